@@ -1,0 +1,1 @@
+"""Prompts, prices, templates and the demo. Installed as `srdesk.resources`."""

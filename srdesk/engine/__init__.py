@@ -1,0 +1,1 @@
+"""Every rule of screening, free of Qt."""

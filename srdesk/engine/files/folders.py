@@ -1,0 +1,14 @@
+"""Where srdesk keeps what belongs to the user rather than to a review."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def user_folder() -> Path:
+    """Settings, corrected prices, the log and the demo. SRDESK_HOME moves it."""
+    chosen = os.environ.get("SRDESK_HOME")
+    folder = Path(chosen) if chosen else platformdirs.user_data_path("srdesk", appauthor=False)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,1 @@
+"""The review file. All SQL is here."""

@@ -1,0 +1,140 @@
+"""Sources, their placements in records, and records read back with their text."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from srdesk.engine.model.catalogue import Placement
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.record import Citation, Record, Row, Source, combine
+from srdesk.engine.store.packing import pack, unpack
+from srdesk.engine.store.review import Review
+
+T = TypeVar("T")
+
+_CHUNK = 500  # rows read under one lock, so that a long scan lets a vote through
+_COLUMNS = ", ".join(Citation._fields)
+_LISTS = [Citation._fields.index(name) for name in ("authors", "types", "keywords")]
+_SEARCHED = "title, abstract, authors, keywords, journal, doi, pmid"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, _CHUNK)):
+        yield chunk
+
+
+def _columns(citation: Citation) -> list[Any]:
+    values = list(citation)
+    for index in _LISTS:
+        values[index] = json.dumps(values[index], ensure_ascii=False)
+    return values
+
+
+def _source(row: Sequence[Any]) -> Source:
+    values = list(row[3:])
+    for index in _LISTS:
+        values[index] = () if values[index] == "[]" else tuple(json.loads(values[index]))
+    return Source(row[0], row[1], row[2], Citation._make(values))
+
+
+def add_sources(review: Review, import_id: int, rows: Iterable[Row]) -> range:
+    """Store a file's rows in order and return their IDs. They count once they are placed."""
+    marks = ", ".join("?" * (len(Citation._fields) + 3))
+    with review.writing() as db:
+        last = before = db.execute("SELECT ifnull(max(id), 0) FROM sources").fetchone()[0]
+        for chunk in _chunks(rows):
+            numbered = list(enumerate(chunk, last + 1))
+            db.conn.executemany(
+                f"INSERT INTO sources (id, import_id, position, {_COLUMNS}) VALUES ({marks})",
+                ((at, import_id, at - before, *_columns(row.citation)) for at, row in numbered),
+            )
+            db.conn.executemany(
+                "INSERT INTO originals VALUES (?, ?)",
+                ((at, pack(row.original)) for at, row in numbered),
+            )
+            db.execute(
+                f"INSERT INTO source_words (rowid, {_SEARCHED})"
+                f" SELECT id, {_SEARCHED} FROM sources WHERE id > ?",
+                (last,),
+            )
+            last += len(chunk)
+    return range(before + 1, last + 1)
+
+
+def place(review: Review, entry: int, placements: Iterable[Placement]) -> None:
+    with review.writing() as db:
+        db.conn.executemany(
+            "INSERT INTO placements (entry, source, record, why) VALUES (?, ?, ?, ?)",
+            ((entry, each.source, each.record, each.why) for each in placements),
+        )
+
+
+def match_reasons(review: Review, sources: Iterable[int]) -> dict[int, str]:
+    """Why each source is in the record that it is in."""
+    with review.reading() as db:
+        query = f"SELECT source, why FROM placements WHERE source {_AMONG} ORDER BY id"
+        return dict(db.execute(query, (json.dumps(list(sources)),)).fetchall())
+
+
+def read_sources(review: Review, sources: Iterable[int]) -> Iterator[Source]:
+    """In the order asked for."""
+    query = f"SELECT id, import_id, position, {_COLUMNS} FROM sources WHERE id {_AMONG}"
+    for chunk in _chunks(sources):
+        with review.reading() as db:
+            found = {row[0]: row for row in db.execute(query, (json.dumps(chunk),))}
+        yield from (_source(found[source]) for source in chunk)
+
+
+def read_records(
+    review: Review, ledger: Ledger, records: Iterable[int] | None = None
+) -> Iterator[Record]:
+    """In the order asked for; by default all of them, by ID."""
+    sources_of = ledger.catalogue.sources_of
+    databases = {key: each.search.database for key, each in ledger.imports.items()}
+    for chunk in _chunks(ledger.catalogue.records if records is None else records):
+        found = read_sources(review, (source for record in chunk for source in sources_of[record]))
+        for record in chunk:
+            sources = list(islice(found, len(sources_of[record])))
+            yield combine(record, sources, [databases[source.import_id] for source in sources])
+
+
+def read_record(review: Review, ledger: Ledger, record: int) -> Record:
+    return next(read_records(review, ledger, [record]))
+
+
+def original_fields(review: Review, source: int) -> list[tuple[str, str]]:
+    with review.reading() as db:
+        (packed,) = db.execute(
+            "SELECT fields FROM originals WHERE source = ?", (source,)
+        ).fetchone()
+    return [(name, value) for name, value in unpack(packed)]
+
+
+def search_sources(review: Review, phrases: Sequence[str], *, prefix: bool = False) -> list[int]:
+    """Sources that hold every phrase. The phrases are words, never query syntax."""
+    quoted = ('"' + phrase.replace('"', '""').replace("\0", " ") + '"' for phrase in phrases)
+    query = " ".join(phrase + "*" * prefix for phrase in quoted)
+    with review.reading() as db:
+        found = db.execute("SELECT rowid FROM source_words WHERE source_words MATCH ?", (query,))
+        return [source for (source,) in found]
+
+
+def rank_sources(review: Review, words: Sequence[str], limit: int) -> list[int]:
+    """The sources that best match any of the words, by BM25 with the title counted thrice."""
+    query = " OR ".join('"' + word.replace('"', '""') + '"*' for word in words)
+    with review.reading() as db:
+        found = db.execute(
+            "SELECT rowid FROM source_words WHERE source_words MATCH ?"
+            " ORDER BY bm25(source_words, 3, 1, 0, 1, 0, 0, 0), rowid LIMIT ?",
+            (query, limit),
+        )
+        return [source for (source,) in found]
+
+
+def identifiers(review: Review) -> list[tuple[int, str, str, str]]:
+    """Every source's ID, DOI, PMID and title."""
+    with review.reading() as db:
+        return db.execute("SELECT id, doi, pmid, title FROM sources").fetchall()

@@ -1,0 +1,29 @@
+"""Writing votes. They are read back through the ledger."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from srdesk.engine.model.vote import Vote
+from srdesk.engine.store.review import Review
+
+_WRITTEN = Vote._fields[: Vote._fields.index("id")]
+
+
+def add_votes(review: Review, votes: Sequence[Vote]) -> None:
+    if not votes:
+        return
+    with review.writing() as db:
+        entry = review.add_entry("votes")
+        db.conn.executemany(
+            f"INSERT INTO votes (entry, {', '.join(_WRITTEN)}) VALUES (?{', ?' * len(_WRITTEN)})",
+            ((entry, *vote[: len(_WRITTEN)]) for vote in votes),
+        )
+
+
+def entry_times(review: Review, entries: Iterable[int]) -> dict[int, str]:
+    with review.reading() as db:
+        found = db.execute(
+            "SELECT id, at FROM entries WHERE id IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(entries)),),
+        )
+        return dict(found.fetchall())

@@ -1,0 +1,91 @@
+import ipaddress
+import os
+import socket
+
+import keyring
+import pytest
+from hypothesis import HealthCheck, settings
+from keyring.backend import KeyringBackend
+
+from srdesk.engine.store.review import Review
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=100,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+class MemoryKeyring(KeyringBackend):
+    priority = 1
+
+    def __init__(self):
+        super().__init__()
+        self.secrets = {}
+
+    def get_password(self, service, username):
+        return self.secrets.get((service, username))
+
+    def set_password(self, service, username, password):
+        self.secrets[service, username] = password
+
+    def delete_password(self, service, username):
+        self.secrets.pop((service, username), None)
+
+
+def is_loopback(host):
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Stop any look-up of, or connection to, another machine, and fail the test that tried."""
+    attempts = []
+    real_connect, real_lookup = socket.socket.connect, socket.getaddrinfo
+
+    def check(host):
+        if not is_loopback(host):
+            attempts.append(host)
+            raise OSError(f"tests may not reach {host}")
+
+    def connect(self, address):
+        if self.family in (socket.AF_INET, socket.AF_INET6):
+            check(address[0])
+        return real_connect(self, address)
+
+    def lookup(host, *args, **kwargs):
+        check(host)
+        return real_lookup(host, *args, **kwargs)
+
+    monkeypatch.setattr(socket.socket, "connect", connect)
+    monkeypatch.setattr(socket, "getaddrinfo", lookup)
+    yield
+    assert not attempts
+
+
+@pytest.fixture(autouse=True)
+def keychain(monkeypatch, tmp_path_factory):
+    """Keep tests away from the machine's keys, proxies and settings."""
+    for name in list(os.environ):
+        if name.upper().startswith(("ANTHROPIC_", "SRDESK_")) or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SRDESK_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
+    memory = MemoryKeyring()
+    keyring.set_keyring(memory)
+    return memory
+
+
+@pytest.fixture
+def review(tmp_path):
+    with Review.create(tmp_path / "test.srdesk", "Tester") as created:
+        yield created
