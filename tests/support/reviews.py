@@ -2,7 +2,13 @@
 
 from srdesk.engine.model.catalogue import Placement
 from srdesk.engine.model.record import Citation, FileImported, Row, SearchDetails
+from srdesk.engine.model.vote import Verdict, vote_on
+from srdesk.engine.protocols.confirming import confirm
+from srdesk.engine.protocols.draft import Draft
+from srdesk.engine.protocols.exchange import checked_config
+from srdesk.engine.screening.voting import Ballot, cast
 from srdesk.engine.store import sources
+from srdesk.engine.store.votes import add_votes
 
 
 def study(number, **fields):
@@ -32,3 +38,51 @@ def add_records(review, citations, database="PubMed"):
         ids = sources.add_sources(review, entry, rows)
         sources.place(review, entry, [Placement(at, first + n) for n, at in enumerate(ids)])
     return list(range(first, first + len(rows)))
+
+
+PROTOCOL_TEXT = """# Walking for low mood
+
+Question: does a walking programme lower depressive symptoms in adults?
+
+## Eligibility
+- Population: adults with depressive symptoms.
+- Intervention: a walking programme, alone or in a group.
+- Design: randomised trials.
+"""
+
+
+def draft(text=PROTOCOL_TEXT, **config):
+    return Draft(text, checked_config({"core_criteria": ["adults", "walking"], **config}))
+
+
+def confirm_protocol(review, text=PROTOCOL_TEXT, reason="", rescreen=None, **config):
+    return confirm(review, draft(text, **config), "Tester", reason=reason, rescreen=rescreen)
+
+
+def verdict(code, why="a reason"):
+    """From INC, UNC or an exclusion code."""
+    return Verdict({"INC": "include", "UNC": "unclear"}.get(code, "exclude"), code, why)
+
+
+def model_votes(review, role, codes):
+    """Store votes as a model's run would. `codes` maps record to code."""
+    ledger = review.ledger()
+    bound = {"stage": "ta", "revision": ledger.confirmed_protocol().revision, "role": role}
+    add_votes(
+        review,
+        [
+            vote_on(record, verdict(codes[record.id]), voter="test-model", by_model=True, **bound)
+            for record in sources.read_records(review, ledger, codes)
+        ],
+    )
+
+
+def both_models_vote(review, codes):
+    model_votes(review, "A", codes)
+    model_votes(review, "B", codes)
+
+
+def person_votes(review, role, codes, reason=""):
+    records = sources.read_records(review, review.ledger(), codes)
+    ballots = [Ballot(record, verdict(codes[record.id])) for record in records]
+    return cast(review, role, ballots, reason=reason)

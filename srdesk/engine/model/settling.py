@@ -67,8 +67,8 @@ def standing_by_role(votes: Iterable[Vote]) -> dict[Role, Vote]:
     return standing
 
 
-def _precedence(vote: Vote) -> tuple[bool, int, int]:
-    return (False, vote.revision, -vote.id) if vote.by_model else (True, 0, vote.id)
+def _precedence(vote: Vote) -> int:
+    return -vote.id if vote.by_model else vote.id
 
 
 def disagree(a: Vote, b: Vote) -> bool:
@@ -100,6 +100,13 @@ def settle(votes: Sequence[Vote], policy: Policy, merged_at: int = 0) -> Outcome
         for vote in unwithdrawn(votes)
         if vote.role in _SURVIVE_AMENDMENTS or policy.is_current(vote)
     ]
+    if policy.amendments:
+        # Models that screen a carried record again, as a new pilot does, start it afresh.
+        rescreened = (
+            vote.revision for vote in counted if vote.by_model and vote.role in ("A", "B")
+        )
+        newest = max(rescreened, default=0)
+        counted = [vote for vote in counted if not vote.by_model or vote.revision >= newest]
     return _settle_merged(counted, policy, merged_at) if merged_at else _settle(counted, policy)
 
 

@@ -2,11 +2,11 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from sqlite_utils import Database
 
@@ -16,6 +16,8 @@ from srdesk.engine.model.facts import Entry, Fact
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.vote import Vote
 from srdesk.engine.store.schema import APPLICATION_ID, FORMAT_VERSION, migrations
+
+T = TypeVar("T")
 
 SUFFIX = ".srdesk"
 _SECONDS_TO_WAIT_FOR_LOCK = 15
@@ -47,6 +49,7 @@ class Review:
         self.path = path
         self.actor = actor  # who is at the desk: entries are credited to them
         self._lock = threading.RLock()
+        self._remembered: dict[str, tuple[object, Any]] = {}
         with self._disk_errors():
             connection = sqlite3.connect(
                 path, timeout=_SECONDS_TO_WAIT_FOR_LOCK, check_same_thread=False
@@ -133,6 +136,7 @@ class Review:
                 if outermost:
                     self._db.rollback()
                 self._read = before
+                self._remembered = {}
                 raise
 
     def append(self, fact: Fact, actor: str = "") -> int:
@@ -148,6 +152,14 @@ class Review:
                 (at, actor or self.actor, kind, detail),
             )
         return int(cursor.lastrowid or 0)
+
+    def remembered(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
+        """The result of a slow scan, computed again only when its inputs differ."""
+        held = self._remembered.get(name)
+        if held is None or held[0] != inputs:
+            held = self._remembered[name] = (inputs, compute())
+        result: T = held[1]
+        return result
 
     def ledger(self) -> Ledger:
         """The review as it is now. Only what was appended since the last call is read."""

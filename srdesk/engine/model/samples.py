@@ -1,0 +1,56 @@
+"""Ledger entries of the pilot and the recheck."""
+
+from typing import Literal
+
+from srdesk.engine.model.facts import Fact
+
+
+class PilotDrawn(Fact):
+    """The pilot, or records added to it later."""
+
+    KIND = "pilot_drawn"
+
+    revision: int
+    purpose: Literal["pilot", "widening", "validation"] = "pilot"
+    random: tuple[int, ...] = ()
+    chosen: tuple[int, ...] = ()  # likely eligible, or named by a person
+    reason: str = ""
+
+
+class PilotShown(Fact):
+    """The models' votes could be seen from here on. These were the figures at that moment."""
+
+    KIND = "pilot_shown"
+
+    revision: int
+    compared: int
+    people_advanced: int
+    missed: int
+
+
+class PilotRelabelled(Fact):
+    KIND = "pilot_relabelled"
+
+    revision: int
+    records: tuple[int, ...]
+    reason: str
+
+
+class GateOverridden(Fact):
+    KIND = "gate_overridden"
+
+    revision: int
+    reason: str
+
+
+class RecheckDrawn(Fact):
+    """The recheck sample, or the share of exclusions that came after it."""
+
+    KIND = "recheck_drawn"
+
+    revision: int
+    considered: frozenset[int]  # the exclusions that this draw had to choose from
+    joint: int  # how many of them were joint exclusions
+    random: tuple[int, ...]
+    near_miss: tuple[int, ...]
+    patterns: dict[str, tuple[str, ...]]

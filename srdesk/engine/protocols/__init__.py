@@ -1,0 +1,1 @@
+"""Checking, confirming, amending and exchanging protocols."""

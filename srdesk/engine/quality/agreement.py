@@ -1,0 +1,57 @@
+"""How often two reviewers agree. Agreement is not accuracy."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.vote import Vote
+
+
+@dataclass(frozen=True)
+class Agreement:
+    both_advance: int = 0
+    only_a_advances: int = 0
+    only_b_advances: int = 0
+    both_exclude: int = 0
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[bool, bool]]) -> "Agreement":
+        seen = Counter(pairs)
+        return cls(seen[True, True], seen[True, False], seen[False, True], seen[False, False])
+
+    @property
+    def n(self) -> int:
+        return self.both_advance + self.only_a_advances + self.only_b_advances + self.both_exclude
+
+    @property
+    def observed(self) -> float | None:
+        return (self.both_advance + self.both_exclude) / self.n if self.n else None
+
+    @property
+    def kappa(self) -> float | None:
+        """Undefined, not 0, where chance alone would give full agreement."""
+        n = self.n
+        a, b = self.both_advance + self.only_a_advances, self.both_advance + self.only_b_advances
+        by_chance = a * b + (n - a) * (n - b)  # pe times n squared, kept whole so the test is exact
+        if by_chance == n * n:
+            return None
+        return ((self.both_advance + self.both_exclude) * n - by_chance) / (n * n - by_chance)
+
+    @property
+    def pabak(self) -> float | None:
+        return None if self.observed is None else 2 * self.observed - 1
+
+    def figures(self) -> dict[str, float | None]:
+        rates = {"observed": self.observed, "kappa": self.kappa, "pabak": self.pabak}
+        return {"n": self.n, **asdict(self), **rates}
+
+
+def _positive(vote: Vote) -> bool:
+    return vote.label == "include" if vote.stage == "ft" else vote.label != "exclude"
+
+
+def between_reviewers(outcomes: Iterable[Outcome]) -> Agreement:
+    return Agreement.of(
+        (_positive(each.a), _positive(each.b)) for each in outcomes if each.a and each.b
+    )

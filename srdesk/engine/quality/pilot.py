@@ -1,0 +1,281 @@
+"""People's pilot labels against what the models alone decided, and the gate that follows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.protocol import Policy, Protocol
+from srdesk.engine.model.samples import GateOverridden, PilotDrawn, PilotRelabelled, PilotShown
+from srdesk.engine.model.settling import Outcome, seats_decide, settle
+from srdesk.engine.model.text import counted
+from srdesk.engine.model.vote import Decision, Vote
+from srdesk.engine.quality.agreement import Agreement, between_reviewers
+from srdesk.engine.quality.bounds import sensitivity_lower_limit
+from srdesk.engine.quality.pilot_draw import pilot_records
+from srdesk.engine.quality.sampling import shuffled
+from srdesk.engine.quality.seeds import FoundSeed, find_seeds
+from srdesk.engine.store.review import Review
+
+# "random" records are the only ones that say anything about sensitivity on the rest.
+Origin = Literal["seed", "chosen", "random", "tuning"]
+SeedState = Literal["not found", "pending", "excluded", "advanced"]
+EXCLUSIONS_TO_READ = 10
+
+
+class PilotRow(NamedTuple):
+    record: int
+    origin: Origin
+    label: Vote | None
+    models: Outcome  # their votes under this revision, with no person's among them
+    ai: Decision | None
+
+    @property
+    def missed(self) -> bool:
+        return bool(self.label and self.label.advances and self.ai and not self.ai.advances)
+
+
+class Sensitivity(NamedTuple):
+    """Of the records that people advanced, how many the models advanced too."""
+
+    found: int
+    of: int
+
+    @property
+    def lower_limit(self) -> float | None:
+        return sensitivity_lower_limit(self.found, self.of) if self.of else None
+
+
+@dataclass(frozen=True)
+class Pilot:
+    protocol: Protocol
+    rows: tuple[PilotRow, ...]  # none until it is drawn
+    seeds: tuple[FoundSeed, ...]
+    override: GateOverridden | None
+    first_shown: PilotShown | None
+
+    @cached_property
+    def compared(self) -> list[PilotRow]:
+        return [row for row in self.rows if row.label and row.ai]
+
+    @property
+    def unlabelled(self) -> list[int]:
+        return [row.record for row in self.rows if not row.label]
+
+    @property
+    def undecided(self) -> list[int]:
+        return [row.record for row in self.rows if not row.ai]
+
+    @property
+    def to_look_at_again(self) -> list[int]:
+        """Labelled before the latest amendment."""
+        revision = self.protocol.revision
+        return [row.record for row in self.rows if row.label and row.label.revision < revision]
+
+    @property
+    def missed(self) -> list[PilotRow]:
+        return [row for row in self.rows if row.missed]
+
+    @property
+    def conflicts(self) -> list[PilotRow]:
+        return [row for row in self.compared if row.models.conflict]
+
+    @property
+    def advanced(self) -> list[PilotRow]:
+        return [row for row in self.compared if row.ai and row.ai.advances]
+
+    @property
+    def exclusions_to_read(self) -> list[PilotRow]:
+        excluded = {row.record: row for row in self.compared if row.ai and not row.ai.advances}
+        order = shuffled(excluded, f"read/{self.protocol.config.qc.random_seed}")
+        return [excluded[record] for record in order[:EXCLUSIONS_TO_READ]]
+
+    @property
+    def codes(self) -> Counter[str]:
+        return Counter(row.ai.code for row in self.compared if row.ai)
+
+    @property
+    def reviewers_agreement(self) -> Agreement:
+        return between_reviewers(row.models for row in self.compared)
+
+    @property
+    def people_agreement(self) -> Agreement:
+        """With the people as A and the models as B."""
+        return Agreement.of(
+            (row.label.advances, row.ai.advances) for row in self.rows if row.label and row.ai
+        )
+
+    def sensitivity(self, *origins: Origin) -> Sensitivity:
+        eligible = [
+            row
+            for row in self.compared
+            if row.label and row.label.advances and (not origins or row.origin in origins)
+        ]
+        return Sensitivity(sum(not row.missed for row in eligible), len(eligible))
+
+    def seed_state(self, seed: FoundSeed) -> SeedState:
+        if not seed.records:
+            return "not found"
+        rows = [row for row in self.compared if row.record in seed.records]
+        if any(row.label and row.label.advances and not row.missed for row in rows):
+            return "advanced"
+        return "excluded" if len(rows) == len(seed.records) else "pending"
+
+    @cached_property
+    def obstacles(self) -> list[str]:
+        """Why it has not passed, each with what to do."""
+        if not self.rows:
+            return ["The pilot has not been drawn. Draw it and label its records."]
+        found = []
+        for seed in self.seeds:
+            if self.seed_state(seed) == "not found":
+                found.append(
+                    f"The seed study “{seed.seed.name}” is not among the records. "
+                    "Check its DOI, PMID or title; if they are right, the search missed it."
+                )
+            elif self.seed_state(seed) == "excluded":
+                found.append(
+                    f"The seed study “{seed.seed.name}” was excluded. "
+                    "Amend the protocol so that it advances."
+                )
+        if self.missed:
+            found.append(
+                f"The AI excluded {counted(len(self.missed), 'record')} that people advanced. "
+                "Read its reasons, amend the protocol and run the pilot again."
+            )
+        if self.unlabelled:
+            found.append(f"Label the {counted(len(self.unlabelled), 'pilot record')} left.")
+        elif not any(row.label and row.label.advances for row in self.rows):
+            found.append(
+                "People advanced no pilot record, so the pilot cannot show that the AI keeps "
+                "eligible studies. Add seed studies or widen the pilot."
+            )
+        if self.undecided:
+            found.append(
+                f"Run the AI reviewers on the {counted(len(self.undecided), 'pilot record')} "
+                "without an AI decision."
+            )
+        return found
+
+    @property
+    def passed(self) -> bool:
+        return not self.obstacles
+
+    @property
+    def gate_open(self) -> bool:
+        return not self.protocol.models_screen or self.passed or self.override is not None
+
+    @property
+    def votes_were_shown(self) -> bool:
+        """Once every record is labelled, the models' votes are on view everywhere."""
+        return bool(self.first_shown or (self.compared and not self.unlabelled))
+
+
+def models_alone(votes: Sequence[Vote], policy: Policy) -> Outcome:
+    own = [vote for vote in votes if vote.by_model and vote.revision == policy.revision]
+    return settle(own, policy)
+
+
+def _ai_decision(models: Outcome, protocol: Protocol, policy: Policy) -> Decision | None:
+    if not protocol.models_screen:
+        return None
+    if not (protocol.model_sits("A") and protocol.model_sits("B")):
+        role = "A" if protocol.model_sits("A") else "B"
+        vote = models.a if role == "A" else models.b
+        return Decision(role, (vote,)) if vote else None
+    if models.screened or protocol.model_sits("ADJ"):
+        return models.screened
+    # A conflict that goes to a person has not been excluded by the models.
+    return seats_decide(models.a, models.b, None, replace(policy, liberal=True))
+
+
+def read_pilot(review: Review, ledger: Ledger) -> Pilot:
+    protocol = ledger.confirmed_protocol()
+    policy, revision = Policy.of(ledger.protocol_history()), protocol.revision
+    seeds = find_seeds(review, ledger, protocol.config.seeds)
+    origins: dict[int, Origin] = {}
+    for draw in ledger.log.facts(PilotDrawn):
+        for record in ledger.catalogue.resolve_all(draw.random):
+            seen_before_amending = draw.revision < revision and any(
+                vote.revision < revision for vote in ledger.votes(record)
+            )
+            origins[record] = "tuning" if seen_before_amending else "random"
+    origins.update((record, "seed") for seed in seeds for record in seed.records)
+
+    rows = []
+    for record in pilot_records(review, ledger):
+        models = models_alone(ledger.votes(record), policy)
+        label, ai = ledger.outcome(record).pilot, _ai_decision(models, protocol, policy)
+        rows.append(PilotRow(record, origins.get(record, "chosen"), label, models, ai))
+    overrides = (fact for fact in ledger.log.facts(GateOverridden) if fact.revision == revision)
+    shown = ledger.log.facts(PilotShown)
+    return Pilot(
+        protocol, tuple(rows), tuple(seeds), next(overrides, None), shown[0] if shown else None
+    )
+
+
+def note_shown(review: Review) -> None:
+    """Keep the figures as they were when the models' votes were first put before a person."""
+    with review.writing():
+        ledger = review.ledger()
+        pilot = read_pilot(review, ledger)
+        revision = pilot.protocol.revision
+        noted = any(fact.revision == revision for fact in ledger.log.facts(PilotShown))
+        if pilot.compared and not noted:
+            found, advanced = pilot.sensitivity()
+            review.append(
+                PilotShown(
+                    revision=revision,
+                    compared=len(pilot.compared),
+                    people_advanced=advanced,
+                    missed=advanced - found,
+                )
+            )
+
+
+class ReasonNeeded(UserError):
+    """The action is allowed, but only with a reason on record."""
+
+
+def allow_relabelling(review: Review, records: Sequence[int], reason: str) -> None:
+    """Call before labels are changed: after the models' votes were shown, that needs a reason."""
+    ledger = review.ledger()
+    informed = [record for record in records if any(v.by_model for v in ledger.votes(record))]
+    if not informed:
+        return
+    pilot = read_pilot(review, ledger)
+    if not (pilot.votes_were_shown or (pilot.to_look_at_again and not pilot.unlabelled)):
+        return
+    if not reason.strip():
+        raise ReasonNeeded(
+            f"This changes {counted(len(informed), 'pilot label')} after the AI's votes were "
+            "shown. Give a reason; the first figures stay on record."
+        )
+    note_shown(review)
+    review.append(
+        PilotRelabelled(
+            revision=pilot.protocol.revision, records=tuple(informed), reason=reason.strip()
+        )
+    )
+
+
+def override_gate(review: Review, reason: str) -> None:
+    """Let models screen without a passed pilot, for this revision only."""
+    if not reason.strip():
+        raise ReasonNeeded("Screening without a passed pilot needs a reason. Give one.")
+    with review.writing():
+        pilot = read_pilot(review, review.ledger())
+        if not pilot.gate_open:
+            review.append(GateOverridden(revision=pilot.protocol.revision, reason=reason.strip()))
+
+
+def require_open_gate(review: Review, ledger: Ledger) -> None:
+    pilot = read_pilot(review, ledger)
+    if not pilot.gate_open:
+        raise UserError(
+            "AI screens outside the pilot only after the pilot has passed, or with a recorded "
+            f"override. {' '.join(pilot.obstacles)}"
+        )

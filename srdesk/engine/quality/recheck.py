@@ -1,0 +1,146 @@
+"""The second reading that exclusions get before any number is final."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.protocol import Protocol
+from srdesk.engine.model.samples import RecheckDrawn
+from srdesk.engine.model.settling import Outcome
+from srdesk.engine.protocols.near_miss import NearMiss
+from srdesk.engine.quality.sampling import shuffled
+from srdesk.engine.store.review import Review
+from srdesk.engine.store.sources import read_records
+
+# With more than this share of the random sample advanced, the other exclusions are suspect.
+MANY_ADVANCES = 0.02
+
+
+class Group(NamedTuple):
+    records: tuple[int, ...] = ()
+    rechecked: int = 0
+    advanced: tuple[int, ...] = ()  # by the QC reviewer, whether or not the policy only flags
+
+
+@dataclass(frozen=True)
+class Recheck:
+    required: bool = False
+    drawn: bool = False
+    random: Group = Group()  # noqa: RUF009
+    near_miss: Group = Group()  # noqa: RUF009
+    awaiting: tuple[int, ...] = ()
+    unrecorded: RecheckDrawn | None = None  # a draw that is due, and already counted above
+
+    @property
+    def many_advanced(self) -> bool:
+        return len(self.random.advanced) > max(1, MANY_ADVANCES * self.random.rechecked)
+
+
+def _open_to_recheck(outcome: Outcome) -> bool:
+    """Excluded by the seats, with no person's word on top."""
+    decision = outcome.decision
+    return decision is not None and decision is outcome.screened and not decision.advances
+
+
+def _screening_is_complete(ledger: Ledger) -> bool:
+    outcomes = ledger.outcomes["ta"]
+    return 0 < len(outcomes) == len(ledger.catalogue.records) and all(
+        outcome.decision for outcome in outcomes.values()
+    )
+
+
+def read_recheck(review: Review, ledger: Ledger, *, requested: bool = False) -> Recheck:
+    """The sample is seeded, so one that is due can be counted before it is written down."""
+    protocol = ledger.protocol()
+    if protocol is None:
+        return Recheck()
+    outcomes = ledger.outcomes["ta"]
+    required = protocol.models_screen or any(
+        vote and vote.by_model
+        for outcome in outcomes.values()
+        if _open_to_recheck(outcome)
+        for vote in (outcome.a, outcome.b)
+    )
+    draws = [draw for draw in ledger.log.facts(RecheckDrawn) if draw.revision == protocol.revision]
+    due = None
+    if (required or requested or draws) and _screening_is_complete(ledger):
+        due = _due_draw(review, ledger, protocol, draws)
+        draws += [due] if due else []
+
+    def group(drawn: Sequence[int]) -> Group:
+        votes = {record: vote for record in drawn if (vote := ledger.outcome(record).qc)}
+        advanced = tuple(record for record, vote in votes.items() if vote.advances)
+        return Group(tuple(drawn), len(votes), advanced)
+
+    random = ledger.catalogue.resolve_all([record for draw in draws for record in draw.random])
+    near = ledger.catalogue.resolve_all([record for draw in draws for record in draw.near_miss])
+    near = tuple(sorted(set(near) - set(random)))
+    awaiting = tuple(
+        record
+        for record in sorted((*random, *near))
+        if _open_to_recheck(outcome := ledger.outcome(record)) and not outcome.qc
+    )
+    return Recheck(required, bool(draws), group(random), group(near), awaiting, due)
+
+
+def _due_draw(
+    review: Review, ledger: Ledger, protocol: Protocol, earlier: Sequence[RecheckDrawn]
+) -> RecheckDrawn | None:
+    settings, outcomes = protocol.config.qc, ledger.outcomes["ta"]
+    exclusions = frozenset(record for record, each in outcomes.items() if _open_to_recheck(each))
+    new = exclusions.difference(*(draw.considered for draw in earlier))
+    same_patterns = bool(earlier) and earlier[-1].patterns == settings.near_miss
+    if same_patterns and not new:
+        return None
+
+    joint = [record for record in new if outcomes[record].joint_exclusion]
+    size = settings.random_exclusion_sample
+    if first_pool := next((draw.joint for draw in earlier if draw.joint), 0):
+        size = min(size, ceil(size * len(joint) / first_pool))
+    random = shuffled(joint, f"recheck/{settings.random_seed}/{protocol.revision}")[:size]
+
+    searched = new if same_patterns else exclusions
+    near_miss = NearMiss(settings.near_miss)
+    matching = review.remembered(
+        "near misses",
+        (searched, settings.near_miss, ledger.catalogue),
+        lambda: tuple(
+            record.id
+            for record in read_records(review, ledger, sorted(searched) if near_miss else ())
+            if near_miss.matches(record.citation)
+        ),
+    )
+    return RecheckDrawn(
+        revision=protocol.revision,
+        considered=new,
+        joint=len(joint),
+        random=tuple(sorted(random)),
+        near_miss=matching,
+        patterns=settings.near_miss,
+    )
+
+
+def record_due_draw(review: Review) -> None:
+    """Fix the sample in the ledger. Call before anything is done that could shift it."""
+    with review.writing():
+        if due := read_recheck(review, review.ledger()).unrecorded:
+            review.append(due)
+
+
+def start_recheck(review: Review) -> Recheck:
+    """Draw the recheck, also where it is only offered, or refuse because it is too early."""
+    with review.writing():
+        ledger = review.ledger()
+        ledger.confirmed_protocol()
+        recheck = read_recheck(review, ledger, requested=True)
+        if not recheck.drawn:
+            raise UserError(
+                "The recheck is drawn once every record is decided. "
+                "Finish screening and settle the conflicts first."
+            )
+        if recheck.unrecorded:
+            review.append(recheck.unrecorded)
+        return read_recheck(review, review.ledger())

@@ -1,0 +1,1 @@
+"""What people do with records: vote, undo, bring labels in, and browse."""
