@@ -25,7 +25,7 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
         ) from error
 
 
-def text_stream(raw: bytes, name: str) -> io.TextIOWrapper:
+def text_stream(raw: bytes, name: str) -> "io.TextIOWrapper[io.BytesIO]":
     """Decoded as it is read, with every kind of line end as a line feed."""
     encoding = chardet.detect(raw, max_bytes=len(raw), include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:

@@ -1,0 +1,103 @@
+"""The commands that bring search exports in and list their rows."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from srdesk.cli.common import (
+    ACTOR,
+    DONE,
+    Commands,
+    open_review,
+    print_json,
+    print_lines,
+    review_command,
+    stderr_progress,
+)
+
+if TYPE_CHECKING:
+    from srdesk.engine.importing.actions import FileOutcome
+
+_SOURCE_FIELDS = ("title", "abstract", "authors", "year", "doi", "pmid")
+
+
+def register(commands: Commands) -> None:
+    summary = "import search exports and merge duplicates, creating the review if needed"
+    parser = review_command(commands, "import", _import, summary)
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="file, folder or ZIP")
+    parser.add_argument(
+        "--database", default="", metavar="NAME", help="instead of the inferred one"
+    )
+    review_command(commands, "sources", _sources, "list every imported row, in file order")
+
+
+def _import(args: argparse.Namespace) -> int:
+    from srdesk.engine.importing.actions import commit_files, read_for_import
+    from srdesk.engine.store.review import Review
+
+    progress = stderr_progress()
+    files = read_for_import(args.files, args.database, progress)
+    is_new = not args.review.exists()
+    review = Review.create(args.review, ACTOR) if is_new else open_review(args)
+    try:
+        with review:
+            outcomes = commit_files(review, files, progress)
+            catalogue = review.ledger().catalogue
+    except BaseException:
+        if is_new:
+            args.review.unlink()
+        raise
+    for outcome in outcomes:
+        for remark in _remarks(outcome):
+            print(f"{outcome.file.name}: {remark}", file=sys.stderr)
+    print_json(
+        {
+            "files": [_described(outcome) for outcome in outcomes],
+            "identified": catalogue.identified,
+            "duplicates": catalogue.duplicates,
+            "records": len(catalogue.records),
+        }
+    )
+    return DONE
+
+
+def _remarks(outcome: "FileOutcome") -> tuple[str, ...]:
+    if outcome.repeats:
+        return (f"Already imported as {outcome.repeats}, so nothing was added.",)
+    if outcome.file.passed_over:
+        return ("Passed over, since it is not a search export.",)
+    return outcome.file.warnings
+
+
+def _described(outcome: "FileOutcome") -> dict[str, object]:
+    file = outcome.file
+    not_added = "already imported" if outcome.repeats else "passed over"
+    return {
+        "file": file.name,
+        "status": "imported" if outcome.import_id else not_added,
+        "format": file.format or None,
+        "database": file.search.database or None,
+        "rows": file.records,
+        "without_abstract": file.without_abstract,
+        "warnings": _remarks(outcome),
+    }
+
+
+def _sources(args: argparse.Namespace) -> int:
+    from srdesk.engine.model.record import format_id
+    from srdesk.engine.store.sources import read_sources
+
+    with open_review(args) as review:
+        ledger = review.ledger()
+        record_of = ledger.catalogue.record_of
+        print_lines(
+            {
+                "file": ledger.imports[source.import_id].file.file,
+                "position": source.position,
+                "record": format_id(record_of[source.id]),
+                **{name: getattr(source.citation, name) for name in _SOURCE_FIELDS},
+            }
+            for source in read_sources(review, sorted(record_of))
+        )
+    return DONE

@@ -1,0 +1,1 @@
+"""Search exports, from files on disk to sources in the review."""

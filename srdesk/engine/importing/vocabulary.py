@@ -1,0 +1,59 @@
+"""Codes for languages and publication types, as words that a reviewer can read."""
+
+import re
+
+from rispy.config import TYPE_OF_REFERENCE_MAPPING
+
+JOURNAL_ARTICLE = "Journal Article"
+
+_LANGUAGE_CODES = {
+    "Arabic": "ar ara", "Bulgarian": "bg bul", "Chinese": "zh chi zho", "Croatian": "hr hrv",
+    "Czech": "cs cze ces", "Danish": "da dan", "Dutch": "nl dut nld", "English": "en eng",
+    "Finnish": "fi fin", "French": "fr fre fra", "German": "de ger deu", "Greek": "el gre ell",
+    "Hebrew": "he heb", "Hungarian": "hu hun", "Icelandic": "is ice isl", "Indonesian": "id ind",
+    "Italian": "it ita", "Japanese": "ja jpn", "Korean": "ko kor", "Lithuanian": "lt lit",
+    "Norwegian": "no nor", "Persian": "fa per fas", "Polish": "pl pol", "Portuguese": "pt por",
+    "Romanian": "ro rum ron", "Russian": "ru rus", "Serbian": "sr srp", "Slovak": "sk slo slk",
+    "Slovenian": "sl slv", "Spanish": "es spa", "Swedish": "sv swe", "Thai": "th tha",
+    "Turkish": "tr tur", "Ukrainian": "uk ukr", "": "und",
+}  # fmt: skip
+_LANGUAGES = {code: name for name, codes in _LANGUAGE_CODES.items() for code in codes.split()}
+_REGION = re.compile(r"(?<=^[a-z]{2})[-_][a-z]{2}$")
+
+# RIS, Web of Science, BibTeX and Zotero.
+_KIND_CODES = {
+    JOURNAL_ARTICLE: "jour jfull ejour j article journalarticle journal",
+    "Conference Paper": "conf cpaper c inproceedings conference conferencepaper",
+    "Book": "b book",
+    "Book Section": "chap echap inbook incollection booksection",
+    "Thesis": "thes thesis phdthesis mastersthesis",
+    "Report": "rprt techreport report",
+    "Patent": "p pat",
+    "Web Page": "elec web online webpage",
+    "": "gen generic misc s document",
+}
+_KINDS = {code.lower(): name for code, name in TYPE_OF_REFERENCE_MAPPING.items()} | {
+    code: name for name, codes in _KIND_CODES.items() for code in codes.split()
+}
+
+# The PubMed types that matter to screening. EndNote keeps them only as lines of its notes.
+_TYPES_IN_NOTES = re.compile(
+    r"^(?:Case Reports|Clinical Trial(?: Protocol|, Phase I{1,3}V?)?|Comment|Comparative Study"
+    r"|Congress(?:es)?|Controlled Clinical Trial|Editorial|Letter|Meta-Analysis|Multicenter Study"
+    r"|News|Observational Study|(?:Practice )?Guideline|Preprint|Published Erratum"
+    r"|Randomized Controlled Trial|Retracted Publication|Retraction of Publication"
+    r"|(?:Systematic )?Review|Conference (?:Abstract|Paper)|Meeting Abstract)$",
+    re.MULTILINE,
+)
+
+
+def language(text: str) -> str:
+    return _LANGUAGES.get(_REGION.sub("", text.lower()), text)
+
+
+def kind(code: str) -> str:
+    return _KINDS.get(code.lower(), code)
+
+
+def types_in_notes(notes: list[str]) -> list[str]:
+    return [name for note in notes if "\n" in note for name in _TYPES_IN_NOTES.findall(note)]
