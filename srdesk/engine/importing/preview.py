@@ -109,7 +109,7 @@ def _open(content: bytes, reading: Reading) -> tuple[str, Iterator[Draft], Calla
     """The format, its drafts, and a way to ask how many bytes have been read."""
     stream = text_stream(content, reading.name)
     found = recognise(stream)
-    return found.key, found.read(stream, reading), stream.buffer.tell
+    return found.key, found.read(stream, reading), lambda: stream.buffer.tell()
 
 
 def _read(unread: FilePreview, content: bytes, reading: Reading, progress: Progress) -> FilePreview:
