@@ -129,6 +129,7 @@ class Config(Section):
     qc: QcSettings = QcSettings()
     seeds: tuple[Seed, ...] = ()
     languages_allowed: tuple[FilledText, ...] = ()
+    expected_unclear_percent: Annotated[int, Field(ge=0, le=100, strict=True)] | None = None
     models: dict[SeatName, Text] = Field(default_factory=dict)
     seats: dict[SeatName, Seat | None] = Field(default_factory=dict)  # None: nobody sits there
     model_labels: dict[str, Text] = Field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Ledger entries of the pilot and the recheck."""
+"""Ledger entries of the pilot, the recheck and human verification."""
 
 from typing import Literal
 
@@ -54,3 +54,20 @@ class RecheckDrawn(Fact):
     random: tuple[int, ...]
     near_miss: tuple[int, ...]
     patterns: dict[str, tuple[str, ...]]
+
+
+class VerificationPlanned(Fact):
+    """The sample of exclusions that people verify, with every size that it may grow to."""
+
+    KIND = "verification_planned"
+
+    revision: int
+    order: tuple[int, ...]  # all exclusions, shuffled: a sample of n is the first n
+    sizes: tuple[int, ...]  # rising
+
+
+class VerificationWidened(Fact):
+    KIND = "verification_widened"
+
+    revision: int
+    size: int

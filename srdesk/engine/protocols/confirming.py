@@ -19,6 +19,10 @@ from srdesk.engine.store.review import Review
 from srdesk.engine.store.sources import read_records
 
 
+class AmendmentNeedsReason(UserError):
+    """The edit starts a new revision, and no reason came with it."""
+
+
 def confirm(
     review: Review,
     draft: Draft,
@@ -42,9 +46,9 @@ def confirm(
         carried: set[int] = set()
         if protocol.change in ("rules", "reviewers"):
             if not reason.strip():
-                raise UserError(
-                    "This amends the confirmed protocol and starts a new revision. "
-                    "Give a reason for the amendment."
+                raise AmendmentNeedsReason(
+                    "This amends the confirmed protocol and starts a new revision, "
+                    "so it needs a reason."
                 )
             chosen = rescreen or default_rescreen(protocol.change)
             for record in carried_records(ledger, protocol, chosen):

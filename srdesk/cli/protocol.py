@@ -1,0 +1,60 @@
+"""The commands that confirm a protocol and report on the pilot."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from srdesk.cli.common import DONE, Commands, open_review, print_json, review_command
+
+
+def register(commands: Commands) -> None:
+    parser = review_command(
+        commands, "protocol", _protocol, "confirm or amend a stage's protocol", staged=True
+    )
+    parser.add_argument("text", type=Path, metavar="TEXT.md")
+    parser.add_argument("config", type=Path, metavar="CONFIG.json")
+    parser.add_argument("--confirm", required=True, metavar="NAME", help="who confirms it")
+    parser.add_argument("--reason", default="", metavar="TEXT", help="why it is amended")
+    review_command(commands, "pilot", _pilot, "draw the pilot if needed, and print its report")
+
+
+def _protocol(args: argparse.Namespace) -> int:
+    from srdesk.engine.model.errors import UserError
+    from srdesk.engine.protocols.confirming import AmendmentNeedsReason, confirm
+    from srdesk.engine.protocols.draft import advice
+    from srdesk.engine.protocols.exchange import read_draft
+
+    draft = read_draft(args.text, args.config, args.stage)
+    with open_review(args) as review:
+        before = review.ledger().version
+        try:
+            protocol = confirm(review, draft, args.confirm, reason=args.reason)
+        except AmendmentNeedsReason as error:
+            raise UserError(f"{error} Add --reason TEXT.") from None
+        changed = review.ledger().version != before
+    warnings = advice(draft)
+    for warning in warnings:
+        print(f"srdesk: warning: {warning}", file=sys.stderr)
+    print_json(
+        {
+            "stage": protocol.stage,
+            "revision": protocol.revision,
+            "change": protocol.change if changed else None,
+            "models": protocol.models,
+            "warnings": warnings,
+        }
+    )
+    return DONE
+
+
+def _pilot(args: argparse.Namespace) -> int:
+    from srdesk.engine.quality.pilot import note_shown, read_pilot
+    from srdesk.engine.quality.pilot_draw import draw_pilot
+    from srdesk.engine.quality.pilot_report import pilot_report
+
+    with open_review(args) as review:
+        draw_pilot(review)
+        note_shown(review)
+        ledger = review.ledger()
+        print_json(pilot_report(review, ledger, read_pilot(review, ledger)))
+    return DONE

@@ -1,0 +1,175 @@
+"""People's check of the result: every advanced record, and a random sample of the exclusions.
+
+Only this sample bounds what was missed, since a model that rechecks shares its own blind spots.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.samples import VerificationPlanned, VerificationWidened
+from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.vote import Vote
+from srdesk.engine.quality.bounds import ALPHA, still_hidden
+from srdesk.engine.quality.sampling import shuffled
+from srdesk.engine.quality.standing import read_standing
+from srdesk.engine.store.review import Review
+
+SMALLEST_SAMPLE = 20
+_GROWTH = 3
+_WIDENINGS = 2
+
+
+class Bound(NamedTuple):
+    """What one finished sample shows, with 95% confidence over all the planned sizes."""
+
+    exclusions: int
+    sample: int
+    found: int
+    still_hidden: int  # at most this many eligible records among the exclusions left unread
+
+
+@dataclass(frozen=True)
+class Verification:
+    advanced: tuple[int, ...] = ()
+    advanced_checked: int = 0
+    disputed: tuple[int, ...] = ()  # they advance, but the person who checked would exclude them
+    sizes: tuple[int, ...] = ()  # fixed beforehand; none until verification is started
+    planned: bool = False
+    exclusions: int = 0  # that the sample was, or would be, drawn from
+    sample: tuple[int, ...] = ()
+    sample_checked: int = 0
+    found: tuple[int, ...] = ()  # sampled exclusions that a person advanced
+    bound: Bound | None = None  # from the largest planned sample that is wholly checked
+    uncovered: int = 0  # exclusions made after the draw, of which the sample says nothing
+    next_size: int | None = None  # what widening would bring the sample to
+    to_check: tuple[int, ...] = ()  # both kinds, mixed so that a place gives no hint
+    people: tuple[str, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return self.planned and not self.to_check and not self.uncovered
+
+
+def planned_sizes(exclusions: int, first: int, may_widen: bool) -> tuple[int, ...]:
+    """Reading every exclusion leaves nothing to chance, so it is always the last size."""
+    grown = (first * _GROWTH**step for step in range(1 + _WIDENINGS * may_widen))
+    return (*(size for size in grown if size < exclusions), exclusions)
+
+
+def bound_for(sizes: Sequence[int], exclusions: int, sample: int, found: int) -> Bound:
+    """The 5% is divided among the sizes, so the bound holds wherever a person chooses to stop."""
+    alpha = ALPHA / max(1, len(sizes) - 1)
+    return Bound(exclusions, sample, found, still_hidden(exclusions, sample, found, alpha))
+
+
+def _check(outcome: Outcome) -> Vote | None:
+    return outcome.override or outcome.verification
+
+
+def _was_excluded(outcome: Outcome) -> bool:
+    """What verification itself found stays among the exclusions, or a new draw would lose it."""
+    if outcome.decision is None:
+        return False
+    found = outcome.replaced is not None and outcome.decision.votes[0] is outcome.verification
+    return found or not outcome.decision.advances
+
+
+def _plan(ledger: Ledger) -> VerificationPlanned | None:
+    plan, protocol = ledger.log.latest(VerificationPlanned), ledger.protocol()
+    return plan if plan and protocol and plan.revision == protocol.revision else None
+
+
+def read_verification(review: Review, ledger: Ledger) -> Verification:
+    outcomes, resolve_all = ledger.outcomes["ta"], ledger.catalogue.resolve_all
+    checks = {record: vote for record, each in outcomes.items() if (vote := _check(each))}
+    excluded = {record for record, each in outcomes.items() if _was_excluded(each)}
+    advanced = sorted(
+        record for record, each in outcomes.items() if each.decision and record not in excluded
+    )
+    plan = _plan(ledger)
+    pool: tuple[int, ...] = ()
+    samples: list[tuple[int, ...]] = []
+    later: list[int] = []
+    if plan:
+        pool = review.remembered(
+            "verification pool", (plan, ledger.catalogue), lambda: resolve_all(plan.order)
+        )
+        widenings = ledger.log.facts(VerificationWidened)
+        reached = max([0, *(each.size for each in widenings if each.revision == plan.revision)])
+        later = [size for size in plan.sizes[1:] if size > reached]
+        samples = [resolve_all(plan.order[:size]) for size in plan.sizes if size not in later]
+    sample = samples[-1] if samples else ()
+
+    def found_in(records: Sequence[int]) -> tuple[int, ...]:
+        return tuple(record for record in records if record in checks and checks[record].advances)
+
+    bound = None
+    if plan and (done := [each for each in samples if all(record in checks for record in each)]):
+        bound = bound_for(plan.sizes, len(pool), len(done[-1]), len(found_in(done[-1])))
+    asked = {*advanced, *sample}
+    return Verification(
+        advanced=tuple(advanced),
+        advanced_checked=sum(record in checks for record in advanced),
+        disputed=tuple(each for each in advanced if each in checks and not checks[each].advances),
+        sizes=plan.sizes if plan else (),
+        planned=plan is not None,
+        exclusions=len(pool) if plan else len(excluded),
+        sample=sample,
+        sample_checked=sum(record in checks for record in sample),
+        found=found_in(sample),
+        bound=bound,
+        uncovered=len(excluded.difference(pool, checks)) if plan else 0,
+        next_size=later[0] if later else None,
+        to_check=tuple(shuffled(asked.difference(checks), "verification order")),
+        people=tuple(sorted({checks[record].voter for record in asked if record in checks})),
+    )
+
+
+def plan_verification(review: Review, first: int, *, may_widen: bool = True) -> None:
+    """Draw the sample and fix its possible sizes, once per revision."""
+    if first < SMALLEST_SAMPLE:
+        raise UserError(f"A sample of exclusions needs at least {SMALLEST_SAMPLE} records.")
+    with review.writing():
+        if _plan(review.ledger()):
+            raise UserError(
+                "The sample's sizes are fixed once it is drawn. Widen it to the next one instead."
+            )
+        order = _shuffled_exclusions(review)
+        _append_plan(review, order, planned_sizes(len(order), first, may_widen))
+
+
+def extend_verification(review: Review) -> None:
+    """Take in later exclusions. Sizes and order stay, so most checks still count."""
+    with review.writing():
+        verification = read_verification(review, review.ledger())
+        if verification.uncovered:
+            order = _shuffled_exclusions(review)
+            # A small review that was read whole need not be read whole once it has grown.
+            sizes = verification.sizes[:-1] or (max(verification.sizes[0], SMALLEST_SAMPLE),)
+            _append_plan(review, order, (*(n for n in sizes if n < len(order)), len(order)))
+
+
+def widen_verification(review: Review) -> None:
+    with review.writing():
+        ledger = review.ledger()
+        size = read_verification(review, ledger).next_size
+        if size is None:
+            raise UserError("There is no larger sample to widen to.")
+        review.append(VerificationWidened(revision=ledger.confirmed_protocol().revision, size=size))
+
+
+def _shuffled_exclusions(review: Review) -> list[int]:
+    ledger = review.ledger()
+    if missing := read_standing(review, ledger).missing:
+        raise UserError(f"Verification starts once screening is complete: {'; '.join(missing)}.")
+    excluded = (record for record, each in ledger.outcomes["ta"].items() if _was_excluded(each))
+    # Seeded by the review itself, so that no setting can be turned for a luckier sample.
+    return shuffled(excluded, f"verification/{ledger.review_uid}")
+
+
+def _append_plan(review: Review, order: Sequence[int], sizes: tuple[int, ...]) -> None:
+    revision = review.ledger().confirmed_protocol().revision
+    review.append(VerificationPlanned(revision=revision, order=tuple(order), sizes=sizes))
