@@ -1,0 +1,1 @@
+"""A small synthetic review to try srdesk on."""

@@ -1,0 +1,188 @@
+"""An open review as the screens see it: a snapshot to show, and ways to have work done."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.progress import Progress
+from srdesk.engine.quality.pilot import ReasonNeeded
+from srdesk.engine.store.review import Review
+from srdesk.ui.snapshot import Snapshot, take_snapshot
+from srdesk.ui.tasks import Failed, Task, Tasks
+from srdesk.ui.theme import Tone
+from srdesk.ui.widgets import dialogs
+
+T = TypeVar("T")
+
+# After a snapshot, the next waits this many times as long as it took, so that counting a large
+# review never crowds out a key press.
+_REST_FACTOR = 10
+
+
+class Session(QObject):
+    changed = Signal()  # there is a new snapshot
+    closing = Signal()  # the last moment to write what has been typed
+    failed = Signal(Exception)
+    said = Signal(str, str)
+    step_wanted = Signal(str)
+    records_wanted = Signal(str, object)
+
+    def __init__(
+        self, review: Review, snapshot: Snapshot, tasks: Tasks, parent: QObject | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.path = review.path
+        self.snapshot = snapshot
+        self.tasks = tasks
+        self._review = review
+        self._latest_reads: dict[tuple[int, str], object] = {}
+        self._stale = self._counting = self._closed = False
+        self._rested_at = 0.0
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._count)
+
+    @property
+    def actor(self) -> str:
+        """The name of the person at the desk."""
+        return self._review.actor
+
+    @actor.setter
+    def actor(self, name: str) -> None:
+        self._review.actor = name
+
+    @property
+    def settled(self) -> bool:
+        """Nothing is under way, and the snapshot is current."""
+        return not (self._stale or self.tasks.running)
+
+    def read(
+        self,
+        owner: QObject,
+        work: Callable[[Review], T],
+        done: Callable[[T], object],
+        failed: Failed | None = None,
+        *,
+        topic: str = "",
+    ) -> None:
+        """Only the answer to an owner's latest read on a topic is delivered."""
+        key, token = (id(owner), topic), object()
+        self._latest_reads[key] = token
+
+        def wanted() -> bool:
+            return self._latest_reads.get(key) is token
+
+        def deliver(result: list[T]) -> None:
+            if wanted():
+                del self._latest_reads[key]
+                done(result[0])
+
+        if not self._closed:
+            self.tasks.run(
+                owner, "read", lambda _: [work(self._review)] if wanted() else [], deliver, failed
+            )
+
+    def write(
+        self,
+        owner: QObject,
+        work: Callable[[Review], T],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        """A quick change. Writes are made in order, and `done` means that it is on disk."""
+        task = self.tasks.run(owner, "write", lambda _: work(self._review), done, failed)
+        task.ended.connect(self.refresh)
+
+    def write_with_reason(
+        self,
+        owner: QWidget,
+        work: Callable[[Review, str], T],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        """Try with no reason. If the engine needs one on record, ask for it and try again."""
+
+        def give(reason: str) -> None:
+            self.write(owner, lambda review: work(review, reason), done, failed)
+
+        def refused(error: Exception) -> None:
+            if not isinstance(error, ReasonNeeded):
+                (failed or self.report)(error)
+                return
+            dialog = dialogs.ask_text(owner, "Give a reason", str(error), "Record the reason", give)
+            if failed:
+                dialog.rejected.connect(lambda: failed(UserError("Nothing was changed.")))
+
+        self.write(owner, lambda review: work(review, ""), done, refused)
+
+    def work(
+        self,
+        owner: QObject,
+        work: Callable[[Review, Progress], T],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+    ) -> Task:
+        """Long work with progress and cancel. The snapshot follows what it commits."""
+        task = self.tasks.run(owner, "long", lambda each: work(self._review, each), done, failed)
+        task.progressed.connect(self.refresh)
+        task.ended.connect(self.refresh)
+        return task
+
+    def tell(self, text: str, tone: Tone = "good") -> None:
+        """Show a line above the screen. Warnings and errors stay until they are dismissed."""
+        self.said.emit(text, tone)
+
+    def report(self, error: Exception) -> None:
+        self.failed.emit(error)
+
+    def go(self, step: str) -> None:
+        self.step_wanted.emit(step)
+
+    def show_records(self, title: str, records: Sequence[int]) -> None:
+        """Open the Records screen on just these."""
+        self.records_wanted.emit(title, tuple(records))
+
+    def refresh(self) -> None:
+        if self._closed:
+            return
+        self._stale = True
+        if not self._counting and not self._timer.isActive():
+            self._timer.start(max(30, round((self._rested_at - time.monotonic()) * 1000)))
+
+    def _count(self) -> None:
+        self._stale, self._counting = False, True
+        known = self.snapshot
+
+        def count(_: Progress) -> Snapshot:
+            started = time.thread_time()
+            snapshot = (
+                known if self._review.ledger() is known.ledger else take_snapshot(self._review)
+            )
+            self._rested_at = time.monotonic() + (time.thread_time() - started) * _REST_FACTOR
+            return snapshot
+
+        self.tasks.run(self, "long", count, self._show).ended.connect(self._counted)
+
+    def _counted(self) -> None:
+        self._counting = False
+        if self._stale:
+            self.refresh()
+
+    def _show(self, snapshot: Snapshot) -> None:
+        if snapshot is not self.snapshot and not self._closed:
+            self.snapshot = snapshot
+            self.changed.emit()
+
+    def stop(self) -> None:
+        """Save what is typed and ask all other work to end. Call `close` once it has."""
+        self.closing.emit()
+        self._closed, self._stale = True, False
+        self._timer.stop()
+        self._latest_reads.clear()
+        self.tasks.cancel_all()
+
+    def close(self) -> None:
+        self._review.close()

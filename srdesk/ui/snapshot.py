@@ -1,0 +1,29 @@
+"""What every screen may read without waiting: the review at one moment."""
+
+from dataclasses import dataclass
+
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.protocol import Protocol
+from srdesk.engine.quality.pilot import Pilot, read_pilot
+from srdesk.engine.quality.standing import Standing, read_standing
+from srdesk.engine.store.review import Review
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    ledger: Ledger
+    standing: Standing
+    pilot: Pilot | None  # None until the protocol is confirmed
+
+    @property
+    def protocol(self) -> Protocol | None:
+        return self.standing.protocol
+
+
+def take_snapshot(review: Review) -> Snapshot:
+    ledger = review.ledger()
+    return Snapshot(
+        ledger,
+        read_standing(review, ledger),
+        read_pilot(review, ledger) if ledger.protocol() else None,
+    )

@@ -1,0 +1,103 @@
+"""What the sidebar says of each step."""
+
+from typing import Literal, NamedTuple
+
+from srdesk.engine.dedup.pairs import doubtful_pairs
+from srdesk.engine.model.text import counted
+from srdesk.ui.snapshot import Snapshot
+
+
+class State(NamedTuple):
+    mark: Literal["none", "to do", "done", "locked"]
+    note: str = ""
+    advice: str = ""  # what to do here next; or why it is locked
+    unlocked_by: str = ""  # the step that a locked one waits for
+
+
+_NO_RECORDS = State(
+    "locked", "Needs records", "There are no records yet. Import your search results.", "import"
+)
+
+
+def waiting_for_basics(snapshot: Snapshot) -> State | None:
+    if not snapshot.standing.records:
+        return _NO_RECORDS
+    if snapshot.protocol is None:
+        why = "Nothing is screened before a person confirms the protocol."
+        return State("locked", "Needs the protocol", why, "protocol")
+    return None
+
+
+def overview(snapshot: Snapshot) -> State:
+    return State("none")
+
+
+def importing(snapshot: Snapshot) -> State:
+    records = snapshot.standing.records
+    if not records:
+        return State("to do", "No records yet", "Import the files that the databases exported.")
+    if pairs := len(doubtful_pairs(snapshot.ledger)):
+        advice = f"Settle the {counted(pairs, 'pair')} of records that may be duplicates."
+        return State("to do", f"{counted(pairs, 'pair')} to settle", advice)
+    return State("done", counted(records, "record"))
+
+
+def protocol(snapshot: Snapshot) -> State:
+    if snapshot.protocol is None:
+        return State("to do", "Not confirmed", "Write or import the protocol, and confirm it.")
+    return State("done", f"Revision {snapshot.protocol.revision}")
+
+
+def pilot(snapshot: Snapshot) -> State:
+    if waiting := waiting_for_basics(snapshot):
+        return waiting
+    drawn = snapshot.pilot
+    assert drawn
+    if not drawn.protocol.models_screen:
+        return State("none", "Not needed")
+    if drawn.gate_open:
+        return State("done", "Passed" if drawn.passed else "Overridden")
+    if not drawn.rows:
+        advice = "Label a pilot, so that the AI reviewers can be tested against your judgement."
+        return State("to do", "Not started", advice)
+    if drawn.unlabelled:
+        labelled = len(drawn.rows) - len(drawn.unlabelled)
+        advice = f"Label the {counted(len(drawn.unlabelled), 'pilot record')} left."
+        return State("to do", f"{labelled} of {len(drawn.rows)} labelled", advice)
+    return State("to do", "AI to run" if drawn.undecided else "Not passed", drawn.obstacles[0])
+
+
+def screening(snapshot: Snapshot) -> State:
+    if waiting := waiting_for_basics(snapshot):
+        return waiting
+    standing = snapshot.standing
+    left = standing.undecided - len(standing.open_conflicts) - len(standing.merge_clashes)
+    if left:
+        return State("to do", f"{left:,} to screen", f"Screen the {counted(left, 'record')} left.")
+    return State("done", f"{standing.advanced:,} advanced")
+
+
+def records(snapshot: Snapshot) -> State:
+    total = snapshot.standing.records
+    return State("none", counted(total, "record")) if total else _NO_RECORDS
+
+
+def quality(snapshot: Snapshot) -> State:
+    if waiting := waiting_for_basics(snapshot):
+        return waiting
+    standing = snapshot.standing
+    if unsettled := len(standing.open_conflicts) + len(standing.merge_clashes):
+        advice = f"Settle the {counted(unsettled, 'conflict')} between the reviewers."
+        return State("to do", f"{unsettled:,} to settle", advice)
+    if held := len(standing.held_back):
+        advice = f"Recheck {counted(held, 'exclusion')}, so that the counts become final."
+        return State("to do", f"{held:,} to recheck", advice)
+    return State("done", "Complete") if standing.complete else State("none", "After screening")
+
+
+def export(snapshot: Snapshot) -> State:
+    if waiting := waiting_for_basics(snapshot):
+        return waiting
+    if snapshot.standing.complete:
+        return State("to do", "Ready", "Export the result to EndNote, with the log and the figure.")
+    return State("none", "Provisional")

@@ -1,0 +1,98 @@
+"""Questions to the person. Apart from the system's file dialogs, none blocks the event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
+
+from srdesk.ui import settings
+from srdesk.ui.widgets.kit import Item, button, column, label, line_edit
+
+
+class Dialog(QDialog):
+    """A heading, any content, and a button that names its action. Show it with `open()`."""
+
+    def __init__(
+        self, parent: QWidget, title: str, action: str, *items: Item, cancel: str = "Cancel"
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(500)
+        self.action_button = button(action, kind="primary")
+        buttons = QDialogButtonBox()
+        buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)
+        if cancel:
+            buttons.addButton(button(cancel), QDialogButtonBox.ButtonRole.RejectRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.body = column(label(title, "heading"), *items, 4, buttons, margin=20, on=self)
+        self.action_button.setDefault(True)
+
+
+def confirm(
+    parent: QWidget, title: str, message: str, action: str, agreed: Callable[[], object]
+) -> Dialog:
+    dialog = Dialog(parent, title, action, label(message))
+    dialog.accepted.connect(lambda: agreed())
+    dialog.open()
+    return dialog
+
+
+def ask_text(
+    parent: QWidget,
+    title: str,
+    message: str,
+    action: str,
+    given: Callable[[str], object],
+    text: str = "",
+) -> Dialog:
+    """Asks for one line, which must not be empty."""
+    answer = line_edit(title, text=text)
+    dialog = Dialog(parent, title, action, label(message), answer)
+    dialog.action_button.setEnabled(bool(text.strip()))
+    answer.textChanged.connect(lambda now: dialog.action_button.setEnabled(bool(now.strip())))
+    dialog.accepted.connect(lambda: given(answer.text().strip()))
+    dialog.open()
+    answer.setFocus()
+    return dialog
+
+
+def _last_folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(settings.recall("folder", documents))
+
+
+def _chosen(name: str) -> Path | None:
+    if name:
+        settings.remember("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    """`kinds` is like "Tables (*.csv *.xlsx)"."""
+    return _chosen(QFileDialog.getOpenFileName(parent, title, str(_last_folder()), kinds)[0])
+
+
+def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
+    names = QFileDialog.getOpenFileNames(parent, title, str(_last_folder()), kinds)[0]
+    return [path for name in names if (path := _chosen(name))]
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    return _chosen(QFileDialog.getExistingDirectory(parent, title, str(_last_folder())))
+
+
+def choose_new_file(parent: QWidget, title: str, suggested: str, kinds: str = "") -> Path | None:
+    """The result ends in the suggested name's suffix."""
+    path = _chosen(
+        QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggested), kinds)[0]
+    )
+    suffix = Path(suggested).suffix
+    return path if path is None or path.suffix == suffix else path.with_name(path.name + suffix)
+
+
+def show_folder(folder: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))

@@ -1,0 +1,158 @@
+"""The window: it opens and closes reviews, and shows messages."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from srdesk.engine.files.folders import user_folder
+from srdesk.engine.model.errors import UserError
+from srdesk.ui import settings
+from srdesk.ui.faults import FaultDialog, fault_report, log
+from srdesk.ui.menus import add_menus
+from srdesk.ui.screens.start import StartScreen
+from srdesk.ui.tasks import Tasks
+from srdesk.ui.theme import Tone
+from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets.blocks import EmptyState, Notice
+
+if TYPE_CHECKING:
+    from srdesk.engine.store.review import Review
+    from srdesk.ui.snapshot import Snapshot
+    from srdesk.ui.workspace import Workspace
+
+_REVIEWS = "srdesk reviews (*.srdesk)"
+_MESSAGE_MILLISECONDS = 8000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tasks = Tasks(self)
+        self.workspace: Workspace | None = None
+        self._after_closing: Callable[[], object] | None = None
+        self._start, self._busy = StartScreen(), EmptyState()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._start)
+        self._pages.addWidget(self._busy)
+        self.message = Notice("", "info", kit.button("Dismiss", lambda: self.tell(""), "link"))
+        self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
+        self._message_timer.timeout.connect(lambda: self.tell(""))
+        self.setCentralWidget(kit.holder(kit.column((self._pages, 1), self.message, gap=0)))
+        self.setWindowTitle("srdesk")
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+
+        self.tasks.failed.connect(self.report)
+        self.tasks.drained.connect(self._finish_closing)
+        self._start.new_wanted.connect(self.ask_new)
+        self._start.open_wanted.connect(self.ask_open)
+        self._start.demo_wanted.connect(self.open_demo)
+        self._start.recent_wanted.connect(self.open_review)
+        add_menus(self)
+        self._start.setFocus()
+
+    def tell(self, text: str, tone: Tone = "good") -> None:
+        self.message.say(text, tone)
+        self._message_timer.stop()
+        if text and tone not in ("warning", "bad"):
+            self._message_timer.start()
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, UserError):
+            self.tell(str(error), "bad")
+            return
+        report = fault_report(error)
+        log.error(report)
+        if not any(dialog.isVisible() for dialog in self.findChildren(FaultDialog)):
+            FaultDialog(self, report).open()
+
+    def ask_new(self) -> None:
+        if path := dialogs.choose_new_file(self, "New review", "My review.srdesk", _REVIEWS):
+            self._load("create", path)
+
+    def ask_open(self) -> None:
+        if path := dialogs.choose_file(self, "Open a review", _REVIEWS):
+            self.open_review(path)
+
+    def open_review(self, path: Path) -> None:
+        self._load("open", path.absolute())
+
+    def open_demo(self) -> None:
+        self._load("demo", user_folder() / "Demo (synthetic).srdesk")
+
+    def _load(self, how: Literal["open", "create", "demo"], path: Path) -> None:
+        actor = settings.user_name()
+
+        def load(_: object) -> tuple["Review", "Snapshot"]:
+            from srdesk.ui.opening import open_for_window
+
+            return open_for_window(how, path, actor)
+
+        def failed(error: Exception) -> None:
+            self._pages.setCurrentWidget(self._start)
+            self.report(error)
+
+        def begin() -> None:
+            self.tell("")
+            self._busy.say(f"Opening {path.stem}…", "")
+            self._pages.setCurrentWidget(self._busy)
+            self.tasks.run(self, "long", load, lambda loaded: self._show(*loaded), failed)
+
+        self.close_review(begin)
+
+    def _show(self, review: "Review", snapshot: "Snapshot") -> None:
+        from srdesk.ui.session import Session
+        from srdesk.ui.workspace import Workspace
+
+        session = Session(review, snapshot, self.tasks)
+        session.said.connect(self.tell)
+        session.failed.connect(self.report)
+        self.workspace = Workspace(session)
+        session.setParent(self.workspace)
+        self._pages.addWidget(self.workspace)
+        if self._after_closing:
+            session.stop()
+            return
+        self._pages.setCurrentWidget(self.workspace)
+        self.setWindowTitle(f"{review.path.stem} – srdesk")
+        self.setWindowFilePath(str(review.path))
+        settings.note_recent(review.path)
+        first = "overview" if snapshot.standing.records else "import"
+        if snapshot.protocol and not snapshot.ledger.votes_by_source:
+            first = "pilot" if snapshot.pilot and snapshot.pilot.rows else first
+        self.workspace.go(settings.recall(f"step/{snapshot.ledger.review_uid}", first))
+
+    def close_review(self, then: Callable[[], object] = lambda: None) -> None:
+        """Work under way is asked to stop, and is waited for, so that what it holds is saved."""
+        stopping, self._after_closing = self._after_closing is not None, then
+        if self.workspace and not stopping:
+            session = self.workspace.session
+            settings.remember(f"step/{session.snapshot.ledger.review_uid}", self.workspace.step)
+            session.stop()
+        if self.tasks.running:
+            self._busy.say("Finishing…", "Work that is under way is being saved.")
+            self._pages.setCurrentWidget(self._busy)
+        else:
+            self._finish_closing()
+
+    def _finish_closing(self) -> None:
+        then, self._after_closing = self._after_closing, None
+        if then is None:
+            return
+        if self.workspace:
+            self.workspace.session.close()
+            self.workspace.deleteLater()
+            self.workspace = None
+        self._pages.setCurrentWidget(self._start)
+        self.setWindowTitle("srdesk")
+        self.setWindowFilePath("")
+        then()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.close_review()
+        if self.tasks.running:
+            event.ignore()
+            self._after_closing = self.close
