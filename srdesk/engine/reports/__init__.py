@@ -1,0 +1,1 @@
+"""The deliverables: one writer for each, all fed from one reading of the ledger."""

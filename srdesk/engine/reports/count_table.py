@@ -1,0 +1,41 @@
+"""The PRISMA numbers as a table for people."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from srdesk.engine.model.vote import Stage
+from srdesk.engine.reports.flow import ADVANCED, JUDGED, Tally
+from srdesk.engine.reports.results import Results
+
+
+class Count(NamedTuple):
+    label: str
+    number: int
+    depth: int = 0  # 1 for a part of the row above
+
+
+def count_table(results: Results) -> Iterator[Count]:
+    whole = results.flow.whole
+    screening = whole.screening
+    yield Count("Records identified", whole.identified)
+    for origin in whole.origins:
+        yield Count(f"{origin.name} ({origin.kind})", origin.identified, 1)
+    yield Count("Duplicate records removed", whole.duplicates)
+    yield Count("Records marked as ineligible by automation tools", screening.count("unread"))
+    yield Count("Records screened", screening.count(*JUDGED))
+    yield Count("Records excluded", screening.count("exclude"))
+    yield from _reasons(results, "ta", screening)
+    yield Count("Records excluded by people", len(screening.by_people))
+    yield Count("Records excluded by automation", len(screening.by_automation))
+    if pending := screening.count("pending"):
+        yield Count("Records pending", pending)
+        if held_back := len(results.standing.held_back):
+            yield Count("Excluded so far, but waiting for quality control", held_back, 1)
+    yield Count("Reports sought for retrieval", screening.count(*ADVANCED))
+    yield Count("Include on title and abstract", screening.count("include"), 1)
+    yield Count("Unclear on title and abstract", screening.count("unclear"), 1)
+
+
+def _reasons(results: Results, stage: Stage, tally: Tally) -> Iterator[Count]:
+    for code, records in tally.by_code.items():
+        yield Count(f"{code} {results.reason(code, stage)}", len(records), 1)

@@ -1,0 +1,63 @@
+"""Decisions and text as every deliverable words them."""
+
+import re
+
+from srdesk.engine.model.vote import ROLE_NAMES, UNNAMED_PERSON, Decision, Vote
+
+# XML cannot hold these, and no reader of a bibliography wants them.
+_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_MARKDOWN = re.compile(r"[\\`*<>|#~$\[\]]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_DECIDERS = {
+    "A+B": "both reviewers",
+    "ADJ": "the adjudicator",
+    "LIBERAL": "one reviewer, under the liberal policy",
+    "QC": "the QC reviewer",
+}
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def markdown_text(text: str) -> str:
+    """One line that Markdown shows as it is."""
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def listed(items: list[str]) -> str:
+    """'a', 'a and b', 'a, b and c'."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def decision_tag(decision: Decision) -> str:
+    """'TA-Include', 'TA-Exclude-E3'."""
+    tag = f"{decision.votes[0].stage.upper()}-{decision.label.capitalize()}"
+    return tag if decision.advances else f"{tag}-{decision.code}"
+
+
+def voter_name(vote: Vote) -> str:
+    if vote.by_model:
+        return f"AI model {vote.voter}"
+    return "a person" if vote.voter in ("", UNNAMED_PERSON) else vote.voter
+
+
+def vote_label(vote: Vote) -> str:
+    return vote.label if vote.advances else f"{vote.label} {vote.code}"
+
+
+def describe_vote(vote: Vote) -> str:
+    said = f"{ROLE_NAMES[vote.role]} ({voter_name(vote)}): {vote_label(vote)}"
+    return f"{said}, {vote.why}" if vote.why else said
+
+
+def decided_by(decision: Decision) -> str:
+    """'A+B: both reviewers (Kim and AI model x)', or 'Kim (override)'."""
+    names = listed(list(dict.fromkeys(map(voter_name, decision.votes))))
+    lead = decision.votes[0]
+    if lead.voter == decision.by or decision.by not in _DECIDERS:
+        return f"{names} ({ROLE_NAMES[lead.role][0].lower()}{ROLE_NAMES[lead.role][1:]})"
+    return f"{decision.by}: {_DECIDERS[decision.by]} ({names})"
