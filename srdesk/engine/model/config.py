@@ -15,6 +15,8 @@ STAGE_SEATS: dict[Stage, dict[Role, SeatName]] = {
     "ft": {"A": "FTA", "B": "FTB", "ADJ": "FTADJ"},
 }
 
+CODE_PATTERN = r"^[A-Z][A-Z0-9_-]{0,9}$"
+
 
 def _text_or_number(value: object) -> object:
     return "" if value is None else str(value) if type(value) is int else value
@@ -35,7 +37,7 @@ class Section(Value):
 
 
 class Code(Section):
-    code: Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_-]{0,9}$")]
+    code: Annotated[str, StringConstraints(pattern=CODE_PATTERN)]
     short: Text = ""
     label: FilledText
 
@@ -82,6 +84,7 @@ class Seed(Section):
     doi: Text = ""
     pmid: Text = ""
     title: Text = ""
+    found_in: Text = ""  # how the team knows of it
 
     @model_validator(mode="after")
     def _findable(self) -> Self:
@@ -92,6 +95,14 @@ class Seed(Section):
     @property
     def name(self) -> str:
         return self.label or self.title or self.doi or f"PMID {self.pmid}"
+
+
+class BoundaryCase(Section):
+    """A made-up record, and the code that the rules should give it. No reviewer is told that."""
+
+    title: FilledText
+    abstract: Text = ""
+    code: Annotated[str, StringConstraints(pattern=CODE_PATTERN)]
 
 
 class Seat(Section):
@@ -128,6 +139,7 @@ class Config(Section):
     conflict_policy: Literal["adjudicate", "liberal"] = "adjudicate"
     qc: QcSettings = QcSettings()
     seeds: tuple[Seed, ...] = ()
+    boundary_cases: tuple[BoundaryCase, ...] = ()
     languages_allowed: tuple[FilledText, ...] = ()
     expected_unclear_percent: Annotated[int, Field(ge=0, le=100, strict=True)] | None = None
     models: dict[SeatName, Text] = Field(default_factory=dict)

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from srdesk.engine.model.config import STAGE_SEATS, Seat
 from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.vote import Role, Stage
 from srdesk.engine.protocols.draft import Draft, blockers
 from srdesk.engine.protocols.exchange import changed_config
-from srdesk.engine.protocols.near_miss import NearMiss
+from srdesk.engine.protocols.near_miss import count_matches
 from srdesk.engine.protocols.revisions import (
     Rescreen,
     carried_records,
@@ -16,7 +17,6 @@ from srdesk.engine.protocols.revisions import (
     next_protocol,
 )
 from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
 
 
 class AmendmentNeedsReason(UserError):
@@ -65,9 +65,7 @@ def _try_new_patterns(review: Review, draft: Draft) -> None:
     ledger = review.ledger()
     current, patterns = ledger.protocol(draft.stage), draft.config.qc.near_miss
     if patterns and not (current and current.config.qc.near_miss == patterns):
-        near_miss = NearMiss(patterns)
-        for record in read_records(review, ledger):
-            near_miss.matching_groups(record.citation)
+        count_matches(review, patterns, Progress())
 
 
 def change_seats(

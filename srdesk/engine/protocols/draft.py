@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from srdesk.engine.model.config import Config
 from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.vote import Stage
+from srdesk.engine.model.vote import ADVANCE_CODES, Stage
 from srdesk.engine.protocols.near_miss import NearMiss
 
 MIN_CHARACTERS = 200
@@ -30,6 +30,13 @@ def blockers(draft: Draft) -> list[str]:
         )
     proposed = [line.strip() for line in draft.text.splitlines() if _PROPOSED.search(line)]
     found += [f"Accept or remove the proposed criterion “{line[:120]}”." for line in proposed]
+    known = {*ADVANCE_CODES.values(), *(code.code for code in draft.config.codes(draft.stage))}
+    for number, case in enumerate(draft.config.boundary_cases if draft.stage == "ta" else (), 1):
+        if case.code not in known:
+            found.append(
+                f"Boundary case {number} expects the code {case.code}, which the protocol does "
+                "not have. Choose another."
+            )
     try:
         NearMiss(draft.config.qc.near_miss)
     except UserError as error:

@@ -96,6 +96,7 @@ def create_ledger(db: Database) -> None:
                 "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
             )
     db.execute("CREATE INDEX placements_by_source ON placements (source)")
+    db.execute("CREATE TABLE drafts (stage TEXT PRIMARY KEY, detail TEXT NOT NULL)")
     db.execute(
         "CREATE VIRTUAL TABLE source_words USING fts5("
         "title, abstract, authors, keywords, journal, doi, pmid, "

@@ -1,0 +1,100 @@
+"""The editor's form, kept in the review as it is typed and when it is confirmed."""
+
+from dataclasses import replace
+
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.facts import Fact, Value
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.protocol import Protocol
+from srdesk.engine.model.vote import Stage
+from srdesk.engine.protocols.confirming import confirm
+from srdesk.engine.protocols.draft import Draft
+from srdesk.engine.protocols.form import Form, rebased
+from srdesk.engine.protocols.form_config import (
+    Checked,
+    check_form,
+    free_text_form,
+    full_text_copy,
+    with_config,
+)
+from srdesk.engine.protocols.form_text import protocol_text
+from srdesk.engine.protocols.revisions import Rescreen
+from srdesk.engine.store.drafts import load_draft, save_draft
+from srdesk.engine.store.review import Review
+
+
+class FormConfirmed(Fact):
+    """The form that a confirmed text was written from, so that it can be amended as a form."""
+
+    KIND = "protocol_form"
+
+    text: str
+    form: Form
+
+
+class _Kept(Value):
+    form: Form
+    edited_from: Form | None
+
+
+def confirmed_form(ledger: Ledger, stage: Stage) -> Form | None:
+    protocol = ledger.protocol(stage)
+    if protocol is None:
+        return None
+    for logged in reversed(ledger.log.logged(FormConfirmed)):
+        if (logged.fact.text, logged.fact.form.stage) == (protocol.text, stage):
+            return with_config(logged.fact.form, protocol.config)
+    return free_text_form(Draft(protocol.text, protocol.config, stage))
+
+
+def open_form(review: Review, ledger: Ledger, stage: Stage) -> Form | None:
+    """What the editor shows. None until a protocol is begun."""
+    confirmed = confirmed_form(ledger, stage)
+    if detail := load_draft(review, stage):
+        kept = _Kept.model_validate_json(detail)
+        if kept.edited_from and confirmed:
+            return rebased(kept.form, kept.edited_from, confirmed)
+        return kept.form
+    if confirmed is None and stage == "ft" and (first := confirmed_form(ledger, "ta")):
+        return full_text_copy(first)
+    return confirmed
+
+
+def keep_form(review: Review, form: Form, edited_from: Form | None) -> None:
+    """`edited_from` is the confirmed form at the time, which tells a person's edits apart."""
+    kept = _Kept(form=form, edited_from=edited_from)
+    save_draft(review, form.stage, None if form == edited_from else kept.model_dump_json())
+
+
+def discard_form(review: Review, stage: Stage) -> None:
+    save_draft(review, stage, None)
+
+
+def check_edits(ledger: Ledger, form: Form) -> Checked:
+    """An update of srdesk may word a form's text differently; that alone amends nothing."""
+    checked, confirmed = check_form(form), confirmed_form(ledger, form.stage)
+    if confirmed and protocol_text(confirmed) == checked.draft.text:
+        text = ledger.confirmed_protocol(form.stage).text
+        return checked._replace(draft=replace(checked.draft, text=text))
+    return checked
+
+
+def confirm_form(
+    review: Review,
+    form: Form,
+    name: str,
+    *,
+    reason: str = "",
+    rescreen: Rescreen | None = None,
+    refresh: bool = False,
+) -> Protocol:
+    with review.writing():
+        draft, blockers, _ = check_edits(review.ledger(), form)
+        if blockers:
+            raise UserError(" ".join(blockers))
+        protocol = confirm(review, draft, name, reason=reason, rescreen=rescreen, refresh=refresh)
+        if form.free_text is None:
+            settled = form.changed(restatement="", open_questions=())
+            review.append(FormConfirmed(text=protocol.text, form=settled), name.strip())
+        discard_form(review, form.stage)
+    return protocol
