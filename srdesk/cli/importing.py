@@ -17,7 +17,7 @@ from srdesk.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from srdesk.engine.importing.actions import FileOutcome
+    from srdesk.engine.importing.actions import Planned
 
 _SOURCE_FIELDS = ("title", "abstract", "authors", "year", "doi", "pmid")
 
@@ -49,7 +49,7 @@ def _import(args: argparse.Namespace) -> int:
             args.review.unlink()
         raise
     for outcome in outcomes:
-        for remark in _remarks(outcome):
+        for remark in outcome.remarks:
             print(f"{outcome.file.name}: {remark}", file=sys.stderr)
     print_json(
         {
@@ -62,17 +62,9 @@ def _import(args: argparse.Namespace) -> int:
     return DONE
 
 
-def _remarks(outcome: "FileOutcome") -> tuple[str, ...]:
-    if outcome.repeats:
-        return (f"Already imported as {outcome.repeats}, so nothing was added.",)
-    if outcome.file.passed_over:
-        return ("Passed over, since it is not a search export.",)
-    return outcome.file.warnings
-
-
-def _described(outcome: "FileOutcome") -> dict[str, object]:
+def _described(outcome: "Planned") -> dict[str, object]:
     file = outcome.file
-    not_added = "already imported" if outcome.repeats else "passed over"
+    not_added = "passed over" if file.passed_over else "already imported"
     return {
         "file": file.name,
         "status": "imported" if outcome.import_id else not_added,
@@ -80,7 +72,7 @@ def _described(outcome: "FileOutcome") -> dict[str, object]:
         "database": file.search.database or None,
         "rows": file.records,
         "without_abstract": file.without_abstract,
-        "warnings": _remarks(outcome),
+        "warnings": outcome.remarks,
     }
 
 

@@ -2,35 +2,56 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from srdesk.engine.dedup.actions import place_new_sources
 from srdesk.engine.importing.databases import kind_of
-from srdesk.engine.importing.preview import FilePreview, Search, preview_files
-from srdesk.engine.importing.values import storable
+from srdesk.engine.importing.own_exports import own_positions
+from srdesk.engine.importing.preview import FilePreview, preview_files, refuse_unreadable
+from srdesk.engine.importing.searches import Search, checked
 from srdesk.engine.model.catalogue import Placement
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Import, Ledger
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.record import FileImported, ImportUndone, Row, SearchDetails
 from srdesk.engine.model.settling import unwithdrawn
+from srdesk.engine.model.text import counted
 from srdesk.engine.store import imports, sources
 from srdesk.engine.store.review import Review
 
 _ROWS_PER_CHECKPOINT = 500
 
 
-class FileOutcome(NamedTuple):
+class Planned(NamedTuple):
+    """What importing a file does to this review."""
+
     file: FilePreview
-    import_id: int | None = None  # None if it added nothing
     repeats: str = ""  # the name under which the same file was imported before
+    own: frozenset[int] = frozenset()  # the positions of rows that this review exported
+    import_id: int | None = None  # once it has added rows
+
+    @property
+    def adds(self) -> int:
+        return 0 if self.repeats else self.file.records - len(self.own)
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        if self.repeats:
+            return (f"It is the same file as {self.repeats}, so it adds nothing.",)
+        if self.file.passed_over:
+            return ("It is not a search export, so it is passed over.",)
+        if not self.own:
+            return self.file.warnings
+        own = (
+            f"Exported from this review, and not counted again: {counted(len(self.own), 'record')}."
+        )
+        return (own, *self.file.warnings) if self.adds else (own,)
 
 
 def import_files(
     review: Review, paths: Sequence[Path], database: str = "", progress: Progress | None = None
-) -> list[FileOutcome]:
+) -> list[Planned]:
     """Import every export among `paths`, or none."""
     return commit_files(review, read_for_import(paths, database, progress), progress)
 
@@ -40,86 +61,74 @@ def read_for_import(
 ) -> list[FilePreview]:
     """Previews that are known to be importable, under `database` if one is given."""
     files = preview_files(paths, progress)
-    _refuse_unreadable(files)
+    refuse_unreadable(files)
     if not (name := database.strip()):
         return files
-    named = (each.search._replace(database=name, kind=kind_of(name)) for each in files)
-    return [replace(each, search=search) for each, search in zip(files, named, strict=True)]
+    return [
+        replace(each, search=each.search._replace(database=name, kind=kind_of(name)))
+        for each in files
+    ]
 
 
-def _refuse_unreadable(files: Sequence[FilePreview]) -> None:
-    if problems := [each.problem for each in files if each.problem]:
-        raise UserError(f"{' '.join(problems[:5])} Nothing was imported.")
-    if all(each.passed_over for each in files):
-        raise UserError("None of these files is a search export. Choose the exported files.")
-
-
-def repeated_files(ledger: Ledger, files: Sequence[FilePreview]) -> list[str]:
-    """For each file, the name of an earlier one with the same content, or ""."""
-    known = {each.file.sha256: each.file.file for each in ledger.imports.values()}
-    repeats = []
-    for each in files:
-        repeats.append(known.get(each.sha256, "") if each.records else "")
-        known.setdefault(each.sha256, each.name)
-    return repeats
+def plan(review: Review, files: Sequence[FilePreview]) -> list[Planned]:
+    known = {each.file.sha256: each.file.file for each in review.ledger().imports.values()}
+    planned = []
+    for file in files:
+        if not file.records:
+            planned.append(Planned(file))
+        elif file.sha256 in known:
+            planned.append(Planned(file, repeats=known[file.sha256]))
+        else:
+            known[file.sha256] = file.name
+            planned.append(Planned(file, own=own_positions(review, file)))
+    return planned
 
 
 def commit_files(
     review: Review, files: Sequence[FilePreview], progress: Progress | None = None
-) -> list[FileOutcome]:
+) -> list[Planned]:
     """Store what was previewed and de-duplicate it, in one transaction."""
     progress = progress or Progress()
-    _refuse_unreadable(files)
-    outcomes: list[FileOutcome] = []
+    refuse_unreadable(files)
     new_sources: list[int] = []
     with review.writing():
-        for file, repeats in zip(files, repeated_files(review.ledger(), files), strict=True):
-            if repeats or file.passed_over:
-                outcomes.append(FileOutcome(file, repeats=repeats))
-                continue
-            entry = review.append(
-                FileImported(
-                    file=file.name,
-                    sha256=file.sha256,
-                    format=file.format,
-                    rows=file.records,
-                    without_abstract=file.without_abstract,
-                )
-            )
-            review.append(_details(entry, file.name, file.search))
-            new_sources += sources.add_sources(review, entry, _watched_rows(file, progress))
-            outcomes.append(FileOutcome(file, entry))
+        planned = plan(review, files)
+        searches = {
+            place: checked(each.file.search, each.file.name)
+            for place, each in enumerate(planned)
+            if each.adds
+        }
+        for place, search in searches.items():
+            entry = review.append(_fact(planned[place]))
+            review.append(SearchDetails(import_id=entry, **search._asdict()))
+            new_sources += sources.add_sources(review, entry, _new_rows(planned[place], progress))
+            planned[place] = planned[place]._replace(import_id=entry)
         if new_sources:
             place_new_sources(review, entry, new_sources, progress)
-    return outcomes
+    return planned
 
 
-def _watched_rows(file: FilePreview, progress: Progress) -> Iterator[Row]:
+def _fact(planned: Planned) -> FileImported:
+    file = planned.file
+    without_abstract = file.without_abstract
+    if planned.own:
+        without_abstract = sum(not row.citation.abstract for row in _new_rows(planned, Progress()))
+    return FileImported(
+        file=file.name,
+        sha256=file.sha256,
+        format=file.format,
+        rows=planned.adds,
+        without_abstract=without_abstract,
+    )
+
+
+def _new_rows(planned: Planned, progress: Progress) -> Iterator[Row]:
+    file = planned.file
     for done, row in enumerate(file.rows()):
         if done % _ROWS_PER_CHECKPOINT == 0:
             progress.checkpoint(f"Saving {file.name}", done, file.records)
-        yield row
-
-
-def _details(import_id: int, name: str, search: Search) -> SearchDetails:
-    database = " ".join(storable(search.database).split())
-    if not database:
-        raise UserError(f"{name} has no database name. Give it the name that PRISMA should show.")
-    day = search.search_date.strip()
-    try:
-        day = day and date.fromisoformat(day).isoformat()
-    except ValueError:
-        raise UserError(
-            f"The search date of {name} is not a date. Write it as year-month-day: 2026-03-31."
-        ) from None
-    return SearchDetails(
-        import_id=import_id,
-        database=database,
-        kind=search.kind,
-        search_date=day,
-        search_string=storable(search.search_string).strip(),
-        reported_hits=search.reported_hits,
-    )
+        if done + 1 not in planned.own:
+            yield row
 
 
 def _standing_import(ledger: Ledger, import_id: int) -> Import:
@@ -131,7 +140,9 @@ def _standing_import(ledger: Ledger, import_id: int) -> Import:
 def edit_search(review: Review, import_id: int, search: Search) -> None:
     with review.writing():
         standing = _standing_import(review.ledger(), import_id)
-        details = _details(import_id, standing.file.file, search)
+        details = SearchDetails(
+            import_id=import_id, **checked(search, standing.file.file)._asdict()
+        )
         if details != standing.search:
             review.append(details)
 
@@ -142,7 +153,7 @@ def undo_import(review: Review, import_id: int) -> None:
         ledger = review.ledger()
         name = _standing_import(ledger, import_id).file.file
         own = imports.source_ranges(review)[import_id]
-        if has_votes(ledger, import_id, own):
+        if _has_votes(ledger, import_id, own):
             raise UserError(
                 f"{name} cannot be undone, because its records have votes. "
                 "Exclude the records that do not belong, or start a new review."
@@ -151,13 +162,17 @@ def undo_import(review: Review, import_id: int) -> None:
         sources.place(review, entry, (Placement(source, None) for source in own))
 
 
-def has_votes(ledger: Ledger, import_id: int, own_sources: range) -> bool:
+def undoable(review: Review) -> set[int]:
+    """The imports whose records have no votes yet."""
+    ledger, ranges = review.ledger(), imports.source_ranges(review)
+    return {each for each in ledger.imports if not _has_votes(ledger, each, ranges[each])}
+
+
+def _has_votes(ledger: Ledger, import_id: int, own_sources: range) -> bool:
     """Votes from before the import do not count: they were cast without its text."""
     catalogue = ledger.catalogue
-    if not ledger.votes_by_source:
-        return False
-    records = {catalogue.record_of[source] for source in own_sources}
-    return any(
+    records = (catalogue.record_of[source] for source in own_sources)
+    return bool(ledger.votes_by_source) and any(
         vote.entry > import_id
         for record in records
         for source in catalogue.sources_of[record]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import TypeVar
 
 from srdesk.engine.importing import names, values, vocabulary
@@ -12,6 +13,8 @@ T = TypeVar("T")
 
 _LIST_SEPARATOR = re.compile(r"[;|\n]")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",\s*(?![^()]{0,200}\))")
+# srdesk's exports carry their decision as a keyword, which must not reach a new reviewer.
+_OWN_DECISION = re.compile(r"(?:TA|FT)-(?:Include|Unclear|Exclude|Provisional|Pending)(?:-\S+)?")
 _NOTHING: Sequence[str] = ()
 
 
@@ -37,7 +40,7 @@ def clean(draft: Draft) -> Row:
         or values.number(first("article_number")),
         types=_types(given("types"), values.plain(first("kind"))),
         language="; ".join(_distinct(map(vocabulary.language, _languages(given("language"))))),
-        keywords=_distinct(_keywords(given("keywords"))),
+        keywords=_distinct(filterfalse(_OWN_DECISION.fullmatch, _keywords(given("keywords")))),
         url=_first(values.url, links) or "",
     )
     original = tuple((name, values.storable(value)) for name, value in draft.original)

@@ -20,7 +20,7 @@ _MARKS = {
     "PsycINFO": r"psyc?h? ?info|[?&]d=psy|\bpsyh\b",
     "CINAHL": r"cinahl|\b(?:ccm|rzh|c8h|cin20|jlh|cul)\b",
     "ERIC": r"\beric\b",
-    "CAB Abstracts": r"\bcab (?:abstracts|direct)|[?&]d=cab",
+    "CAB Abstracts": r"\bcab (?:abstracts|direct)|^cabi?$|[?&]d=cab",
     "Academic Search": r"academic search|\b(?:aph|a9h|asn|afh)\b",
     "PubMed": r"^(?:nlm|pubmed)\b",
     "MEDLINE": r"\bmedline\b|\b(?:cmedm|mdc|mnh)\b",
@@ -58,7 +58,7 @@ def database_of_file(name: str, tally: Counter[str]) -> str:
     if commonest and count >= _CLEAR_MAJORITY * tally.total():
         return commonest
     stem = PurePosixPath(name).stem
-    return database_of([*re.split(r"[\W_0-9]+", stem), stem.replace("_", " ")]) or stem
+    return database_of([*re.split(r"[\W_0-9]+", stem), re.sub("[_-]", " ", stem)]) or stem
 
 
 def kind_of(database: str) -> ImportKind:

@@ -20,7 +20,7 @@ _NOBODY = re.compile(
 )
 # Scopus adds an author's ID, and Zoological Record an e-mail address.
 _ANNOTATION = re.compile(r" ?\((?:[0-9]+|[^()@]*@[^()]*|[Ee]ds?\.?|[Ee]ditor|[Aa]uthor)\)")
-_SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|[2-9](?:nd|rd|th))\.?")
+_SUFFIX = re.compile(r"(?:[Jj]r|[Ss]r|Ph\.?D|II|III|IV|[2-9](?:nd|rd|th))\.?")
 _QUOTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _AND = re.compile(r",? (?:and|AND|&) ")
 _PARTICLES = frozenset(
@@ -51,7 +51,7 @@ def _split(value: str) -> Iterable[str]:
         text = _ANNOTATION.sub("", text)
     if ";" in text or "|" in text:
         return (each.strip() for each in re.split("[;|]", text))
-    if text.endswith(",") and text.count(",") == 1:
+    if text.endswith(",") and (text.count(",") == 1 or _ORGANISATION.search(text)):
         return (text,)
     return (name for part in _split_at_and(text) for name in _split_at_commas(part))
 
@@ -103,6 +103,8 @@ def _is_initials(word: str) -> bool:
 def _name(text: str) -> str:
     if _NOBODY.fullmatch(text):
         return ""
+    if text.endswith(","):
+        return text.rstrip(", ")
     if "," in text:
         family, _, given = text.partition(",")
         return ", ".join(filter(None, (family.strip(), given.strip(", "))))

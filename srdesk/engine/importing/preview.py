@@ -5,38 +5,29 @@ import pickle
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
-from srdesk.engine.files.reading import text_stream
 from srdesk.engine.importing import limits
 from srdesk.engine.importing.cleaning import clean
 from srdesk.engine.importing.databases import database_of, database_of_file, kind_of
 from srdesk.engine.importing.draft import Columns, Draft, Layout, NotAnExport, Reading
 from srdesk.engine.importing.gathering import Found, gather
-from srdesk.engine.importing.recognising import recognise
+from srdesk.engine.importing.recognising import open_export
+from srdesk.engine.importing.searches import Search
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.record import ImportKind, Row
+from srdesk.engine.model.record import Citation, Row
 from srdesk.engine.model.text import counted
 
 _CHUNK = 250
+_SAMPLE = 50
+_PROBLEMS_NAMED = 5
 _SAMPLED_FOR_DATABASE = 25  # of each chunk
 # Inside a folder or ZIP, a file with such a name is not passed over when it cannot be read.
 _NAMED_AS_EXPORT = re.compile(r"\.(?:ris|nbib|bib|enw|ciw|csv|tsv|xlsx?|xml|gz)$", re.I)
-
-
-class Search(NamedTuple):
-    """What a person can say about the search behind a file."""
-
-    database: str = ""
-    kind: ImportKind = "database"
-    search_date: str = ""
-    search_string: str = ""
-    reported_hits: int | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +46,10 @@ class FilePreview:
     # Compressed, since as objects the rows of a large export take gigabytes.
     packed: tuple[bytes, ...] = field(default=(), repr=False)
 
+    @property
+    def sample(self) -> list[Citation]:
+        return [row.citation for row in islice(self.rows(), _SAMPLE)]
+
     def rows(self) -> Iterator[Row]:
         for chunk in self.packed:
             yield from pickle.loads(zlib.decompress(chunk))
@@ -63,6 +58,22 @@ class FilePreview:
 def preview_files(paths: Sequence[Path], progress: Progress | None = None) -> list[FilePreview]:
     """One preview for each file, also for those that cannot be read."""
     return [_preview(found, None, progress or Progress()) for found in gather(paths)]
+
+
+def read_rows(path: Path, progress: Progress | None = None) -> list[Row]:
+    """The rows of an export, or of all those in a folder or ZIP, without storing them."""
+    files = preview_files([path], progress)
+    refuse_unreadable(files)
+    return [row for file in files for row in file.rows()]
+
+
+def refuse_unreadable(files: Sequence[FilePreview]) -> None:
+    if problems := [each.problem for each in files if each.problem]:
+        more = len(problems) - _PROBLEMS_NAMED
+        others = f" {counted(more, 'other file')} cannot be read either." if more > 0 else ""
+        raise UserError(f"{' '.join(problems[:_PROBLEMS_NAMED])}{others} Nothing was imported.")
+    if all(each.passed_over for each in files):
+        raise UserError("None of these files is a search export. Choose the exported files.")
 
 
 def with_columns(
@@ -74,17 +85,6 @@ def with_columns(
             again = _preview(found._replace(name=earlier.name), layout, progress or Progress())
             return replace(again, search=earlier.search) if earlier.records else again
     raise UserError(f"{earlier.name} has changed or moved since it was read. Add it again.")
-
-
-def hits_warning(records: int, reported_hits: int | None) -> str:
-    if reported_hits is None or reported_hits == records:
-        return ""
-    advice = (
-        "Databases export in batches: check that you have them all."
-        if records < reported_hits
-        else "Check the count, and that no batch was exported twice."
-    )
-    return f"{counted(records, 'record')}, but the database reported {reported_hits:,}. {advice}"
 
 
 def _preview(found: Found, layout: Layout | None, progress: Progress) -> FilePreview:
@@ -105,15 +105,8 @@ def _preview(found: Found, layout: Layout | None, progress: Progress) -> FilePre
         return replace(unread, problem=str(error), columns=reading.columns)
 
 
-def _open(content: bytes, reading: Reading) -> tuple[str, Iterator[Draft], Callable[[], int]]:
-    """The format, its drafts, and a way to ask how many bytes have been read."""
-    stream = text_stream(content, reading.name)
-    found = recognise(stream)
-    return found.key, found.read(stream, reading), lambda: stream.buffer.tell()
-
-
 def _read(unread: FilePreview, content: bytes, reading: Reading, progress: Progress) -> FilePreview:
-    format_key, drafts, position = _open(content, reading)
+    format_key, drafts, position = open_export(content, reading)
     packed: list[bytes] = []
     databases: Counter[str] = Counter()
     records = without_abstract = 0

@@ -37,7 +37,8 @@ _DOI = re.compile(r"(?<![0-9])10\.[0-9]{4,9}(?:\.[0-9]+)*/\S+")
 _AFTER_DOI = re.compile(r"https?://|[;,|](?:doi:)?10\.[0-9]{4,9}/|[?&]\w+=|\[doi\]")
 _DOI_LINK = re.compile(r"https?://(?:dx\.|www\.)?doi\.org/\S+", re.I)
 _PMID = re.compile(
-    r"(?:pmid|pubmed(?: id)?|medline|nlm)?[: ]*0*([1-9][0-9]{0,8})(?:\.0)?(?:$|[\s;(])", re.I
+    r"(?:pmid|pubmed(?: id)?|medline|nlm)?[: ]*0*([1-9][0-9]{0,8})(?:\.0)?(?:$|[\s;(]|, ?[a-z])",
+    re.I,
 )
 _PUBMED_LINK = re.compile(
     r"(?:ncbi\.nlm\.nih\.gov/pubmed|pubmed\.ncbi\.nlm\.nih\.gov)/([1-9][0-9]{0,8})\b"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TextIO
 
-from srdesk.engine.importing.draft import Draft, Layout, Reading, draft, values_of
+from srdesk.engine.importing.draft import Draft, Fields, Layout, Reading, draft, values_of
 from srdesk.engine.importing.formats.tagged import Syntax, scan
 
 LAYOUT: Layout = {
@@ -22,18 +22,28 @@ LAYOUT: Layout = {
 }
 SIGNATURE = re.compile(r"^\W{0,3}(?:PMID- *[0-9]+|OWN - [A-Z]+|FAU - .*) *$", re.MULTILINE)
 _SYNTAX = Syntax(
-    tag=re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: (.*)|$)"), once=("TI",), opening=("PMID",)
+    tag=re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: (.*)|$)"),
+    once=("OWN", "TI"),
+    opening=("PMID",),
+    leading=("OWN", "STAT", "TI"),
 )
 
 
 def read(stream: TextIO, reading: Reading) -> Iterator[Draft]:
-    for fields in scan(stream, _SYNTAX, reading):
-        made = draft(fields, LAYOUT)
-        parts = made.parts
-        person = "FAU" if values_of(fields, "FAU") else "AU"
-        parts["authors"] = values_of(fields, person, "CN")
-        identifiers = values_of(fields, "LID", "AID")
-        parts["doi"] = [each for each in identifiers if each.endswith("[doi]")]
-        parts["keywords"] = [each.replace("*", "") for each in parts.get("keywords", ())]
-        parts["origin"] = ["PubMed"]
-        yield made
+    return map(drafted, scan(stream, _SYNTAX, reading))
+
+
+def drafted(fields: Fields) -> Draft:
+    made = draft(fields, LAYOUT)
+    parts = made.parts
+    person = "FAU" if values_of(fields, "FAU") else "AU"
+    # A trailing comma marks an organisation.
+    parts["authors"] = [
+        value + "," * (tag == "CN") for tag, value in fields if tag in (person, "CN")
+    ]
+    identifiers = values_of(fields, "LID", "AID")
+    parts["doi"] = [each for each in identifiers if each.endswith("[doi]") or "doi.org/" in each]
+    parts["keywords"] = [each.replace("*", "") for each in parts.get("keywords", ())]
+    # ERIC writes this format too.
+    parts["origin"] = ["PubMed"] if "pmid" in parts else values_of(fields, "OWN")
+    return made

@@ -42,17 +42,24 @@ def read_rows(table: Table, reading: Reading, sheet: str = "") -> Iterator[Draft
         return _fields_by_row(chain([table.header], rows))
 
     header = _distinct_names(table.header.cells)
-    layout = reading.chosen_layout or columns.layout_for(header)
+    layout = _layout(header, reading.chosen_layout)
     if len(header) > 1 or layout:
         shown = tuple(tuple(plain(cell[:_SAMPLE_CELL]) for cell in row.cells) for row in sample)
-        reading.columns = reading.columns or Columns(header, shown, layout)
+        sheets = filter(None, (reading.columns, Columns(header, shown, layout)))
+        reading.columns = max(sheets, key=lambda each: ("title" in each.layout, len(each.names)))
     if not layout.get("title"):
         raise _not_understood(reading, table.header)
     if sum(sum(map(bool, line.cells)) > max(2, len(header) // 2) for line in table.above):
         reading.warn(
-            "Filled rows above the header were not read", f"{sheet}line {table.header.number}"
+            "Filled rows above the header were not read", sheet or f"line {table.header.number}"
         )
     return _record_by_row(table.header, header, rows, layout, reading, sheet)
+
+
+def _layout(header: Sequence[str], chosen: Layout | None) -> Layout:
+    """A person's choice was made for one sheet, and may not fit a workbook's others."""
+    fits = chosen and set(chosen.get("title", ())).intersection(header)
+    return chosen if chosen and fits else columns.layout_for(header)
 
 
 def _not_understood(reading: Reading, header: Line) -> NotAnExport:

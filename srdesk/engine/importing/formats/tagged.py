@@ -49,6 +49,7 @@ class Syntax(NamedTuple):
     tag: re.Pattern[str]  # its groups are the tag and the value
     once: Collection[str]  # a second one of these starts the next record
     opening: Collection[str] = ()  # these always do
+    leading: Collection[str] = ()  # these do after an empty line
     list_tags: Collection[str] = ()
     end: str = ""  # the tag that closes a record, if the format has one
     between: re.Pattern[str] | None = None  # a line that parts records and belongs to none
@@ -57,7 +58,7 @@ class Syntax(NamedTuple):
 
 def scan(stream: TextIO, syntax: Syntax, reading: Reading) -> Iterator[Fields]:
     record = OpenRecord(syntax.list_tags)
-    after_gap = False
+    after_gap = single_spaced = False
 
     def closed(at_end_mark: bool = False) -> Iterator[Fields]:
         line, fields = record.close(syntax.joiner)
@@ -75,8 +76,9 @@ def scan(stream: TextIO, syntax: Syntax, reading: Reading) -> Iterator[Fields]:
         elif (tag := tagged[1]) == syntax.end:
             yield from closed(at_end_mark=True)
         else:
-            # A record that lost its first line still shows by the gap before it.
-            gap_parts = after_gap and not syntax.end and record.has_any(syntax.once)
+            # Doubled line ends put a gap after every line, and then gaps mean nothing.
+            single_spaced = single_spaced or (bool(record.line) and not after_gap)
+            gap_parts = after_gap and single_spaced and tag in syntax.leading
             if tag in syntax.opening or (tag in syntax.once and record.has_any([tag])) or gap_parts:
                 yield from closed()
             record.add(number, tag, tagged[2] or "")
