@@ -1,30 +1,45 @@
-"""What changes the records: an import's new sources, and a person's answers."""
+"""Giving an import's new sources their records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from srdesk.engine.dedup.cluster import Candidate, match
+from srdesk.engine.dedup.normalise import Profile, fingerprint
 from srdesk.engine.model.catalogue import Placement
+from srdesk.engine.model.duplicates import PairsDoubted
 from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.text import letters
 from srdesk.engine.store import sources
 from srdesk.engine.store.review import Review
+
+_BETWEEN_CHECKPOINTS = 1000
 
 
 def place_new_sources(
     review: Review, entry: int, source_ids: Sequence[int], progress: Progress
 ) -> None:
-    """Give every new source its record: rows that agree in all but spelling share one."""
+    """Each joins the record that it surely repeats, or starts one. No earlier source moves."""
     with review.writing():
-        catalogue = review.ledger().catalogue
-        next_id, placements = catalogue.next_id, []
-        known: dict[tuple[str, ...], int] = {}
-        for source in sources.read_sources(review, [*catalogue.record_of, *source_ids]):
-            progress.checkpoint("Finding duplicates")
-            key = tuple(letters(str(value)) for value in source.citation[:10])
-            if source.id in catalogue.record_of:
-                known.setdefault(key, catalogue.record_of[source.id])
-            elif key in known:
-                placements.append(Placement(source.id, known[key], "Identical rows"))
-            else:
-                placements.append(Placement(source.id, known.setdefault(key, next_id)))
-                next_id += 1
+        ledger = review.ledger()
+        catalogue, protocol = ledger.catalogue, ledger.protocol()
+        matching = match(
+            _candidates(review, [*catalogue.record_of, *source_ids], progress),
+            catalogue.record_of,
+            progress,
+            doi_title_guard=protocol.config.dedup.doi_title_guard if protocol else True,
+        )
+        started: dict[int, int] = {}
+        placements = []
+        for source in source_ids:
+            group, record, why = matching.matches[source]
+            if record is None and group not in started:
+                started[group], why = catalogue.next_id + len(started), ""
+            placements.append(Placement(source, record or started[group], why))
         sources.place(review, entry, placements)
+        if matching.doubts:
+            review.append(PairsDoubted(pairs=tuple(matching.doubts)))
+
+
+def _candidates(review: Review, ids: Sequence[int], progress: Progress) -> Iterator[Candidate]:
+    for done, source in enumerate(sources.read_sources(review, ids)):
+        if done % _BETWEEN_CHECKPOINTS == 0:
+            progress.checkpoint("Looking for duplicates", done, len(ids))
+        yield Candidate(fingerprint(source.citation), source.id, Profile(source.citation))

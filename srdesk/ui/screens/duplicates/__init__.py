@@ -1,0 +1,1 @@
+"""Settling doubtful duplicates, and splitting wrong merges."""
