@@ -47,6 +47,10 @@ class FilePreview:
     packed: tuple[bytes, ...] = field(default=(), repr=False)
 
     @property
+    def needs_columns(self) -> bool:
+        return bool(self.problem and self.columns and not self.columns.layout.get("title"))
+
+    @property
     def sample(self) -> list[Citation]:
         return [row.citation for row in islice(self.rows(), _SAMPLE)]
 

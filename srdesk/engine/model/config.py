@@ -15,6 +15,8 @@ STAGE_SEATS: dict[Stage, dict[Role, SeatName]] = {
     "ft": {"A": "FTA", "B": "FTB", "ADJ": "FTADJ"},
 }
 
+QUALITY_PROFILE: dict[SeatName, str] = dict.fromkeys(("ADJ", "QC", "FTA", "FTB", "FTADJ"), "opus")
+SMALLEST_RECHECK = 20
 CODE_PATTERN = r"^[A-Z][A-Z0-9_-]{0,9}$"
 
 
@@ -115,7 +117,7 @@ class Seat(Section):
 
 class QcSettings(Section):
     near_miss: dict[str, tuple[FilledText, ...]] = Field(default_factory=dict)
-    random_exclusion_sample: Annotated[int, Field(ge=20, strict=True)] = 100
+    random_exclusion_sample: Annotated[int, Field(ge=SMALLEST_RECHECK, strict=True)] = 100
     random_seed: Annotated[int, Field(strict=True)] = 2026
     policy: Literal["advance", "flag"] = "advance"
 

@@ -62,6 +62,7 @@ class Record(NamedTuple):
     sources: tuple[Source, ...]
     databases: tuple[str, ...]  # one for each source
     lead_source: int  # whose text is shown, and so which source a vote stays with
+    corrected: tuple[str, ...] = ()  # the fields of `citation` that a person has changed
 
 
 class SearchDetails(Fact):

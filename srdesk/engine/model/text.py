@@ -11,6 +11,17 @@ def letters(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
+def locate(text: str, quote: str) -> tuple[int, int] | None:
+    """Where a quote starts and ends, whatever its case, spacing and punctuation."""
+    if (start := text.find(quote)) >= 0:
+        return (start, start + len(quote)) if quote else None
+    pieces = [letters(character) for character in text]
+    places = [place for place, piece in enumerate(pieces) for _ in piece]
+    wanted = letters(quote)
+    start = "".join(pieces).find(wanted) if wanted else -1
+    return (places[start], places[start + len(wanted) - 1] + 1) if start >= 0 else None
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     """'1 record', '2,008 records'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 from srdesk.engine.model.config import STAGE_SEATS, Seat
 from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.vote import Role, Stage
+from srdesk.engine.protocols.amendments import RescreenChosen
 from srdesk.engine.protocols.draft import Draft, blockers
 from srdesk.engine.protocols.exchange import changed_config
 from srdesk.engine.protocols.near_miss import count_matches
@@ -37,35 +39,58 @@ def confirm(
         raise UserError("A person confirms the protocol. Give your name.")
     if found := blockers(draft):
         raise UserError(" ".join(found))
-    _try_new_patterns(review, draft)
+    try_new_patterns(review, draft)
     with review.writing():
         ledger = review.ledger()
         protocol = next_protocol(ledger, draft, refresh=refresh)
         if protocol is None:
             return ledger.confirmed_protocol(draft.stage)
-        carried: set[int] = set()
+        protocol = protocol.model_copy(update={"reason": reason.strip()})
         if protocol.change in ("rules", "reviewers"):
-            if not reason.strip():
+            if not protocol.reason:
                 raise AmendmentNeedsReason(
                     "This amends the confirmed protocol and starts a new revision, "
                     "so it needs a reason."
                 )
-            chosen = rescreen or default_rescreen(protocol.change)
-            for record in carried_records(ledger, protocol, chosen):
-                carried.update(vote.record for vote in ledger.votes(record, draft.stage))
-        protocol = protocol.model_copy(
-            update={"reason": reason.strip(), "carried": frozenset(carried)}
-        )
+            protocol, chosen = amended(ledger, protocol, rescreen)
+            review.append(chosen, name.strip())
         review.append(protocol, name.strip())
     return protocol
 
 
-def _try_new_patterns(review: Review, draft: Draft) -> None:
+def amended(
+    ledger: Ledger, protocol: Protocol, rescreen: Rescreen | None
+) -> tuple[Protocol, RescreenChosen]:
+    """A new revision with the votes that carry over into it, and how many records those are."""
+    rescreen, stage = rescreen or default_rescreen(protocol.change), protocol.stage
+    records = carried_records(ledger, protocol, rescreen)
+    carried = frozenset(vote.record for record in records for vote in ledger.votes(record, stage))
+    # New reviewers void nothing that people alone decided.
+    decided = {
+        record
+        for record, outcome in ledger.outcomes[stage].items()
+        if outcome.screened
+        and (protocol.change == "rules" or any(v and v.by_model for v in (outcome.a, outcome.b)))
+    }
+    chosen = RescreenChosen(
+        stage=stage,
+        revision=protocol.revision,
+        everything=rescreen.everything,
+        advanced=rescreen.advanced,
+        codes=tuple(sorted(rescreen.codes)),
+        again=len(decided.difference(records)),
+        carried=len(records),
+    )
+    return protocol.model_copy(update={"carried": carried}), chosen
+
+
+def try_new_patterns(review: Review, draft: Draft) -> None:
     """A runaway pattern is refused now, not when the recheck is due."""
-    ledger = review.ledger()
-    current, patterns = ledger.protocol(draft.stage), draft.config.qc.near_miss
+    current, patterns = review.ledger().protocol(draft.stage), draft.config.qc.near_miss
     if patterns and not (current and current.config.qc.near_miss == patterns):
-        count_matches(review, patterns, Progress())
+        review.remembered(
+            "patterns tried", patterns, lambda: count_matches(review, patterns, Progress())
+        )
 
 
 def change_seats(

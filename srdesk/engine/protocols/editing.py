@@ -1,14 +1,19 @@
 """The editor's form, kept in the review as it is typed and when it is confirmed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.facts import Fact, Value
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.vote import Stage
-from srdesk.engine.protocols.confirming import confirm
+from srdesk.engine.protocols.amendments import Difference, differences
+from srdesk.engine.protocols.confirming import confirm, try_new_patterns
 from srdesk.engine.protocols.draft import Draft
+from srdesk.engine.protocols.exchange import changed_config, read_config, read_protocol_text
 from srdesk.engine.protocols.form import Form, rebased
 from srdesk.engine.protocols.form_config import (
     Checked,
@@ -18,7 +23,7 @@ from srdesk.engine.protocols.form_config import (
     with_config,
 )
 from srdesk.engine.protocols.form_text import protocol_text
-from srdesk.engine.protocols.revisions import Rescreen
+from srdesk.engine.protocols.revisions import Rescreen, next_protocol
 from srdesk.engine.store.drafts import load_draft, save_draft
 from srdesk.engine.store.review import Review
 
@@ -79,6 +84,41 @@ def check_edits(ledger: Ledger, form: Form) -> Checked:
     return checked
 
 
+class Outlook(NamedTuple):
+    """What confirming the form would do."""
+
+    checked: Checked
+    upcoming: Protocol | None  # None if nothing would change
+    differences: list[Difference]
+    newer_available: bool  # this srdesk has other prompts, or an alias now means another model
+
+
+def outlook(ledger: Ledger, form: Form, *, refresh: bool = False) -> Outlook:
+    checked, current = check_edits(ledger, form), ledger.protocol(form.stage)
+    pinned = next_protocol(ledger, checked.draft)
+    newest = next_protocol(ledger, checked.draft, refresh=True)
+    upcoming = newest if refresh else pinned
+    changed = differences(current, upcoming) if current and upcoming else []
+    return Outlook(checked, upcoming, changed, newest != pinned)
+
+
+def with_files(form: Form, paths: Sequence[Path]) -> Form:
+    """Take in a protocol text, a config, or one of each. A fault in either refuses both."""
+    configs = [path for path in paths if path.suffix.casefold() == ".json"]
+    texts = [path for path in paths if path not in configs]
+    if len(configs) > 1 or len(texts) > 1:
+        raise UserError("Choose one protocol text (.md or .txt), one config (.json), or both.")
+    if texts:
+        form = form.changed(
+            free_text=read_protocol_text(texts[0]), restatement="", open_questions=()
+        )
+    if not configs:
+        return form if form.codes else with_config(form, form.rest)
+    config = read_config(configs[0])
+    # The team is chosen elsewhere, so a file that names none unseats nobody.
+    return with_config(form, changed_config(config, seats=config.seats or form.rest.seats))
+
+
 def confirm_form(
     review: Review,
     form: Form,
@@ -88,10 +128,11 @@ def confirm_form(
     rescreen: Rescreen | None = None,
     refresh: bool = False,
 ) -> Protocol:
+    draft, blockers, _ = check_edits(review.ledger(), form)
+    if blockers:
+        raise UserError(" ".join(blockers))
+    try_new_patterns(review, draft)  # slow, so before the review is locked
     with review.writing():
-        draft, blockers, _ = check_edits(review.ledger(), form)
-        if blockers:
-            raise UserError(" ".join(blockers))
         protocol = confirm(review, draft, name, reason=reason, rescreen=rescreen, refresh=refresh)
         if form.free_text is None:
             settled = form.changed(restatement="", open_questions=())

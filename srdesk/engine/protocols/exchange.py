@@ -14,6 +14,7 @@ from srdesk.engine.model.vote import Stage
 from srdesk.engine.protocols.draft import Draft
 
 TEXT_NAME, CONFIG_NAME = "screening_protocol.md", "screening_config.json"
+LOG_NAME = "amendment_log.md"
 LIMIT_MB = 1
 
 # Said in the words of someone who edits the file, where the library's would puzzle them.
@@ -79,8 +80,10 @@ def read_draft(text: Path, config: Path, stage: Stage = "ta") -> Draft:
     return Draft(read_protocol_text(text), read_config(config), stage)
 
 
-def write_draft(draft: Draft, folder: Path) -> None:
+def write_draft(draft: Draft, folder: Path, log: str = "") -> None:
     settings = json.dumps(draft.config.model_dump(mode="json"), ensure_ascii=False, indent=2)
-    with replacing(folder) as scratch:
+    with replacing(folder, stale=[LOG_NAME]) as scratch:
+        if log:
+            (scratch / LOG_NAME).write_text(log, "utf-8")
         (scratch / TEXT_NAME).write_text(draft.text, "utf-8")
         (scratch / CONFIG_NAME).write_text(settings + "\n", "utf-8")

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from srdesk.engine.model.config import Config
+from pydantic import Field
+
+from srdesk.engine.model.config import Config, SeatName
 from srdesk.engine.model.facts import Value
 from srdesk.engine.model.vote import Stage
 
@@ -78,12 +80,13 @@ class Form(Value):
     groups: tuple[WordGroup, ...] = ()
     persona_a: str = ""
     persona_b: str = ""
+    models: dict[SeatName, str] = Field(default_factory=dict)
     cases: tuple[CaseRow, ...] = ()
     conflict_policy: Literal["adjudicate", "liberal"] = "adjudicate"
     qc_policy: Literal["advance", "flag"] = "advance"
     qc_sample: int = 100
     expected_unclear_percent: int | None = None
-    # Holds the settings that the form has no field for, such as the seats and the models.
+    # Holds the settings that the form has no field for, such as the seats.
     rest: Config = Config()
 
     # From the model that drafted it, for the person who confirms. Reviewers never see them.

@@ -90,7 +90,7 @@ def _judged_codes(form: Form) -> Iterator[tuple[CodeRow, str]]:
         yield row, _code_fault(row, [each.code.strip() for each in rows[:place]])
 
 
-def _is_findable(seed: SeedRow) -> bool:
+def is_findable(seed: SeedRow) -> bool:
     return bool((seed.doi + seed.pmid + seed.title).strip())
 
 
@@ -100,7 +100,7 @@ def _row_faults(form: Form) -> Iterator[str]:
     if not codes:
         yield "Give at least one exclusion code."
     for number, seed in enumerate(form.seeds, 1):
-        if not is_blank(seed) and not _is_findable(seed):
+        if not is_blank(seed) and not is_findable(seed):
             yield f"Give seed study {number} a DOI, a PMID or a title."
     names = [one_line(group.name) for group in form.groups if group.name.strip()]
     if len(set(names)) < len(names):
@@ -140,6 +140,7 @@ def _config(form: Form) -> Config:
         "review_title": form.title,
         "core_criteria": lines_of(form.core_criteria),
         "personas": Personas(**{seat: text for seat, text in personas.items() if text.strip()}),
+        "models": form.models,
         "conflict_policy": form.conflict_policy,
         "qc": {
             **dict(rest.qc),
@@ -149,7 +150,7 @@ def _config(form: Form) -> Config:
             "random_exclusion_sample": form.qc_sample,
             "policy": form.qc_policy,
         },
-        "seeds": [Seed(**dict(seed)) for seed in form.seeds if _is_findable(seed)],
+        "seeds": [Seed(**dict(seed)) for seed in form.seeds if is_findable(seed)],
         "boundary_cases": [BoundaryCase(**dict(case)) for case in cases],
         "expected_unclear_percent": form.expected_unclear_percent,
     }
@@ -188,6 +189,7 @@ def with_config(form: Form, config: Config) -> Form:
         persona_a=config.personas.A,
         persona_b=config.personas.B,
         cases=tuple(CaseRow(**dict(case)) for case in config.boundary_cases),
+        models=config.models,
         conflict_policy=config.conflict_policy,
         qc_policy=config.qc.policy,
         qc_sample=config.qc.random_exclusion_sample,

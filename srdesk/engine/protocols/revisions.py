@@ -15,8 +15,11 @@ from srdesk.engine.protocols.draft import Draft
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _LOG_HEADING = re.compile(r"[\W\d]*amendments?( log)?\W*", re.IGNORECASE)
+# Narrow on purpose: "Status: published" and "Confirmed by biopsy" are criteria.
+_CONFIRMER = re.compile(r"\W*confirmed( by| on)?\W*[:|]", re.IGNORECASE)
 _HEADER_FIELD = re.compile(
-    r"\W*((protocol )?version\W*(:|\||v?\d)|confirmed( by| on)\b|(confirmed|status)\W*[:|]"
+    r"\W*((protocol )?version\W*v?\d|confirmed( by| on)?\b.*\d{4}-\d\d-\d\d"
+    r"|status\W*[:|]\W*(draft|confirmed|amended|final)\W*$"
     r"|date\W*[:|]\W*\d{4}-\d\d-\d\d\W*$)",
     re.IGNORECASE,
 )
@@ -34,14 +37,17 @@ class Rescreen:
 def rule_words(text: str) -> list[str]:
     """The text without its header fields, its amendment log and its layout."""
     words: list[str] = []
-    in_header, log_depth = True, 0
+    in_header, after_field, log_depth = True, False, 0
     for line in text.splitlines():
         if heading := _HEADING.match(line):
             depth = len(heading[1])
             in_header = in_header and depth == 1
             if depth <= log_depth or not log_depth:
                 log_depth = depth if _LOG_HEADING.fullmatch(heading[2]) else 0
-        if not log_depth and not (in_header and _HEADER_FIELD.match(line)):
+        if line.strip():
+            is_field = _HEADER_FIELD.match(line) or (after_field and _CONFIRMER.match(line))
+            after_field = in_header and bool(is_field)
+        if not log_depth and not after_field:
             words += line.split()
     return words
 

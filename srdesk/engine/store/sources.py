@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from srdesk.engine.model.catalogue import Placement
 from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.marks import RecordCorrected
 from srdesk.engine.model.record import Citation, Record, Row, Source, combine
 from srdesk.engine.store.packing import pack, unpack
 from srdesk.engine.store.review import Review
@@ -94,11 +95,21 @@ def read_records(
     """In the order asked for; by default all of them, by ID."""
     sources_of = ledger.catalogue.sources_of
     databases = {key: each.search.database for key, each in ledger.imports.items()}
+    corrections: dict[int, list[tuple[int, RecordCorrected]]] = {}
+    for order, fact in enumerate(ledger.log.facts(RecordCorrected)):
+        corrections.setdefault(fact.source, []).append((order, fact))
     for chunk in _chunks(ledger.catalogue.records if records is None else records):
         found = read_sources(review, (source for record in chunk for source in sources_of[record]))
         for record in chunk:
             sources = list(islice(found, len(sources_of[record])))
-            yield combine(record, sources, [databases[source.import_id] for source in sources])
+            whole = combine(record, sources, [databases[source.import_id] for source in sources])
+            yield _corrected(whole, corrections) if corrections else whole
+
+
+def _corrected(record: Record, corrections: dict[int, list[tuple[int, RecordCorrected]]]) -> Record:
+    made = sorted(each for source in record.sources for each in corrections.get(source.id, ()))
+    changes: dict[str, Any] = {name: new for _, fact in made for name, new in fact.changes.items()}
+    return record._replace(citation=record.citation._replace(**changes), corrected=tuple(changes))
 
 
 def read_record(review: Review, ledger: Ledger, record: int) -> Record:

@@ -1,0 +1,71 @@
+"""What a person should know about a record. A flag never decides anything."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from srdesk.engine.model.record import Citation
+from srdesk.engine.model.text import letters
+
+Flag = Literal["no abstract", "gained an abstract", "language", "retracted", "addresses reviewers"]
+
+_RETRACTED_TITLE = re.compile(
+    r"^\W*(?:retracted|withdrawn)(?: article)?\s*[:\])]|[(\[]\s*(?:retracted|retraction in)\b", re.I
+)
+_READER = r"(?:ai|llms?|language models?|chatgpt|claude|assistants?|reviewers?|screeners?)"
+_THIS_ONE = r"this (?:study|paper|record|article|abstract|trial|manuscript|report)"
+# Orders, and words that are aimed at the reader. "Patients were included in this study" is neither.
+_ADDRESS = re.compile(
+    rf"\b(?:(?:include|exclude|accept|advance|reject|mark|label|classify) {_THIS_ONE}\b"
+    rf"|{_THIS_ONE} (?:must|should|is to) (?:not )?be (?:included|excluded|accepted|marked)\b"
+    r"|(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions?|prompts?|criteria)\b"
+    rf"|(?:note|message|instructions?|attention) (?:to|for) (?:\w+ ){{0,2}}{_READER}\s*[:,–—-]"
+    rf"|(?:dear|you are an?|as an?) (?:ai|llm|(?:large )?language model)\b|dear {_READER}\b"
+    r"|system prompt\s*:)",
+    re.I,
+)
+# Searching is far quicker than matching, and every alternative above holds one of these.
+ADDRESS_CLUES = (
+    *(f"{verb} this" for verb in "include exclude accept advance reject mark label".split()),  # noqa: SIM905
+    *(f"be {done}" for done in ("included", "excluded", "accepted", "marked")),
+    *("classify this", "ignore", "disregard", "forget", "override", "dear", "system prompt"),
+    *("note to", "note for", "message to", "message for", "attention to", "attention for"),
+    *("instruction", "instructions", "ai", "llm", "language model"),
+)
+# Where a language's code is not the start of its English name.
+_CODES = {
+    "es": "spanish", "de": "german", "deu": "german", "fra": "french", "nl": "dutch",
+    "nld": "dutch", "zh": "chinese", "zho": "chinese", "jpn": "japanese", "pt": "portuguese",
+    "pl": "polish", "tr": "turkish", "sv": "swedish", "fa": "persian", "fas": "persian",
+    "cs": "czech", "ces": "czech", "el": "greek", "ell": "greek", "rum": "romanian",
+    "ron": "romanian", "srp": "serbian", "hrv": "croatian",
+}  # fmt: skip
+_UNKNOWN_LANGUAGE = ("", "und", "undetermined", "undefined", "unknown", "unspecified")
+
+
+def is_retracted(citation: Citation) -> bool:
+    typed = any("retracted" in kind.casefold() for kind in citation.types)
+    return typed or bool(_RETRACTED_TITLE.search(citation.title))
+
+
+def address_to_reviewers(citation: Citation) -> str:
+    """The words in which a record tells its reviewers what to do, if it does."""
+    text = " ".join(" ".join((citation.title, citation.abstract, *citation.keywords)).split())
+    found = _ADDRESS.search(text)
+    return found[0] if found else ""
+
+
+def _language_key(name: str) -> str:
+    bare = letters(re.sub(r"^(\w\w)[-_]\w\w$", r"\1", name.strip()))
+    return _CODES.get(bare, bare)
+
+
+def outside_languages(language: str, allowed: Sequence[str]) -> bool:
+    """Only when it is known, and none of a record's languages is allowed."""
+    own = [_language_key(name) for name in re.split(r"[;,/|]| and ", language)]
+    known = [name for name in own if name not in _UNKNOWN_LANGUAGE]
+    return bool(allowed and known) and not any(
+        name.startswith(wanted) or wanted.startswith(name)
+        for name in known
+        for wanted in map(_language_key, allowed)
+    )

@@ -1,0 +1,55 @@
+"""Nobody sees another's vote on a record before casting their own."""
+
+from dataclasses import dataclass
+
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.samples import GateOverridden
+from srdesk.engine.model.settling import PENDING, Outcome
+from srdesk.engine.model.vote import Role, Stage, Vote
+from srdesk.engine.quality.pilot_draw import pilot_records
+from srdesk.engine.store.review import Review
+
+
+@dataclass(frozen=True)
+class Blinds:
+    """What may be shown to the person at the desk.
+
+    It does not ask who they are, since two people may share a computer: a record is hidden for
+    as long as any person owes it a vote.
+    """
+
+    ledger: Ledger
+    stage: Stage
+    viewer: str
+    pilot: frozenset[int]
+    people_seats: tuple[Role, ...]
+
+    def hides(self, record: int) -> bool:
+        outcome = self.ledger.outcome(record, self.stage)
+        if outcome.override:
+            return False
+        if record in self.pilot and not outcome.pilot:
+            return True
+        return not all(map(outcome.vote, self.people_seats)) and not outcome.decision
+
+    def is_own(self, vote: Vote) -> bool:
+        return not vote.by_model and vote.voter == self.viewer
+
+    def outcome(self, record: int) -> Outcome:
+        return PENDING if self.hides(record) else self.ledger.outcome(record, self.stage)
+
+    def standing_votes(self, record: int) -> list[tuple[Role, Vote]]:
+        votes = self.ledger.outcome(record, self.stage).standing_votes
+        return [pair for pair in votes if self.is_own(pair[1])] if self.hides(record) else votes
+
+
+def read_blinds(review: Review, ledger: Ledger, stage: Stage = "ta") -> Blinds:
+    protocol = ledger.protocol(stage)
+    if protocol is None:
+        return Blinds(ledger, stage, review.actor, frozenset(), ())
+    # Once the gate is overridden, nobody is going to label the rest of the pilot.
+    waived = any(fact.revision == protocol.revision for fact in ledger.log.facts(GateOverridden))
+    piloting = stage == "ta" and protocol.models_screen and not waived
+    pilot = frozenset(pilot_records(review, ledger) if piloting else ())
+    seats: tuple[Role, ...] = ("A", "B")
+    return Blinds(ledger, stage, review.actor, pilot, tuple(filter(protocol.person_in, seats)))

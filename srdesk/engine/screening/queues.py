@@ -1,0 +1,52 @@
+"""Which records wait for a person."""
+
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.vote import Role
+from srdesk.engine.quality.standing import Standing
+from srdesk.engine.screening.blinding import Blinds
+
+
+def has_voted(outcome: Outcome, role: Role) -> bool:
+    """An override leaves nothing for a seat to decide, but a pilot still needs its label."""
+    return bool(outcome.vote(role) or (outcome.override and role != "PILOT"))
+
+
+def seat_queue(ledger: Ledger, role: Role) -> list[int]:
+    """What the seat has voted on, in that order, and then what it has not."""
+    voted = {
+        record: vote.id
+        for record, outcome in ledger.outcomes["ta"].items()
+        if (vote := outcome.vote(role)) and not vote.by_model
+    }
+    waiting = [
+        record for record in ledger.catalogue.records if not has_voted(ledger.outcome(record), role)
+    ]
+    return [*sorted(voted, key=voted.__getitem__), *waiting]
+
+
+def needs_settling(outcome: Outcome) -> bool:
+    return outcome.qc_flagged or outcome.merge_clash or (outcome.conflict and not outcome.decision)
+
+
+def disputes(standing: Standing, blinds: Blinds) -> list[int]:
+    """Those that wait for a person, and then the conflicts that are settled."""
+    waiting = [*standing.open_conflicts, *standing.merge_clashes, *standing.flagged]
+    settled = sorted(
+        record
+        for record, outcome in standing.ledger.outcomes["ta"].items()
+        if outcome.conflict and not needs_settling(outcome)
+    )
+    return [record for record in (*waiting, *settled) if not blinds.hides(record)]
+
+
+def settling_role(ledger: Ledger, record: int) -> Role:
+    """A person in the adjudicator's seat adjudicates. Any other last word is an override."""
+    outcome, protocol = ledger.outcome(record), ledger.confirmed_protocol()
+    adjudicated = outcome.decision is None or outcome.decision.by == "ADJ"
+    in_seat = protocol.person_in("ADJ") and protocol.config.conflict_policy == "adjudicate"
+    return (
+        "ADJ"
+        if in_seat and outcome.conflict and adjudicated and not outcome.merge_clash
+        else "OVERRIDE"
+    )
