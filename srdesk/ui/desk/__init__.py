@@ -1,0 +1,1 @@
+"""The desk at which a person decides one record after another."""

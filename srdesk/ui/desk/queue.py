@@ -1,0 +1,33 @@
+"""A person's way through a list of records."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+
+class Queue:
+    def __init__(self) -> None:
+        self.records: list[int] = []
+        self.place = 0  # just past the end once there is nothing left to show
+
+    @property
+    def current(self) -> int | None:
+        return self.records[self.place] if self.place < len(self.records) else None
+
+    def replace(self, records: Sequence[int], keep: Callable[[int], bool]) -> None:
+        """What lies behind stays in the order seen, so that going back works as expected.
+
+        Of those, a record that is no longer listed stays only if `keep` says so.
+        """
+        listed, current = set(records), self.current
+        behind = [each for each in self.records[: self.place] if each in listed or keep(each)]
+        self.place = len(behind)
+        if current is not None and (current in listed or keep(current)):
+            behind.append(current)
+        seen = set(behind)
+        self.records = behind + [each for each in records if each not in seen]
+
+    def next_open(self, is_open: Callable[[int], bool], *, skip_current: bool = True) -> int:
+        """The place of the next record to decide. Skipped ones come round again."""
+        start, end = self.place + skip_current, len(self.records)
+        places = chain(range(start, end), range(min(self.place, end)))
+        return next((place for place in places if is_open(self.records[place])), end)

@@ -1,0 +1,1 @@
+"""Labelling the pilot, running the AI on it, and reading the comparison."""

@@ -1,0 +1,81 @@
+"""Who the AI reviewers are told to be, which models they are, and what follows from their votes."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from srdesk.engine.model.config import QUALITY_PROFILE, SMALLEST_RECHECK, STAGE_SEATS, SeatName
+from srdesk.engine.model.vote import ROLE_NAMES
+from srdesk.engine.protocols.form import Form
+from srdesk.ui.screens.protocol.binding import Binding, number_box, without_wheel
+from srdesk.ui.screens.protocol.rule_pages import page
+from srdesk.ui.widgets import kit
+
+_ALIASES = ("sonnet", "opus")
+_CONFLICTS = (("The adjudicator decides", "adjudicate"), ("The record advances", "liberal"))
+_QC = (("The record advances", "advance"), ("It is flagged for a person to decide", "flag"))
+
+
+def reviewers_page(form: Binding[Form]) -> QWidget:
+    return page(
+        "Reviewers",
+        kit.field("Reviewer A, a content expert", form.text("persona_a", "Persona A")),
+        kit.field("Reviewer B, a methodologist", form.text("persona_b", "Persona B")),
+        _models(form),
+        *(_policies(form) if form.value.stage == "ta" else ()),
+    )
+
+
+def _models(form: Binding[Form]) -> kit.Item:
+    seats = STAGE_SEATS[form.value.stage]
+
+    def model_box(name: str, seat: SeatName) -> QComboBox:
+        box = without_wheel(kit.combo(name, ((alias, alias) for alias in _ALIASES)))
+        box.setEditable(True)
+        box.setCompleter(None)  # type: ignore[arg-type]
+        box.setCurrentText(form.value.models.get(seat) or _ALIASES[0])
+        box.currentTextChanged.connect(lambda to: form.set(models={**form.value.models, seat: to}))
+        return box
+
+    boxes = {seat: model_box(f"Model for {ROLE_NAMES[role]}", seat) for role, seat in seats.items()}
+
+    def use(profile: dict[SeatName, str]) -> None:
+        for seat, box in boxes.items():
+            box.setCurrentText(profile.get(seat, _ALIASES[0]))
+        form.set(models=profile)
+
+    named = (
+        (kit.column(kit.label(ROLE_NAMES[role], "muted"), boxes[seat], gap=2), 1)
+        for role, seat in seats.items()
+    )
+    return kit.column(
+        kit.row(
+            kit.label("Models", "strong"),
+            kit.STRETCH,
+            kit.button("Standard", lambda: use({}), "link"),
+            kit.button("Highest quality", lambda: use(QUALITY_PROFILE), "link"),
+        ),
+        kit.label("Opus costs more than Sonnet. You may also type a model's exact name.", "muted"),
+        kit.row(*named),
+        gap=4,
+    )
+
+
+def _policies(form: Binding[Form]) -> list[kit.Item]:
+    sample = number_box(
+        "Random exclusions to recheck", SMALLEST_RECHECK, 10**6, form.value.qc_sample
+    )
+    sample.valueChanged.connect(lambda size: form.set(qc_sample=size))
+    stated = form.value.expected_unclear_percent
+    unclear = number_box(
+        "Share that you expect to be unclear", -1, 100, -1 if stated is None else stated
+    )
+    unclear.setSuffix("%")
+    unclear.setSpecialValueText("As in my labels")
+    unclear.valueChanged.connect(lambda n: form.set(expected_unclear_percent=None if n < 0 else n))
+    disagree, found = "When A and B disagree", "When QC would advance an exclusion"
+    return [
+        kit.row(
+            (kit.field(disagree, form.choice("conflict_policy", disagree, _CONFLICTS)), 1),
+            (kit.field(found, form.choice("qc_policy", found, _QC)), 1),
+        ),
+        kit.row(*((kit.field(box.accessibleName(), box), 1) for box in (sample, unclear))),
+    ]

@@ -1,0 +1,1 @@
+"""Agreement, the recheck and human verification."""

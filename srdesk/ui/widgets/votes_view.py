@@ -1,0 +1,77 @@
+"""Votes side by side, and the words and colours of a label."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from srdesk.engine.model.protocol import Protocol
+from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.vote import ROLE_NAMES, Label, Role, Verdict, Vote
+from srdesk.ui.theme import Tone
+from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.blocks import Badge, Card
+
+LABEL_TONES: dict[Label, Tone] = {"include": "good", "unclear": "warning", "exclude": "bad"}
+_DECIDERS = {"A+B": "both reviewers", "ADJ": "the adjudicator", "LIBERAL": "the liberal policy"}
+_SIDE_BY_SIDE = 3
+_LONGEST_QUOTE = 140  # the whole of it is lit in the record
+
+
+def label_text(vote: Vote | Verdict, protocol: Protocol | None = None) -> str:
+    """'Include', 'Exclude E3', or with the protocol 'Exclude E3 concept'."""
+    if vote.label != "exclude":
+        return vote.label.capitalize()
+    return f"Exclude {protocol.code_name(vote.code) if protocol else vote.code}"
+
+
+def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
+    decision = outcome.decision
+    if decision is None:
+        if outcome.merge_clash:
+            return "Pending: it was merged from records that were decided differently."
+        return "Pending: the reviewers disagree." if outcome.conflict else "Pending."
+    by = "the QC reviewer" if decision.by == "QC" else _DECIDERS.get(decision.by, decision.by)
+    said = f"{label_text(decision.votes[0], protocol)}, by {by}"
+    if outcome.replaced:
+        said += f", in place of {label_text(outcome.replaced.votes[0])}"
+    return f"{said}. The QC reviewer would advance it." if outcome.qc_flagged else f"{said}."
+
+
+class VotesView(QWidget):
+    def __init__(self, side_by_side: int = _SIDE_BY_SIDE) -> None:
+        super().__init__()
+        self._side_by_side = side_by_side
+        self._shown: list[tuple[Role, Vote]] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(8)
+
+    def show_votes(self, votes: Sequence[tuple[Role, Vote]], protocol: Protocol | None) -> None:
+        if list(votes) == self._shown:
+            return
+        self._shown = list(votes)
+        kit.clear(self._grid)
+        for column in range(self._side_by_side):
+            self._grid.setColumnStretch(column, int(column < len(votes)))
+        for place, (role, vote) in enumerate(votes):
+            self._grid.addWidget(_card(role, vote, protocol), *divmod(place, self._side_by_side))
+
+
+def _card(role: Role, vote: Vote, protocol: Protocol | None) -> Card:
+    voter = f"AI model {vote.voter}" if vote.by_model else vote.voter
+    quote = vote.quote if len(vote.quote) <= _LONGEST_QUOTE else f"{vote.quote[:_LONGEST_QUOTE]}…"
+    reason = vote.why or (protocol.code_name(vote.code) if protocol and not vote.advances else "")
+    badge = Badge(label_text(vote), LABEL_TONES[vote.label])
+    badge.setToolTip(kit.tip(label_text(vote, protocol)))
+    card = Card("", kit.row((kit.label(ROLE_NAMES[role], "strong"), 1), badge, gap=4))
+    card.body.setSpacing(3)
+    card.body.setContentsMargins(10, 8, 10, 8)
+    for text, muted in ((voter, True), (reason, False), (quote and f"“{quote}”", True)):
+        if text:
+            line = kit.label(text, "muted" if muted else "body")
+            line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            line.setMinimumWidth(40)
+            card.body.addWidget(line)
+    card.body.addStretch(1)
+    return card
