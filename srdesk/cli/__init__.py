@@ -8,14 +8,36 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from srdesk import __version__
-from srdesk.cli import duplicates, export, importing, protocol, window
+from srdesk.cli import (
+    duplicates,
+    export,
+    fulltext,
+    importing,
+    protocol,
+    ranking,
+    records,
+    running,
+    votes,
+    window,
+)
 from srdesk.cli.common import REFUSED
 from srdesk.engine.model.errors import UserError
 
 __all__ = ["main"]
 
 # Each registers its commands, and imports the engine only once one of them runs.
-_COMMAND_GROUPS = (window, importing, duplicates, protocol, export)
+_COMMAND_GROUPS = (
+    window,
+    importing,
+    duplicates,
+    protocol,
+    records,
+    votes,
+    running,
+    ranking,
+    fulltext,
+    export,
+)
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, list[str]]:

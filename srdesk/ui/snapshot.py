@@ -6,6 +6,7 @@ from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.quality.pilot import Pilot, read_pilot
 from srdesk.engine.quality.standing import Standing, read_standing
+from srdesk.engine.runs.spending import Spending, read_spending
 from srdesk.engine.store.review import Review
 
 
@@ -14,6 +15,7 @@ class Snapshot:
     ledger: Ledger
     standing: Standing
     pilot: Pilot | None  # None until the protocol is confirmed
+    spending: Spending
 
     @property
     def protocol(self) -> Protocol | None:
@@ -26,4 +28,5 @@ def take_snapshot(review: Review) -> Snapshot:
         ledger,
         read_standing(review, ledger),
         read_pilot(review, ledger) if ledger.protocol() else None,
+        read_spending(review),
     )

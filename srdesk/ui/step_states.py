@@ -77,6 +77,14 @@ def screening(snapshot: Snapshot) -> State:
     return State("done", f"{standing.advanced:,} advanced")
 
 
+def ranking(snapshot: Snapshot) -> State:
+    return waiting_for_basics(snapshot) or State("none", "Optional")
+
+
+def full_text(snapshot: Snapshot) -> State:
+    return waiting_for_basics(snapshot) or State("none", "After screening")
+
+
 def records(snapshot: Snapshot) -> State:
     total = snapshot.standing.records
     return State("none", counted(total, "record")) if total else _NO_RECORDS

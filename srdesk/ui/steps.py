@@ -1,6 +1,7 @@
 """The steps of a review, in the sidebar's order. A screen is imported when first opened."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import NamedTuple
 
 from srdesk.ui import step_states
@@ -12,17 +13,24 @@ from srdesk.ui.snapshot import Snapshot
 class Step(NamedTuple):
     key: str
     title: str
-    screen: Callable[[Session], Screen]
+    location: str  # of its screen, below srdesk.ui.screens
     state: Callable[[Snapshot], step_states.State]
 
-
-def _overview(session: Session) -> Screen:
-    from srdesk.ui.screens.overview import OverviewScreen
-
-    return OverviewScreen(session, STEPS)
+    def screen(self, session: Session) -> Screen:
+        module, name = self.location.split(":")
+        made: Screen = getattr(import_module(f"srdesk.ui.screens.{module}"), name)(session)
+        return made
 
 
 STEPS = (
-    Step("overview", "Overview", _overview, step_states.overview),
-    # The order: import, protocol, pilot, screening, ranking, records, quality, fulltext, export.
+    Step("overview", "Overview", "overview:OverviewScreen", step_states.overview),
+    Step("import", "Import", "importing.screen:ImportScreen", step_states.importing),
+    Step("protocol", "Protocol", "protocol.screen:ProtocolScreen", step_states.protocol),
+    Step("pilot", "Pilot", "pilot.screen:PilotScreen", step_states.pilot),
+    Step("screening", "Screening", "screening.screen:ScreeningScreen", step_states.screening),
+    Step("ranking", "Ranking", "ranking.screen:RankingScreen", step_states.ranking),
+    Step("records", "Records", "records.screen:RecordsScreen", step_states.records),
+    Step("quality", "Conflicts and QC", "quality.screen:QualityScreen", step_states.quality),
+    Step("fulltext", "Full text", "fulltext.screen:FullTextScreen", step_states.full_text),
+    Step("export", "Export", "export.screen:ExportScreen", step_states.export),
 )

@@ -79,3 +79,5 @@ class Workspace(QWidget):
 
     def _show_records(self, title: str, records: Sequence[int]) -> None:
         self.go("records")
+        if screen := self._screens.get("records"):
+            screen.show_only(title, records)

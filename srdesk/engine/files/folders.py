@@ -6,9 +6,10 @@ from pathlib import Path
 import platformdirs
 
 
-def user_folder() -> Path:
-    """Settings, corrected prices, the log and the demo. SRDESK_HOME moves it."""
+def user_folder(*inner: str) -> Path:
+    """Settings, backups, the log and the demo. SRDESK_HOME moves it."""
     chosen = os.environ.get("SRDESK_HOME")
     folder = Path(chosen) if chosen else platformdirs.user_data_path("srdesk", appauthor=False)
+    folder = folder.joinpath(*inner)
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -3,7 +3,7 @@
 import csv
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,6 +39,12 @@ def replacing(folder: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
             f"{place} cannot be written: {error.strerror}. If it is open in another program, close "
             "it; otherwise choose another folder. The earlier files are unchanged."
         ) from error
+
+
+def write_whole(path: Path, write: Callable[[Path], object]) -> None:
+    """One file, which replaces its namesake only once it is complete."""
+    with replacing(path.parent) as scratch:
+        write(scratch / path.name)
 
 
 def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:

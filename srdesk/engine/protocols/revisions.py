@@ -10,7 +10,7 @@ from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Change, Protocol
 from srdesk.engine.model.settling import Outcome
 from srdesk.engine.model.vote import Role, Stage
-from srdesk.engine.pricing.aliases import resolve_model
+from srdesk.engine.pricing.models import resolve_model
 from srdesk.engine.protocols.draft import Draft
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")

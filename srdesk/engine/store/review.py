@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
@@ -32,6 +32,10 @@ _DISK_TROUBLE = {
     sqlite3.SQLITE_NOTADB: "is not an srdesk review. Choose a file that srdesk created",
     sqlite3.SQLITE_READONLY: "is read-only. Copy it to a folder that you can write to",
 }
+
+
+class _Rehearsed(Exception):
+    pass
 
 
 class _Read(NamedTuple):
@@ -138,6 +142,13 @@ class Review:
                 self._read = before
                 self._remembered = {}
                 raise
+
+    @contextmanager
+    def rehearsing(self) -> Iterator[None]:
+        """Whatever is written inside can be read there, and is then rolled back."""
+        with suppress(_Rehearsed), self.writing():
+            yield
+            raise _Rehearsed
 
     def append(self, fact: Fact, actor: str = "") -> int:
         """Add a fact to the ledger, and return its entry."""

@@ -45,7 +45,7 @@ _TABLES = {
     "calls": """
         entry INTEGER PRIMARY KEY REFERENCES entries,
         approval INTEGER REFERENCES entries,
-        name TEXT NOT NULL,
+        name TEXT NOT NULL UNIQUE,
         job TEXT NOT NULL,
         stage TEXT NOT NULL,
         revision INTEGER NOT NULL,
@@ -53,6 +53,7 @@ _TABLES = {
         provider TEXT NOT NULL,
         model TEXT NOT NULL,
         records TEXT NOT NULL,
+        characters INTEGER NOT NULL,
         reserved_usd REAL NOT NULL,
         request BLOB NOT NULL""",
     "replies": """
@@ -62,6 +63,7 @@ _TABLES = {
         model TEXT NOT NULL,
         usage TEXT NOT NULL,
         usd REAL,
+        seconds REAL NOT NULL,
         faults TEXT NOT NULL,
         answer BLOB NOT NULL""",
     "votes": """

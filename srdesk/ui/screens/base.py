@@ -1,5 +1,7 @@
 """What screens and their panels have in common."""
 
+from collections.abc import Sequence
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -40,3 +42,6 @@ class Screen(Panel):
         self.body = column(gap=12)
         heading = row(label(title, "title", wrap=False), 6, (self.purpose, 1), self.tools)
         column(heading, (self.body, 1), on=self).setContentsMargins(20, 14, 20, 16)
+
+    def show_only(self, title: str, records: Sequence[int]) -> None:
+        """For the screen that lists records: narrow it to these."""

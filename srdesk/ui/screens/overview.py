@@ -1,22 +1,16 @@
 """Where the review stands, and what to do next."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.steps import STEPS
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, Figure
 
-if TYPE_CHECKING:
-    from srdesk.ui.steps import Step
-
 
 class OverviewScreen(Screen):
-    def __init__(self, session: Session, steps: Sequence["Step"]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session, "Overview")
-        self._steps = steps
         self._next_step = ""
         self._advice = kit.label()
         self._go = kit.button("Go", lambda: session.go(self._next_step), "primary")
@@ -36,7 +30,7 @@ class OverviewScreen(Screen):
         counts = (standing.records, standing.advanced, standing.excluded, standing.pending)
         for figure, count in zip(self._figures.values(), counts, strict=True):
             figure.set(count)
-        for step in self._steps:
+        for step in STEPS:
             if (state := step.state(snapshot)).mark == "to do":
                 self._next_step = step.key
                 self._advice.setText(state.advice)

@@ -1,9 +1,11 @@
 """Every merged record with its rows, and a way to split a wrong merge."""
 
+from functools import partial
 from pathlib import Path
 
 from srdesk.engine.dedup import answers
 from srdesk.engine.dedup.report import Member, merged_records, read_groups, write_duplicates_csv
+from srdesk.engine.files.writing import write_whole
 from srdesk.engine.model.catalogue import Catalogue
 from srdesk.engine.model.record import format_id
 from srdesk.engine.store import sources
@@ -107,7 +109,7 @@ class MergedPage(Panel):
 
     def _save(self) -> None:
         def write(review: Review, path: Path) -> None:
-            write_duplicates_csv(review, review.ledger(), path)
+            write_whole(path, partial(write_duplicates_csv, review, review.ledger()))
 
         if path := dialogs.choose_new_file(self, "Save the list of duplicates", "duplicates.csv"):
             self.session.work(

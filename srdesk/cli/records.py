@@ -1,0 +1,99 @@
+"""The commands that list records, take people's labels and say where the review stands."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from srdesk.cli.common import DONE, Commands, open_review, print_json, print_lines, review_command
+
+if TYPE_CHECKING:
+    from srdesk.engine.model.vote import Decision
+
+_FIELDS = ("title", "abstract", "authors", "year", "doi", "pmid")
+
+
+def register(commands: Commands) -> None:
+    review_command(commands, "records", _records, "list the records and decisions", staged=True)
+    labels = review_command(commands, "labels", _labels, "import people's labels", staged=True)
+    labels.add_argument("file", type=Path, metavar="FILE.csv")
+    labels.add_argument("--as", dest="role", required=True, choices=("pilot", "override"))
+    labels.add_argument("--reason", default="", metavar="TEXT", help="why pilot labels change")
+    review_command(commands, "status", _status, "print the counts and the money spent")
+
+
+def _records(args: argparse.Namespace) -> int:
+    from srdesk.engine.model.record import format_id
+    from srdesk.engine.quality.pilot_draw import pilot_records
+    from srdesk.engine.store.sources import read_records
+
+    with open_review(args) as review:
+        ledger = review.ledger()
+        pilot = set(pilot_records(review, ledger))
+        print_lines(
+            {
+                "id": format_id(record.id),
+                **{name: getattr(record.citation, name) for name in _FIELDS},
+                "pilot": record.id in pilot,
+                "pdf": None,
+                "score": None,
+                "decision": _decision(ledger.outcome(record.id, args.stage).decision),
+            }
+            for record in read_records(review, ledger)
+        )
+    return DONE
+
+
+def _decision(decision: "Decision | None") -> dict[str, object] | None:
+    if decision is None:
+        return None
+    vote = decision.votes[0]
+    said = {"d": vote.label, "code": vote.code, "why": vote.why, "quote": vote.quote}
+    return {**said, "by": decision.by, "page": vote.page}
+
+
+def _labels(args: argparse.Namespace) -> int:
+    from srdesk.engine.model.errors import UserError
+    from srdesk.engine.quality.pilot import ReasonNeeded
+    from srdesk.engine.screening.label_files import import_labels
+
+    with open_review(args) as review:
+        try:
+            done = import_labels(
+                review, args.file, args.role.upper(), stage=args.stage, reason=args.reason
+            )
+        except ReasonNeeded as error:
+            raise UserError(f"{error} Add --reason TEXT.") from None
+    print_json(done._asdict())
+    return DONE
+
+
+def _status(args: argparse.Namespace) -> int:
+    from srdesk.engine.quality.standing import read_standing
+    from srdesk.engine.runs.spending import read_spending
+
+    with open_review(args) as review:
+        standing, spending = read_standing(review, review.ledger()), read_spending(review)
+    catalogue = standing.ledger.catalogue
+    print_json(
+        {
+            "spent_usd": round(spending.usd, 6),
+            "unconfirmed_usd": round(spending.unconfirmed_usd, 6),
+            "ta": {
+                "complete": standing.complete,
+                "pending": standing.pending,
+                "missing": standing.missing,
+                "revision": standing.protocol.revision if standing.protocol else None,
+                "identified": catalogue.identified,
+                "duplicates": catalogue.duplicates,
+                "records": standing.records,
+                "included": standing.included,
+                "unclear": standing.unclear,
+                "excluded": standing.excluded,
+                "excluded_by_code": standing.excluded_by_code,
+                "conflicts": standing.conflicts,
+                "awaiting_recheck": len(standing.recheck.awaiting),
+                "agreement": standing.agreement.figures(),
+            },
+        }
+    )
+    return DONE

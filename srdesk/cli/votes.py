@@ -1,0 +1,7 @@
+"""Commands: votes."""
+
+from srdesk.cli.common import Commands
+
+
+def register(commands: Commands) -> None:
+    pass

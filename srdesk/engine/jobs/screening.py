@@ -1,0 +1,86 @@
+"""Title/abstract screening by models: the pilot, the rest, and the recheck."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from srdesk.engine.jobs.seats import SeatedModel, conflict_share, votes_wanted
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.protocol import Policy
+from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.vote import SEATS, Role
+from srdesk.engine.quality.pilot import models_alone, read_pilot, require_open_gate
+from srdesk.engine.quality.pilot_draw import draw_pilot
+from srdesk.engine.quality.recheck import read_recheck, start_recheck
+from srdesk.engine.runs.job import Job
+from srdesk.engine.store.review import Review
+
+
+class _PilotModel(SeatedModel):
+    def disputed(self, ledger: Ledger, record: int) -> Outcome:
+        return models_alone(ledger.votes(record), Policy.of(ledger.protocol_history()))
+
+
+class _Screening(Job):
+    ALIKE = ("pilot", "screen", "qc")
+    ROLES: ClassVar[tuple[Role, ...]] = SEATS
+    MODEL: ClassVar[type[SeatedModel]] = SeatedModel
+
+    def reviewers(self, review: Review, ledger: Ledger) -> Mapping[str, SeatedModel]:
+        protocol = ledger.confirmed_protocol()
+        return {r: self.MODEL(protocol, r) for r in self.ROLES if protocol.model_sits(r)}
+
+    def likely_later(self, review: Review, ledger: Ledger) -> Mapping[str, float]:
+        return conflict_share(ledger, ledger.confirmed_protocol())
+
+
+class PilotJob(_Screening):
+    NAME = "pilot"
+    MODEL = _PilotModel
+
+    def require_gates(self, review: Review, ledger: Ledger) -> None:
+        if not ledger.confirmed_protocol().models_screen:
+            raise UserError("No model sits as reviewer A or B, so there is no AI to pilot.")
+
+    def prepare(self, review: Review) -> None:
+        draw_pilot(review)
+
+    def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
+        pilot = read_pilot(review, ledger)
+        undecided = ((row.record, row.models) for row in pilot.rows if not row.ai)
+        return votes_wanted(pilot.protocol, undecided)
+
+
+class ScreenJob(_Screening):
+    NAME = "screen"
+
+    def require_gates(self, review: Review, ledger: Ledger) -> None:
+        require_open_gate(review, ledger)
+
+    def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
+        outcomes = ((record, ledger.outcome(record)) for record in ledger.catalogue.records)
+        return votes_wanted(ledger.confirmed_protocol(), outcomes)
+
+    def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
+        asked = {record for each in self.missing(review, ledger).values() for record in each}
+        records = (record for record in ledger.catalogue.records if record not in asked)
+        return sum(not ledger.outcome(record).decision for record in records)
+
+
+class RecheckJob(_Screening):
+    NAME = "qc"
+    ROLES = ("QC",)
+
+    def require_gates(self, review: Review, ledger: Ledger) -> None:
+        if person := ledger.confirmed_protocol().person_in("QC"):
+            raise UserError(f"{person} sits as QC reviewer, so the recheck is done in the window.")
+        require_open_gate(review, ledger)
+
+    def prepare(self, review: Review) -> None:
+        start_recheck(review)
+
+    def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
+        return {"QC": read_recheck(review, ledger).awaiting}
+
+    def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
+        return sum(outcome.qc_flagged for outcome in ledger.outcomes["ta"].values())

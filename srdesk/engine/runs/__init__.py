@@ -1,0 +1,1 @@
+"""Plan, estimate, approve and execute: one runner for every kind of job."""

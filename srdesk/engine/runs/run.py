@@ -1,0 +1,161 @@
+"""One run's state: what is still to ask, and the money that is left."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable, Mapping
+from itertools import chain, zip_longest
+from typing import Any, Literal, NamedTuple
+
+from srdesk.engine.model.calls import SPLIT_AFTER, WAIT_AFTER, Call, Reply, Request
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.progress import Progress
+from srdesk.engine.pricing.prices import price_of
+from srdesk.engine.reviewers.routes import Route
+from srdesk.engine.runs.approval import Approval, committed_usd
+from srdesk.engine.runs.job import Job, Reviewer
+from srdesk.engine.runs.parcels import Parcel, batches, build_request, most_prompt_tokens
+from srdesk.engine.runs.settling import settle_call
+from srdesk.engine.runs.waiting import unasked
+from srdesk.engine.store import calls
+from srdesk.engine.store.review import Review
+
+Stop = Literal["done", "paused", "cap", "blocked", "amended"]
+
+
+class Priced(NamedTuple):
+    parcel: Parcel
+    request: Request
+    worst_usd: float
+
+
+class Run:
+    def __init__(
+        self,
+        review: Review,
+        job: Job,
+        approval: Approval,
+        progress: Progress,
+    ) -> None:
+        self.review, self.job, self.approval, self.progress = review, job, approval, progress
+        self.reviewers: Mapping[str, Reviewer[Any]] = job.reviewers(review, review.ledger())
+        self.left_usd = approval.terms.cap_usd - committed_usd(review, approval)
+        self.stop: Stop | None = None
+        self.trouble = ""
+        self.accepted = self.planned = 0
+        self._tried: set[tuple[str, int]] = set()
+
+    def route(self, role: str) -> Route:
+        return self.approval.terms.routing.route(self.reviewers[role].seat)
+
+    def halt(self, stop: Stop, trouble: str = "") -> None:
+        if self.stop is None:
+            self.stop, self.trouble = stop, trouble
+
+    def may_send(self) -> bool:
+        if self.progress.stop_requested.is_set():
+            self.halt("paused")
+        elif self.job.revision(self.review.ledger()) != self.approval.terms.revision:
+            self.halt("amended")
+        return self.stop is None
+
+    def gates_are_open(self) -> bool:
+        try:
+            self.job.require_gates(self.review, self.review.ledger())
+        except UserError as error:
+            self.halt("blocked", str(error))
+        return self.stop is None
+
+    def plan(self) -> list[Parcel]:
+        """What is missing, approved and not yet tried, with the reviewers taking turns."""
+        ledger, approved = self.review.ledger(), self.approval.terms.records
+        by_role = []
+        for role, missing in unasked(self.review, ledger, self.job).items():
+            records = [r for r in missing if r in approved and (role, r) not in self._tried]
+            if not records or role not in self.reviewers:
+                continue
+            small = not self.route(role).is_claude
+            packed = batches(
+                self.review, ledger, self.reviewers[role], records, Progress(), small_server=small
+            )
+            by_role.append([Parcel(role, tuple(item.record for item in each)) for each in packed])
+            self._tried.update((role, record) for record in records)
+            self.planned += len(records)
+        return [parcel for parcel in chain.from_iterable(zip_longest(*by_role)) if parcel]
+
+    def priced(self, parcel: Parcel) -> Priced | None:
+        """None if its records have all been merged away or taken out since it was planned."""
+        ledger, reviewer = self.review.ledger(), self.reviewers[parcel.role]
+        items = list(reviewer.items(self.review, ledger, parcel.records))
+        if not items:
+            return None
+        request = build_request(reviewer, items, parcel.faults)
+        if scans := [item for item in items if item.scan_pages]:
+            pdfs = (pdf for item in scans for pdf in reviewer.pdfs(self.review, item))
+            request = request._replace(pdfs=tuple(pdfs))
+        worst = price_of(ledger, request.model).at_worst(
+            most_prompt_tokens(request),
+            request.max_tokens,
+            by_batch=self.route(parcel.role).by_batch,
+        )
+        return Priced(parcel._replace(records=tuple(i.record for i in items)), request, worst)
+
+    def next_affordable(
+        self, queue: deque[Parcel], ready: Callable[[Parcel], bool], *, idle: bool
+    ) -> Priced | None:
+        """Take the first parcel that is ready, if its worst case fits under the cap.
+
+        While calls are out, their unused reservations may yet make room. Once none are, a parcel
+        is halved until it fits, and if one record does not, the run has reached its cap.
+        """
+        while (place := next((at for at, p in enumerate(queue) if ready(p)), None)) is not None:
+            parcel = queue[place]
+            priced = self.priced(parcel)
+            fits = priced is None or priced.worst_usd <= max(self.left_usd, 0)
+            if not fits and (not idle or len(parcel.records) == 1):
+                if idle:
+                    self.halt("cap")
+                return None
+            del queue[place]
+            if not fits:
+                queue.extendleft(reversed(parcel.halves()))
+            elif priced:
+                return priced
+        return None
+
+    def book(self, priced: Priced) -> Call:
+        """Reserve the worst case and write the call down. Only then may it be sent."""
+        parcel, request, worst = priced
+        call = Call(
+            approval=self.approval.id,
+            name=f"{self.job.NAME}-{parcel.role}-{secrets.token_hex(8)}",
+            job=self.job.NAME,
+            stage=self.job.STAGE,
+            revision=self.approval.terms.revision,
+            role=parcel.role,
+            provider=self.route(parcel.role).provider,
+            model=request.model,
+            records=parcel.records,
+            characters=0 if request.pdfs else len(request.system) + len(request.user),
+            reserved_usd=worst,
+        )
+        self.left_usd -= worst
+        return calls.add_call(self.review, call, request)
+
+    def settle(self, parcel: Parcel, call: Call, request: Request, reply: Reply) -> list[Parcel]:
+        """Store a reply, and return what must be asked again."""
+        reviewer = self.reviewers.get(call.role)
+        settled = settle_call(self.review, self.job, reviewer, call, request.items, reply)
+        if settled.usd is not None and call.approval == self.approval.id:
+            self.left_usd += call.reserved_usd - settled.usd
+        self.accepted += settled.accepted
+        if settled.ending == "blocked":
+            self.halt("blocked", reply.text)
+        if settled.ending in WAIT_AFTER:
+            return [parcel]
+        if settled.ending in SPLIT_AFTER and len(parcel.records) > 1:
+            return parcel.halves()
+        again = {r: fault for r, fault in settled.faults.items() if r not in parcel.faults}
+        return [Parcel(parcel.role, tuple(again), again)] if again else []
+
+    def tell(self, step: str) -> None:
+        self.progress.tell(step, min(self.accepted, self.planned), self.planned)
