@@ -45,6 +45,17 @@ def export(
     return Exported(folder, files, results, _notes(results))
 
 
+def export_references(
+    review: Review, folder: Path, stage: Stage = "ta", *, progress: Progress | None = None
+) -> Exported:
+    """Only the three RIS files."""
+    results = read_results(review, review.ledger(), stage)
+    with replacing(folder) as scratch:
+        write_decision_files(Exporting(review, results, progress or Progress()), scratch)
+        files = sorted(path.name for path in scratch.iterdir())
+    return Exported(folder, files, results, _notes(results))
+
+
 def _notes(results: Results) -> list[str]:
     notes = []
     pending = results.tally.having("pending")
