@@ -1,6 +1,7 @@
 import ipaddress
 import os
 import socket
+from datetime import timedelta
 
 import keyring
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from keyring.backend import KeyringBackend
 
 from srdesk.engine.store.review import Review
+from tests.support.model_server import ModelServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -89,3 +91,13 @@ def keychain(monkeypatch, tmp_path_factory):
 def review(tmp_path):
     with Review.create(tmp_path / "test.srdesk", "Tester") as created:
         yield created
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr("srdesk.engine.runs.throttle.FIRST_WAIT", 0.002)
+    monkeypatch.setattr("srdesk.engine.runs.batched.FIRST_POLL", 0.01)
+    monkeypatch.setattr("srdesk.engine.runs.batched.TIME_TO_APPEAR", timedelta(0))
+    scripted = ModelServer()
+    yield scripted
+    scripted.close()

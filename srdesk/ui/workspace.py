@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from srdesk.ui.runs.runner import Runner
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.session import Session
 from srdesk.ui.sidebar import StepList
@@ -41,6 +42,8 @@ class Workspace(QWidget):
         self.steps.clicked.connect(self._focus_screen)
         self.steps.activated.connect(self._focus_screen)
         self.steps.refresh(session.snapshot)
+        if session.snapshot.spending.unconfirmed_usd:
+            Runner.of(session).collect_batches()
 
     @property
     def step(self) -> str:

@@ -272,10 +272,14 @@ def override_gate(review: Review, reason: str) -> None:
             review.append(GateOverridden(revision=pilot.protocol.revision, reason=reason.strip()))
 
 
+class GateShut(UserError):
+    """Only a passed pilot, or an override on record, opens it."""
+
+
 def require_open_gate(review: Review, ledger: Ledger) -> None:
     pilot = read_pilot(review, ledger)
     if not pilot.gate_open:
-        raise UserError(
+        raise GateShut(
             "AI screens outside the pilot only after the pilot has passed, or with a recorded "
             f"override. {' '.join(pilot.obstacles)}"
         )

@@ -66,7 +66,6 @@ def run_job(
     concurrency: int = CONCURRENCY,
     typed_keys: Mapping[str, str] = {},
     abandon: threading.Event | None = None,
-    collect_only: bool = False,
 ) -> Ended:
     """`typed_keys` are by address. Setting `abandon` gives up on the calls in flight."""
     if (job.NAME, job.model_dump(mode="json")) != (approval.terms.job, approval.terms.job_fields):
@@ -95,7 +94,7 @@ def run_job(
         batched = BatchedCalls(run, claude)
         batched.work_through(())
         # Answers make further work: two votes that differ need the adjudicator.
-        while not collect_only and run.may_send() and run.gates_are_open() and (plan := run.plan()):
+        while run.may_send() and run.gates_are_open() and (plan := run.plan()):
             for route in {run.route(parcel.role) for parcel in plan} - ask.keys():
                 ask[route] = connect(route)
             direct.work_through(each for each in plan if not run.route(each.role).by_batch)

@@ -1,0 +1,1 @@
+"""Approving, watching and resuming any job that a model does."""

@@ -1,0 +1,253 @@
+"""Any job, from its estimate to its end."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from srdesk.engine.files.writing import write_whole
+from srdesk.engine.model.config import STAGE_SEATS
+from srdesk.engine.model.progress import Progress
+from srdesk.engine.model.text import counted
+from srdesk.engine.pricing.prices import PriceNeeded, dollars
+from srdesk.engine.protocols.profiles import PROFILES, choose_profile, profile_of
+from srdesk.engine.quality.pilot import GateShut, override_gate
+from srdesk.engine.reviewers.keys import forget_key, keep_key, require_key
+from srdesk.engine.reviewers.routes import Route, Routing
+from srdesk.engine.runs.approval import Approval, approve
+from srdesk.engine.runs.estimate import ModelRetired
+from srdesk.engine.runs.job import Job
+from srdesk.engine.runs.running import Ended
+from srdesk.engine.runs.spending import write_calls
+from srdesk.engine.store.review import Review
+from srdesk.ui.runs.approval_form import ApprovalForm
+from srdesk.ui.runs.paste_form import PasteForm
+from srdesk.ui.runs.prices import ask_price
+from srdesk.ui.runs.quote import Quote, read_quote
+from srdesk.ui.runs.runner import Runner
+from srdesk.ui.screens.base import Panel
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.tasks import Task
+from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets.blocks import Card, Notice, TaskBar
+
+_WAYS = (
+    ("API, answered at once", "direct"),
+    ("Claude batch: half the price, within a day", "batch"),
+    ("Copy and paste, with no key", "paste"),
+)
+
+
+class RunPanel(Panel):
+    ended = Signal()  # a run stopped, or a pasted answer was saved
+
+    def __init__(
+        self,
+        session: Session,
+        job: Job,
+        *,
+        nothing_to_do: str = "Nothing is left for the AI to do.",
+    ) -> None:
+        super().__init__(session)
+        self.job, self._nothing_to_do = job, nothing_to_do
+        self._runner = Runner.of(session)
+        self._quote: Quote | None = None
+        self._quoting: Task | None = None
+        self._way = kit.combo("Send by", _WAYS)
+        self._profile = kit.combo("Models", ((name, key) for key, name in PROFILES.items()))
+        self._choices = kit.holder(
+            kit.row(
+                kit.label("Send by", "strong", wrap=False), self._way, 8,
+                (self._profile, 0), kit.STRETCH,
+            )
+        )  # fmt: skip
+        self._remedy = kit.button("", self._apply_remedy)
+        self._notice = Notice("", "info", self._remedy)
+        self._failed = Notice("", "warning", kit.button("Decide them", self._show_failed))
+        self._form, self._paste = ApprovalForm(), PasteForm(session, job)
+        self._bar, self._limit = TaskBar("Pause"), kit.label(kind="muted")
+        self._running = Card("The AI is at work", self._bar, self._limit)
+        self._spent = kit.label(kind="muted")
+        self._save_calls = kit.button("Save the log of calls…", self._write_calls, "link")
+        content = kit.column(
+            self._running, self._notice, self._failed, self._choices, self._form, self._paste,
+            kit.STRETCH, kit.row((self._spent, 1), self._save_calls),
+        )  # fmt: skip
+        kit.column(kit.scrolling(content, "Estimate and approval"), on=self)
+
+        self._way.activated.connect(self._requote)
+        self._profile.activated.connect(self._ask_profile)
+        self._form.approved.connect(self._start)
+        self._form.resumed.connect(lambda: self._start(None))
+        self._form.price_wanted.connect(partial(ask_price, session, self))
+        self._form.key_forgotten.connect(self._forget_key)
+        self._paste.accepted.connect(self.ended)
+        self._runner.started.connect(self._show)
+        self._runner.ended.connect(self._run_ended)
+        self._show()
+
+    def set_job(self, job: Job) -> None:
+        if job != self.job:
+            self.job = self._paste.job = job
+            self._quote = None
+            self._requote()
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        spending = snapshot.spending
+        said = (
+            f"Spent on this review: {dollars(spending.usd)} in {counted(spending.calls, 'call')}."
+        )
+        if spending.unconfirmed_usd and not self._runner.task:
+            said += (
+                f" Calls without an answer may have cost up to {dollars(spending.unconfirmed_usd)}."
+            )
+        self._spent.setText(said if spending.calls else "")
+        self._save_calls.setVisible(bool(spending.calls))
+        self._requote()
+
+    def _requote(self) -> None:
+        if self._quoting and self._quoting.running:
+            self._quoting.cancel()
+        if self.isVisible() and not self._runner.task:
+            job, routing = self.job, self._routing()
+
+            def read(review: Review, progress: Progress) -> Quote:
+                return read_quote(review, job, routing, progress)
+
+            def quoted(quote: Quote) -> None:
+                if task is self._quoting:
+                    self._quote, self._quoting = quote, None
+                    self._show()
+
+            task = self._quoting = self.session.work(self, read, quoted)
+        self._show()
+
+    def _routing(self) -> Routing:
+        return Routing(by_batch=True) if self._way.currentData() == "batch" else Routing()
+
+    def _show(self) -> None:
+        task, quote = self._runner.task, None if self._runner.task else self._quote
+        self._running.setVisible(bool(task))
+        if task and self._runner.approval and self._bar.task is not task:
+            self._bar.follow(task, "Starting…")
+            self._limit.setText(
+                f"It spends at most {dollars(self._runner.approval.terms.cap_usd)}. Each answer is "
+                "saved as it arrives, and you can go on working on any screen."
+            )
+        estimate, refusal = (quote.estimate, quote.refusal) if quote else (None, None)
+        has_work = bool(estimate and estimate.lines) or isinstance(refusal, PriceNeeded)
+        pasting = self._way.currentData() == "paste"
+        self._choices.setVisible(has_work)
+        self._paste.setVisible(has_work and pasting)
+        self._form.setVisible(has_work and not pasting and not refusal)
+        self._show_profile()
+        self._show_obstacle(quote, has_work, pasting)
+        if quote and estimate and has_work:
+            self._form.show_quote(quote, estimate, quote.keys_kept.union(self._runner.typed_keys))
+            self._paste.left.setText(f"{counted(len(estimate.records), 'record')} to go.")
+        failed = quote.failed if quote else {}
+        said = f"{counted(len(failed), 'record')} stayed pending. {next(iter(failed.values()), '')}"
+        self._failed.say(said if failed else "", "warning")
+
+    def _show_obstacle(self, quote: Quote | None, has_work: bool, pasting: bool) -> None:
+        refusal = quote.refusal if quote else None
+        remedies = {
+            PriceNeeded: "Give its price…",
+            GateShut: "Go on without it…",
+            ModelRetired: "Go to Protocol",
+        }
+        remedy = next((text for kind, text in remedies.items() if isinstance(refusal, kind)), "")
+        self._remedy.setText(remedy)
+        self._remedy.setVisible(bool(remedy))
+        if quote is None:
+            self._notice.say("" if self._runner.task else "Working out the estimate…", "neutral")
+        elif refusal and not (pasting and has_work):
+            self._notice.say(str(refusal), "warning" if remedy else "info")
+        else:
+            self._notice.say("" if has_work else self._nothing_to_do, "good")
+
+    def _apply_remedy(self) -> None:
+        refusal = self._quote.refusal if self._quote else None
+        if isinstance(refusal, PriceNeeded):
+            ask_price(self.session, self, refusal.model)
+        elif isinstance(refusal, GateShut):
+            self.session.write_with_reason(self, override_gate)
+        else:
+            self.session.go("protocol")
+
+    def _show_profile(self) -> None:
+        protocol = self.session.snapshot.ledger.protocol(self.job.STAGE)
+        estimate = self._quote.estimate if self._quote else None
+        seats = STAGE_SEATS[self.job.STAGE]
+        seated = bool(estimate and any(line.role in seats for line in estimate.lines))
+        profile = profile_of(protocol) if protocol and seated else None
+        self._profile.setVisible(bool(profile) and self._way.currentData() != "paste")
+        self._profile.setCurrentIndex(self._profile.findData(profile))
+
+    def _ask_profile(self) -> None:
+        chosen, stage = self._profile.currentData(), self.job.STAGE
+        self._show_profile()
+        if chosen == self._profile.currentData():
+            return
+        again = " The AI must then pass the pilot again." if stage == "ta" else ""
+        dialogs.confirm(
+            self,
+            PROFILES[chosen],
+            f"Changing a model amends the protocol. Decided records keep their votes.{again}",
+            "Change the models",
+            lambda: self.session.write(self, lambda review: choose_profile(review, stage, chosen)),
+        )
+
+    def _start(self, cap_usd: float | None) -> None:
+        """With no sum, it goes on under the earlier approval."""
+        quote, job = self._quote, self.job
+        if not quote or not quote.estimate or self._runner.task:
+            return
+        estimate, resume, typed = quote.estimate, quote.resume, self._form.typed_keys
+        keys = {**self._runner.typed_keys, **{route.address: key for route, key in typed.items()}}
+
+        def prepare(review: Review) -> tuple[Approval, bool]:
+            for route in estimate.routes:
+                require_key(route, keys.get(route.address, ""))
+            unkept = [route for route, key in typed.items() if not keep_key(route, key)]
+            if cap_usd is None and resume:
+                return resume[0], bool(unkept)
+            return approve(review, estimate, cap_usd or 0), bool(unkept)
+
+        def prepared(result: tuple[Approval, bool]) -> None:
+            self._form.setEnabled(True)
+            self._form.clear_keys()
+            self._runner.typed_keys = keys
+            said = "This computer has no keychain to keep the key in, so it lasts until you close."
+            self.session.tell(said if result[1] else "", "info")
+            self._runner.start(job, result[0])
+
+        def failed(error: Exception) -> None:
+            self._form.setEnabled(True)
+            self.session.report(error)
+
+        self._form.setEnabled(False)
+        self.session.write(self, prepare, prepared, failed)
+
+    def _run_ended(self, job: Job, ended: Ended | Exception) -> None:
+        self._quote = None
+        self._requote()
+        if job.NAME == self.job.NAME and isinstance(ended, Ended):
+            self.ended.emit()
+
+    def _forget_key(self, route: Route) -> None:
+        self._runner.typed_keys.pop(route.address, None)
+        kept = self._quote and route.address in self._quote.keys_kept
+        self.session.write(self, lambda _: kept and forget_key(route), lambda _: self._requote())
+
+    def _show_failed(self) -> None:
+        if self._quote:
+            self.session.show_records("Without a usable AI answer", sorted(self._quote.failed))
+
+    def _write_calls(self) -> None:
+        if path := dialogs.choose_new_file(self, "Save the log of calls", "calls.jsonl"):
+            self.session.work(
+                self,
+                lambda review, _: write_whole(path, partial(write_calls, review)),
+                lambda _: self.session.tell(f"Saved {path.name}. It holds the records' text."),
+            )
