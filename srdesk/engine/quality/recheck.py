@@ -10,6 +10,7 @@ from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.samples import RecheckDrawn
 from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.stopping import unread_records
 from srdesk.engine.protocols.near_miss import NearMiss
 from srdesk.engine.quality.sampling import shuffled
 from srdesk.engine.store.review import Review
@@ -46,10 +47,8 @@ def _open_to_recheck(outcome: Outcome) -> bool:
 
 
 def _screening_is_complete(ledger: Ledger) -> bool:
-    outcomes = ledger.outcomes["ta"]
-    return 0 < len(outcomes) == len(ledger.catalogue.records) and all(
-        outcome.decision for outcome in outcomes.values()
-    )
+    decided = sum(outcome.decision is not None for outcome in ledger.outcomes["ta"].values())
+    return 0 < decided == len(ledger.catalogue.records) - len(unread_records(ledger))
 
 
 def read_recheck(review: Review, ledger: Ledger, *, requested: bool = False) -> Recheck:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
+from srdesk.engine.model.stopping import unread_records
 from srdesk.engine.model.text import counted
 from srdesk.engine.quality.agreement import Agreement, between_reviewers
 from srdesk.engine.quality.recheck import Recheck, read_recheck
@@ -13,7 +14,7 @@ from srdesk.engine.store.review import Review
 
 @dataclass(frozen=True)
 class Standing:
-    """Every record is exactly one of included, unclear, excluded and pending."""
+    """Every record is exactly one of included, unclear, excluded, pending and unread."""
 
     ledger: Ledger
     protocol: Protocol | None
@@ -28,6 +29,7 @@ class Standing:
     flagged: tuple[int, ...]
     recheck: Recheck
     agreement: Agreement
+    unread: frozenset[int]  # not screened, by a recorded early stop
 
     @property
     def records(self) -> int:
@@ -79,7 +81,7 @@ class Standing:
 def read_standing(review: Review, ledger: Ledger) -> Standing:
     protocol, outcomes = ledger.protocol(), ledger.outcomes["ta"]
     recheck = read_recheck(review, ledger)
-    awaiting = set(recheck.awaiting)
+    awaiting, unread = set(recheck.awaiting), unread_records(ledger)
     codes = Counter({code.code: 0 for code in protocol.codes} if protocol else {})
     included = unclear = by_automation = conflicts = decided = 0
     open_conflicts, clashes, flagged = [], [], []
@@ -110,11 +112,12 @@ def read_standing(review: Review, ledger: Ledger) -> Standing:
         unclear=unclear,
         excluded_by_code=dict(codes),
         excluded_by_automation=by_automation,
-        undecided=len(ledger.catalogue.sources_of) - decided,
+        undecided=len(ledger.catalogue.sources_of) - decided - len(unread),
         conflicts=conflicts,
         open_conflicts=tuple(sorted(open_conflicts)),
         merge_clashes=tuple(sorted(clashes)),
         flagged=tuple(sorted(flagged)),
         recheck=recheck,
         agreement=between_reviewers(outcomes.values()),
+        unread=unread,
     )

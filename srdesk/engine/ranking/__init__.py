@@ -1,0 +1,1 @@
+"""Two ways to order the reading. Neither makes a decision."""
