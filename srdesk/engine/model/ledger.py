@@ -10,7 +10,8 @@ from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.facts import Entry, Log
 from srdesk.engine.model.protocol import Policy, Protocol
 from srdesk.engine.model.record import FileImported, ImportUndone, SearchDetails
-from srdesk.engine.model.settling import PENDING, Outcome, settle
+from srdesk.engine.model.settling import PENDING, Outcome, held_for_a_person, settle
+from srdesk.engine.model.shelf import Attachment, Shelf
 from srdesk.engine.model.vote import STAGES, Stage, Vote
 
 
@@ -31,6 +32,7 @@ class Ledger:
     outcomes: Mapping[Stage, Mapping[int, Outcome]] = field(
         default_factory=lambda: {stage: {} for stage in STAGES}
     )
+    shelf: Shelf = field(default_factory=Shelf)
 
     @cached_property
     def imports(self) -> dict[int, Import]:
@@ -72,6 +74,22 @@ class Ledger:
             if vote.stage == stage
         ]
 
+    def pdfs(self, record: int) -> tuple[Attachment, ...]:
+        """The report, then its supplements."""
+        return self.shelf.files(self.catalogue.sources_of.get(record, ()))
+
+    def _settled(self, record: int, votes: Sequence[Vote], policy: Policy) -> Outcome:
+        merged_at = self.catalogue.merged_at.get(record, 0)
+        if policy.stage == "ta":
+            return settle(votes, policy, merged_at)
+        shelf, sources = self.shelf, self.catalogue.sources_of[record]
+        standing = [vote for vote in votes if vote.withdraws or shelf.still_stands(vote, sources)]
+        outcome = settle(standing, policy, merged_at)
+        deciding = outcome.decision.votes if outcome.decision else ()
+        if all(shelf.checkable(vote, sources) for vote in deciding):
+            return outcome
+        return held_for_a_person(outcome)
+
     def extended(
         self,
         version: int,
@@ -85,11 +103,11 @@ class Ledger:
         for vote in votes:
             by_source[vote.source] = (*by_source.get(vote.source, ()), vote)
         touched.update(catalogue.record_of.get(vote.source, 0) for vote in votes)
+        shelf, refiled = self.shelf.extended(entries)
+        touched.update(catalogue.record_of.get(source, 0) for source in refiled)
 
-        outcomes = dict(self.outcomes)
-        after = Ledger(
-            self.review_uid, version, self.log.extended(entries), catalogue, by_source, outcomes
-        )
+        log, outcomes = self.log.extended(entries), dict(self.outcomes)
+        after = Ledger(self.review_uid, version, log, catalogue, by_source, outcomes, shelf)
         for stage in STAGES:
             policy = after.policy(stage)
             if policy is None:
@@ -98,7 +116,7 @@ class Ledger:
             settled = dict(outcomes[stage]) if same_policy else {}
             for record in touched if same_policy else catalogue.sources_of:
                 if cast := after.votes(record, stage):
-                    settled[record] = settle(cast, policy, catalogue.merged_at.get(record, 0))
+                    settled[record] = after._settled(record, cast, policy)
                 else:
                     settled.pop(record, None)
             outcomes[stage] = settled

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     decision: Decision | None = None
     qc_flagged: bool = False  # QC would advance it, and no person has looked yet
     merge_clash: bool = False  # merged from records that were decided differently
+    unchecked_exclusion: bool = False  # models exclude it on a scan, so it waits for a person
 
     @property
     def joint_exclusion(self) -> bool:
@@ -108,6 +109,14 @@ def settle(votes: Sequence[Vote], policy: Policy, merged_at: int = 0) -> Outcome
         newest = max(rescreened, default=0)
         counted = [vote for vote in counted if not vote.by_model or vote.revision >= newest]
     return _settle_merged(counted, policy, merged_at) if merged_at else _settle(counted, policy)
+
+
+def held_for_a_person(outcome: Outcome) -> Outcome:
+    """For a report with no text to check a quote against: models alone cannot exclude it."""
+    decision = outcome.decision
+    if decision and not decision.advances and decision.by_automation and not outcome.verification:
+        return outcome._replace(decision=None, unchecked_exclusion=True)
+    return outcome
 
 
 def _settle(votes: Sequence[Vote], policy: Policy) -> Outcome:

@@ -85,6 +85,8 @@ _TABLES = {
         section TEXT NOT NULL,
         call INTEGER REFERENCES calls,
         withdraws INTEGER REFERENCES votes""",
+    "pdfs": "sha256 TEXT PRIMARY KEY, data BLOB NOT NULL",
+    "pdf_pages": "sha256 TEXT PRIMARY KEY REFERENCES pdfs, pages BLOB NOT NULL",
 }
 
 
