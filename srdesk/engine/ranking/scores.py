@@ -40,7 +40,7 @@ class Grid:
         return {
             record: sum(cells[key].point for key in keys)
             for record, cells in self.cells.items()
-            if keys and wanted <= cells.keys()
+            if wanted <= cells.keys()
         }
 
     @cached_property
@@ -48,11 +48,18 @@ class Grid:
         """The sort is stable, so ties stay in import order."""
         return sorted(self.scores, key=self.scores.__getitem__, reverse=True)
 
+    @cached_property
+    def unjudged(self) -> dict[tuple[Question, ...], list[int]]:
+        """The records that lack a judgement, by the questions that are open for them."""
+        question_of = {each.key: each for each in self.questions}
+        by_keys: dict[tuple[str, ...], list[int]] = {}
+        for record, cells in self.cells.items():
+            if keys := tuple(key for key in question_of if key not in cells):
+                by_keys.setdefault(keys, []).append(record)
+        return {tuple(map(question_of.__getitem__, keys)): each for keys, each in by_keys.items()}
+
     def cell(self, record: int, question: Question) -> Judgement | None:
         return self.cells[record].get(question.key)
-
-    def unjudged(self, record: int) -> tuple[Question, ...]:
-        return tuple(each for each in self.questions if each.key not in self.cells[record])
 
     def marked_down(self, question: Question) -> list[int]:
         key = question.key
@@ -81,11 +88,13 @@ def _grid(ledger: Ledger) -> Grid:
                 own = cells[record_of[source]]
                 cells[record_of[source]] = {**dict(zip(keys, judgements, strict=True)), **own}
     asked = {each.key for each in confirmed.questions}
-    left_out = ledger.log.latest(CriteriaLeftOut)
+    choice = ledger.log.latest(CriteriaLeftOut)
+    # After an edit, what was left out may be all that remains.
+    left_out = choice.keys & asked if choice and asked - choice.keys else frozenset()
     return Grid(
         confirmed.questions,
         cells,
-        left_out.keys & asked if left_out else frozenset(),
+        left_out,
         reworded=bool(answers) and {each.key for each in answers[0].questions} != asked,
         models=tuple(dict.fromkeys(answer.model for answer in answers)),
     )
