@@ -1,23 +1,36 @@
 """Starting the window."""
 
 import sys
+import threading
 from pathlib import Path
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QByteArray, QEvent, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from srdesk import __version__
 from srdesk.engine.files.resources import resource
-from srdesk.ui import theme
+from srdesk.ui import settings, theme
 from srdesk.ui.faults import start_log
 from srdesk.ui.window import MainWindow
 
 
-def create_app() -> QApplication:
+class Application(QApplication):
+    file_wanted = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        # A Mac sends a double-clicked file this way, and not as an argument.
+        if isinstance(event, QFileOpenEvent):
+            self.file_wanted.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+def create_app() -> Application:
     # The window takes the interpreter's lock back many times for each frame. With the default
     # 5 ms for each turn, a busy worker would make it stutter.
     sys.setswitchinterval(0.0005)
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     app.setApplicationName("srdesk")
     app.setApplicationVersion(__version__)
     app.setWindowIcon(QIcon(str(resource("icons", "srdesk.svg"))))
@@ -25,12 +38,27 @@ def create_app() -> QApplication:
     return app
 
 
-def run(review: Path | None, *, demo: bool = False) -> int:
-    app = create_app()
+def show_window(app: Application) -> MainWindow:
     start_log()
     window = MainWindow()
-    sys.excepthook = lambda _kind, error, _trace: window.report(error)
+    # By a signal, because either hook can be called on a thread that is not the window's.
+    sys.excepthook = lambda _kind, error, _trace: window.tasks.failed.emit(error)
+    threading.excepthook = lambda raised: window.tasks.failed.emit(raised.exc_value)
+    app.file_wanted.connect(window.open_review)
+    app.applicationStateChanged.connect(
+        lambda state: state == Qt.ApplicationState.ApplicationActive and window.catch_up()
+    )
+    window.restoreGeometry(QByteArray.fromBase64(settings.recall("geometry").encode()))
+    app.aboutToQuit.connect(
+        lambda: settings.remember("geometry", window.saveGeometry().toBase64().toStdString())
+    )
     window.show()
+    return window
+
+
+def run(review: Path | None, *, demo: bool = False) -> int:
+    app = create_app()
+    window = show_window(app)
     if demo:
         window.open_demo()
     elif review:

@@ -1,5 +1,6 @@
 """What happens when srdesk itself is at fault."""
 
+import faulthandler
 import logging
 import platform
 import traceback
@@ -11,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from srdesk import __version__
-from srdesk.engine.files.folders import user_folder
+from srdesk.engine.files.folders import log_folder
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.dialogs import Dialog
 
@@ -20,10 +21,12 @@ log = logging.getLogger("srdesk")
 
 def start_log() -> None:
     handler = RotatingFileHandler(
-        user_folder() / "srdesk.log", maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True
+        log_folder() / "srdesk.log", maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True
     )
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     log.addHandler(handler)
+    # A crash inside a library leaves the places in the code that were running, and nothing else.
+    faulthandler.enable((log_folder() / "crashes.log").open("a"))
 
 
 def fault_report(error: BaseException) -> str:
@@ -31,7 +34,9 @@ def fault_report(error: BaseException) -> str:
     system = f"{platform.platform()}, Python {platform.python_version()}, Qt {qt_version}"
     lines = [f"srdesk {__version__} on {system}"]
     cause: BaseException | None = error
-    while cause:
+    seen: list[BaseException] = []
+    while cause is not None and cause not in seen:
+        seen.append(cause)
         lines.append(f"{'' if cause is error else 'after '}{type(cause).__name__}")
         lines += [
             f"  {'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} in {frame.name}"

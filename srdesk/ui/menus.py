@@ -1,21 +1,26 @@
 """The menu bar."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from srdesk import __version__
-from srdesk.engine.files.folders import user_folder
-from srdesk.ui import settings
+from srdesk.engine.files.folders import log_folder, user_folder
+from srdesk.ui import settings, theme
 from srdesk.ui.widgets import dialogs, kit
 
 if TYPE_CHECKING:
     from srdesk.ui.window import MainWindow
 
 _Keys = QKeySequence.StandardKey
+# Qt turns Ctrl into Command on a Mac, whose keyboard has no page keys.
+_PREVIOUS, _NEXT = (
+    ("Ctrl+{", "Ctrl+}") if sys.platform == "darwin" else ("Ctrl+PgUp", "Ctrl+PgDown")
+)
 
 
 def _add(
@@ -36,16 +41,30 @@ def add_menus(window: "MainWindow") -> None:
     recent.aboutToShow.connect(lambda: _list_recent(window, recent))
     _add(file, "Open the &demo", window.open_demo)
     file.addSeparator()
+    copy = _add(file, "&Save a copy…", window.ask_copy, "Ctrl+Shift+S")
+    _add(file, "Restore a &backup…", window.ask_restore)
+    file.addSeparator()
     _add(file, "Change &your name…", lambda: _ask_name(window))
-    _add(file, "&Close review", window.close_review, _Keys.Close)
+    close = _add(file, "&Close review", window.close_review, "Ctrl+W")
     _add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
+    view = window.menuBar().addMenu("&View")
+    appearances = QActionGroup(view)
+    for name, text in theme.APPEARANCES.items():
+        action = appearances.addAction(_add(view, text, partial(theme.choose_appearance, name)))
+        action.setCheckable(True)
+        action.setChecked(name == theme.appearance())
+
     go = window.menuBar().addMenu("&Go")
-    _add(go, "&Next step", lambda: _move(window, 1), "Ctrl+PgDown")
-    _add(go, "&Previous step", lambda: _move(window, -1), "Ctrl+PgUp")
+    forward = _add(go, "&Next step", lambda: _move(window, 1), _NEXT)
+    back = _add(go, "&Previous step", lambda: _move(window, -1), _PREVIOUS)
+    for action in (copy, close, forward, back):
+        action.setEnabled(False)
+        window.review_shown.connect(action.setEnabled)
 
     help_menu = window.menuBar().addMenu("&Help")
-    _add(help_menu, "Show the &log folder", lambda: dialogs.show_folder(user_folder()))
+    _add(help_menu, "Show the &log folder", lambda: dialogs.show_folder(log_folder()))
+    _add(help_menu, "Show the &backups", lambda: dialogs.show_folder(user_folder("backups")))
     _add(help_menu, "&About srdesk", lambda: _about(window)).setMenuRole(QAction.MenuRole.AboutRole)
 
 
@@ -53,6 +72,8 @@ def _list_recent(window: "MainWindow", menu: QMenu) -> None:
     menu.clear()
     for path in settings.recent_reviews():
         _add(menu, kit.caption(path.stem), partial(window.open_review, path))
+    menu.addSeparator()
+    _add(menu, "Clear this list", window.forget_recent).setEnabled(bool(settings.recent_reviews()))
 
 
 def _move(window: "MainWindow", by: int) -> None:
@@ -75,6 +96,7 @@ def _ask_name(window: "MainWindow") -> None:
 def _about(window: "MainWindow") -> None:
     text = kit.label(
         "Screening for systematic reviews. Free software under the GNU Affero General Public "
-        "License, version 3 or later, with no warranty."
+        "License, version 3 or later, with no warranty. It is built on Qt, MuPDF and other free "
+        "software, whose licences are installed with it."
     )
     dialogs.Dialog(window, f"srdesk {__version__}", "Close", text, cancel="").open()

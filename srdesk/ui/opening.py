@@ -1,20 +1,57 @@
 """Getting a review ready to show. It runs on a worker, which also bears the engine's import."""
 
+import hashlib
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from srdesk.engine.demo.building import open_demo
+from filelock import FileLock, Timeout
+
+from srdesk.engine.files.folders import user_folder
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.store.cautions import cautions
+from srdesk.engine.store.copying import restore
 from srdesk.engine.store.review import Review
 from srdesk.ui.snapshot import Snapshot, take_snapshot
 
+# A path is a backup to restore.
+Origin = Literal["open", "create", "demo"] | Path
 
-def open_for_window(
-    how: Literal["open", "create", "demo"], path: Path, actor: str
-) -> tuple[Review, Snapshot]:
-    opener = {"open": Review.open, "create": Review.create, "demo": open_demo}[how]
-    review = opener(path, actor)
+
+class Opened(NamedTuple):
+    review: Review
+    snapshot: Snapshot
+    size: int  # of its file
+    cautions: list[str]
+    held: ExitStack  # closing it closes the review, and lets another window have it
+
+
+def open_for_window(origin: Origin, path: Path, actor: str) -> Opened:
+    with ExitStack() as held:
+        held.callback(_claim(path).release)
+        review = held.enter_context(_review(origin, path, actor))
+        snapshot, size = take_snapshot(review), path.stat().st_size
+        return Opened(review, snapshot, size, cautions(review), held.pop_all())
+
+
+def _claim(path: Path) -> FileLock:
+    """Two windows would write over each other's drafts. A crash lets go of the lock."""
+    name = hashlib.sha256(bytes(path.resolve())).hexdigest()
+    lock = FileLock(user_folder("locks") / f"window {name}", timeout=0, thread_local=False)
     try:
-        return review, take_snapshot(review)
-    except BaseException:
-        review.close()
-        raise
+        lock.acquire()
+    except Timeout:
+        raise UserError(
+            f"{path.name} is already open in another srdesk window. Go on there, or close it first."
+        ) from None
+    return lock
+
+
+def _review(origin: Origin, path: Path, actor: str) -> Review:
+    if origin == "demo":
+        from srdesk.engine.demo.building import open_demo  # it loads every reader and writer
+
+        return open_demo(path, actor)
+    if isinstance(origin, Path):
+        restore(origin, path)
+    return Review.create(path, actor) if origin == "create" else Review.open(path, actor)

@@ -30,6 +30,6 @@ def recent_reviews() -> list[Path]:
     return [Path(line) for line in recall("recent").split("\n") if line]
 
 
-def note_recent(path: Path, *, keep: bool = True) -> None:
+def note_recent(path: Path) -> None:
     others = [each for each in recent_reviews() if each != path]
-    remember("recent", "\n".join(map(str, ([path] * keep + others)[:_MOST_RECENT])))
+    remember("recent", "\n".join(map(str, [path, *others][:_MOST_RECENT])))

@@ -9,8 +9,10 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from srdesk.engine.files.resources import resource
+from srdesk.ui import settings
 
 Tone = Literal["neutral", "info", "good", "warning", "bad"]
+APPEARANCES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _SMALLEST_POINTS = 10
 
 
@@ -77,13 +79,25 @@ def colours() -> Colours:
 
 
 def follow_system(app: QApplication) -> None:
-    hints = app.styleHints()
+    app.styleHints().colorSchemeChanged.connect(lambda: _match(app))
+    _match(app)
 
-    def match() -> None:
-        apply(app, DARK if hints.colorScheme() == Qt.ColorScheme.Dark else LIGHT)
 
-    hints.colorSchemeChanged.connect(match)
-    match()
+def appearance() -> str:
+    return settings.recall("appearance", "system")
+
+
+def choose_appearance(name: str) -> None:
+    """One of APPEARANCES."""
+    settings.remember("appearance", name)
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    _match(app)
+
+
+def _match(app: QApplication) -> None:
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    apply(app, {"light": LIGHT, "dark": DARK}.get(appearance(), DARK if system_is_dark else LIGHT))
 
 
 def apply(app: QApplication, chosen: Colours) -> None:

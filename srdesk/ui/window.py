@@ -1,15 +1,17 @@
 """The window: it opens and closes reviews, and shows messages."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from srdesk.engine.files.folders import user_folder
 from srdesk.engine.model.errors import UserError
+from srdesk.engine.store.trouble import Damaged
 from srdesk.ui import settings
 from srdesk.ui.faults import FaultDialog, fault_report, log
 from srdesk.ui.menus import add_menus
@@ -20,8 +22,9 @@ from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import EmptyState, Notice
 
 if TYPE_CHECKING:
-    from srdesk.engine.store.review import Review
-    from srdesk.ui.snapshot import Snapshot
+    from srdesk.engine.store.backups import Backup
+    from srdesk.ui.keeping import Keeper
+    from srdesk.ui.opening import Opened, Origin
     from srdesk.ui.workspace import Workspace
 
 _REVIEWS = "srdesk reviews (*.srdesk)"
@@ -29,16 +32,22 @@ _MESSAGE_MILLISECONDS = 8000
 
 
 class MainWindow(QMainWindow):
+    review_shown = Signal(bool)
+
     def __init__(self) -> None:
         super().__init__()
         self.tasks = Tasks(self)
         self.workspace: Workspace | None = None
+        self.keeper: Keeper | None = None
+        self._held = ExitStack()
         self._after_closing: Callable[[], object] | None = None
         self._start, self._busy = StartScreen(), EmptyState()
         self._pages = QStackedWidget()
         self._pages.addWidget(self._start)
         self._pages.addWidget(self._busy)
-        self.message = Notice("", "info", kit.button("Dismiss", lambda: self.tell(""), "link"))
+        self._restore = kit.button("Restore a backup…", self.ask_restore)
+        dismiss = kit.button("Dismiss", lambda: self.tell(""), "link")
+        self.message = Notice("", "info", self._restore, dismiss)
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._message_timer.timeout.connect(lambda: self.tell(""))
         self.setCentralWidget(kit.holder(kit.column((self._pages, 1), self.message, gap=0)))
@@ -50,12 +59,13 @@ class MainWindow(QMainWindow):
         self._start.new_wanted.connect(self.ask_new)
         self._start.open_wanted.connect(self.ask_open)
         self._start.demo_wanted.connect(self.open_demo)
-        self._start.recent_wanted.connect(self.open_review)
+        self._start.file_wanted.connect(self.open_review)
         add_menus(self)
         self._start.setFocus()
 
     def tell(self, text: str, tone: Tone = "good") -> None:
         self.message.say(text, tone)
+        self._restore.hide()
         self._message_timer.stop()
         if text and tone not in ("warning", "bad"):
             self._message_timer.start()
@@ -63,6 +73,7 @@ class MainWindow(QMainWindow):
     def report(self, error: BaseException) -> None:
         if isinstance(error, UserError):
             self.tell(str(error), "bad")
+            self._restore.setVisible(isinstance(error, Damaged))
             return
         report = fault_report(error)
         log.error(report)
@@ -77,19 +88,66 @@ class MainWindow(QMainWindow):
         if path := dialogs.choose_file(self, "Open a review", _REVIEWS):
             self.open_review(path)
 
+    def ask_copy(self) -> None:
+        if not self.workspace:
+            return
+        session = self.workspace.session
+        name = f"{session.path.stem} (copy).srdesk"
+        if path := dialogs.choose_new_file(self, "Save a copy", name, _REVIEWS):
+            self.tell("Saving a copy…", "info")
+            # As a write, it holds everything given before it, and closing waits for it.
+            session.write(
+                self,
+                lambda review: review.copy_to(path),
+                lambda _: self.tell(f"Saved {path.name}. You are still working in the original."),
+            )
+
+    def ask_restore(self) -> None:
+        def listed(_: object) -> list["Backup"]:
+            from srdesk.engine.store.backups import all_backups
+
+            return all_backups()
+
+        self.tasks.run(self, "read", listed, self._choose_backup)
+
+    def _choose_backup(self, backups: list["Backup"]) -> None:
+        from srdesk.ui.restoring import RestoreDialog
+
+        def chosen() -> None:
+            if backup := dialog.backups.current:
+                name = f"{backup.review} (restored).srdesk"
+                if path := dialogs.choose_new_file(self, "Restore as", name, _REVIEWS):
+                    self._load(backup.path, path)
+
+        if not backups:
+            self.tell("There is no backup yet. They are made while a review is open.", "info")
+            return
+        dialog = RestoreDialog(self, backups)
+        dialog.accepted.connect(chosen)
+        dialog.open()
+
     def open_review(self, path: Path) -> None:
         self._load("open", path.absolute())
+
+    def forget_recent(self) -> None:
+        settings.remember("recent", "")
+        self._start.list_recent()
+
+    def catch_up(self) -> None:
+        """Show what a command may have added while another program was in front."""
+        if self.workspace:
+            self.workspace.session.refresh()
 
     def open_demo(self) -> None:
         self._load("demo", user_folder() / "Demo (synthetic).srdesk")
 
-    def _load(self, how: Literal["open", "create", "demo"], path: Path) -> None:
+    def _load(self, origin: "Origin", path: Path) -> None:
         actor = settings.user_name()
 
-        def load(_: object) -> tuple["Review", "Snapshot"]:
+        def load(_: object) -> "Opened":
             from srdesk.ui.opening import open_for_window
 
-            return open_for_window(how, path, actor)
+            return open_for_window(origin, path, actor)
 
         def failed(error: Exception) -> None:
             self._pages.setCurrentWidget(self._start)
@@ -99,14 +157,16 @@ class MainWindow(QMainWindow):
             self.tell("")
             self._busy.say(f"Opening {path.stem}…", "")
             self._pages.setCurrentWidget(self._busy)
-            self.tasks.run(self, "long", load, lambda loaded: self._show(*loaded), failed)
+            self.tasks.run(self, "long", load, self._show, failed)
 
         self.close_review(begin)
 
-    def _show(self, review: "Review", snapshot: "Snapshot") -> None:
+    def _show(self, opened: "Opened") -> None:
+        from srdesk.ui.keeping import Keeper
         from srdesk.ui.session import Session
         from srdesk.ui.workspace import Workspace
 
+        review, snapshot, self._held = opened.review, opened.snapshot, opened.held
         session = Session(review, snapshot, self.tasks)
         session.said.connect(self.tell)
         session.failed.connect(self.report)
@@ -116,9 +176,12 @@ class MainWindow(QMainWindow):
         if self._after_closing:
             session.stop()
             return
+        self.keeper = Keeper(session, review, opened.size)
+        self.tell("\n".join(opened.cautions), "warning")
         self._pages.setCurrentWidget(self.workspace)
         self.setWindowTitle(f"{review.path.stem} – srdesk")
         self.setWindowFilePath(str(review.path))
+        self.review_shown.emit(True)
         settings.note_recent(review.path)
         first = "overview" if snapshot.standing.records else "import"
         if snapshot.protocol and not snapshot.ledger.votes_by_source:
@@ -127,11 +190,15 @@ class MainWindow(QMainWindow):
 
     def close_review(self, then: Callable[[], object] = lambda: None) -> None:
         """Work under way is asked to stop, and is waited for, so that what it holds is saved."""
+        self.review_shown.emit(False)
         stopping, self._after_closing = self._after_closing is not None, then
         if self.workspace and not stopping:
             session = self.workspace.session
             settings.remember(f"step/{session.snapshot.ledger.review_uid}", self.workspace.step)
             session.stop()
+        if self.keeper:
+            self.keeper.stop()
+            self.keeper = None
         if self.tasks.running:
             self._busy.say("Finishing…", "Work that is under way is being saved.")
             self._pages.setCurrentWidget(self._busy)
@@ -142,8 +209,8 @@ class MainWindow(QMainWindow):
         then, self._after_closing = self._after_closing, None
         if then is None:
             return
+        self._held.close()
         if self.workspace:
-            self.workspace.session.close()
             self.workspace.deleteLater()
             self.workspace = None
         self._pages.setCurrentWidget(self._start)

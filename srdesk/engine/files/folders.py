@@ -7,9 +7,15 @@ import platformdirs
 
 
 def user_folder(*inner: str) -> Path:
-    """Settings, backups, the log and the demo. SRDESK_HOME moves it."""
+    """Settings, backups, locks and the demo. SRDESK_HOME moves it."""
     chosen = os.environ.get("SRDESK_HOME")
     folder = Path(chosen) if chosen else platformdirs.user_data_path("srdesk", appauthor=False)
     folder = folder.joinpath(*inner)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def log_folder() -> Path:
+    if os.environ.get("SRDESK_HOME"):
+        return user_folder("logs")
+    return platformdirs.user_log_path("srdesk", appauthor=False, ensure_exists=True)

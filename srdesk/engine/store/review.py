@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -14,24 +15,27 @@ from srdesk.engine.model.catalogue import Placement
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.facts import Entry, Fact
 from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.vote import Vote
-from srdesk.engine.store.schema import APPLICATION_ID, FORMAT_VERSION, migrations
+from srdesk.engine.store.backups import Backup, add_backup, refuse_backup
+from srdesk.engine.store.checks import recognise
+from srdesk.engine.store.copying import copy_database, new_database
+from srdesk.engine.store.schema import migrations
+from srdesk.engine.store.trouble import disk_errors, refusal, system_errors
 
 T = TypeVar("T")
 
 SUFFIX = ".srdesk"
 _SECONDS_TO_WAIT_FOR_LOCK = 15
-
-# Conditions of the disk that a person can put right. Any other SQLite error is a bug.
-_DISK_TROUBLE = {
-    sqlite3.SQLITE_BUSY: "is in use by another program. Wait for it or close it, then try again",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and can be written to",
-    sqlite3.SQLITE_CORRUPT: "is damaged. Open a backup copy instead",
-    sqlite3.SQLITE_FULL: "cannot be saved because the disk is full. Free some space and try again",
-    sqlite3.SQLITE_IOERR: "could not be read or written. Check that its drive is connected",
-    sqlite3.SQLITE_NOTADB: "is not an srdesk review. Choose a file that srdesk created",
-    sqlite3.SQLITE_READONLY: "is read-only. Copy it to a folder that you can write to",
-}
+_PRAGMAS = (
+    "foreign_keys = ON",
+    "synchronous = EXTRA",  # with FULL, a power cut can still undo the last action
+    "fullfsync = ON",
+    # Not WAL, with which a copy of the one file could miss votes. Coming by way of TRUNCATE makes
+    # SQLite remove an idle journal that a crash left.
+    "journal_mode = TRUNCATE",
+    "journal_mode = DELETE",
+)
 
 
 class _Rehearsed(Exception):
@@ -49,49 +53,58 @@ class _Read(NamedTuple):
 class Review:
     """Any thread may use it; one at a time is let in."""
 
-    def __init__(self, path: Path, actor: str, is_new: bool) -> None:
+    def __init__(self, path: Path, actor: str) -> None:
         self.path = path
         self.actor = actor  # who is at the desk: entries are credited to them
         self._lock = threading.RLock()
+        self._writing = False
         self._remembered: dict[str, tuple[object, Any]] = {}
-        with self._disk_errors():
+        refuse_backup(path)
+        with system_errors(path), disk_errors(path):
+            if not path.is_file():
+                raise UserError(
+                    f"There is no review at {path}. Check the name, or start a new review."
+                )
             connection = sqlite3.connect(
                 path, timeout=_SECONDS_TO_WAIT_FOR_LOCK, check_same_thread=False
             )
             try:
                 self._db = Database(connection, execute_plugins=False)
-                self._read = _Read(Ledger(self._prepare(is_new)))
+                self._prepare()
             except BaseException:
                 connection.close()
                 raise
 
     @classmethod
     def create(cls, path: Path, actor: str = "") -> Self:
-        if path.exists():
-            raise UserError(f"{path.name} already exists. Open it, or choose another name.")
-        return cls(path, actor, is_new=True)
+        with new_database(path) as connection:
+            migrations.apply(Database(connection, execute_plugins=False))
+        return cls(path, actor)
 
     @classmethod
     def open(cls, path: Path, actor: str = "") -> Self:
-        if not path.is_file():
-            raise UserError(f"There is no review at {path}. Check the name, or start a new review.")
-        return cls(path, actor, is_new=False)
+        return cls(path, actor)
 
-    def _prepare(self, is_new: bool) -> str:
-        db = self._db
-        if not is_new and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise UserError(f"{self.path.name} {_DISK_TROUBLE[sqlite3.SQLITE_NOTADB]}.")
-        if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-            raise UserError(
-                f"{self.path.name} was saved by a newer srdesk. Update srdesk to open it."
-            )
-        # The default rollback journal is kept: with WAL, a copy of the one file could miss votes.
-        for pragma in ("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON"):
+    def _prepare(self) -> None:
+        with self.reading() as db:
+            self._read = _Read(Ledger(recognise(db, self.path)))
+        for pragma in _PRAGMAS:
             db.execute(f"PRAGMA {pragma}")
         if migrations.pending(db):
-            with db.atomic():
+            self.back_up(before_update=True)
+            with self.writing():
                 migrations.apply(db)
-        return str(db.execute("SELECT uid FROM identity").fetchone()[0])
+
+    def copy_to(self, target: Path, progress: Progress | None = None) -> None:
+        """Write the review to a new file, while other threads go on using it."""
+        copy_database(self._db.conn, self.path, target, self._lock, progress or Progress())
+
+    def back_up(self, progress: Progress | None = None, *, before_update: bool = False) -> Backup:
+        """Raises Damaged, and keeps every earlier backup, if the review is not whole."""
+        with self.reading() as db:
+            entry = db.execute("SELECT ifnull(max(id), 0) FROM entries").fetchone()[0]
+        uid, copy = self._read.ledger.review_uid, partial(self.copy_to, progress=progress)
+        return add_backup(self.path, uid, entry, copy, before_update=before_update)
 
     def close(self) -> None:
         with self._lock:
@@ -104,19 +117,9 @@ class Review:
         self.close()
 
     @contextmanager
-    def _disk_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            trouble = _DISK_TROUBLE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if trouble is None:
-                raise
-            raise UserError(f"{self.path.name} {trouble}. Nothing was changed.") from error
-
-    @contextmanager
     def reading(self) -> Iterator[Database]:
         """One consistent view. Only the store's own modules use the database that it yields."""
-        with self._lock, self._disk_errors():
+        with self._lock, disk_errors(self.path):
             if self._db.conn.in_transaction:
                 yield self._db
             else:
@@ -126,22 +129,33 @@ class Review:
     @contextmanager
     def writing(self) -> Iterator[Database]:
         """One action: all of it reaches the disk, or none. Check rules inside it, then append."""
-        with self._lock, self._disk_errors():
-            before, outermost = self._read, not self._db.conn.in_transaction
+        with self._lock, disk_errors(self.path):
+            before, nested, outermost = self._read, self._writing, not self._db.conn.in_transaction
             try:
+                if nested:
+                    self._require_transaction()
+                self._writing = True
                 if outermost:
                     # Lock the file now, so that no other process slips in after a check.
                     self._db.execute("BEGIN IMMEDIATE")
                 with self._db.atomic():
                     yield self._db
+                    self._require_transaction()
                 if outermost:
                     self._db.commit()
             except BaseException:
-                if outermost:
-                    self._db.rollback()
                 self._read = before
                 self._remembered = {}
+                if outermost:
+                    self._db.rollback()
                 raise
+            finally:
+                self._writing = nested
+
+    def _require_transaction(self) -> None:
+        """A full disk undoes the whole action. If that error was caught, the rest must not land."""
+        if not self._db.conn.in_transaction:
+            raise refusal(self.path, sqlite3.SQLITE_IOERR)
 
     @contextmanager
     def rehearsing(self) -> Iterator[None]:

@@ -3,23 +3,24 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from srdesk.engine.files.resources import resource
 from srdesk.ui import settings
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Card
+from srdesk.ui.widgets.blocks import Card, dropped_paths
 
 
 class StartScreen(QWidget):
     new_wanted = Signal()
     open_wanted = Signal()
     demo_wanted = Signal()
-    recent_wanted = Signal(Path)
+    file_wanted = Signal(Path)
 
     def __init__(self) -> None:
         super().__init__()
+        self.setAcceptDrops(True)
         logo = kit.label()
         logo.setPixmap(QIcon(str(resource("icons", "srdesk.svg"))).pixmap(64, 64))
         self.name = kit.line_edit("Your name")
@@ -71,6 +72,19 @@ class StartScreen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.name.setText(settings.user_name())
+        self.list_recent()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if len(dropped_paths(event)) == 1:
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Accepting a proposed move would let the file manager delete the review.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.file_wanted.emit(dropped_paths(event)[0])
+
+    def list_recent(self) -> None:
         self._recent.clear()
         for path in settings.recent_reviews():
             item = QListWidgetItem(f"{path.stem}   –   {path.parent}")
@@ -80,4 +94,4 @@ class StartScreen(QWidget):
         self._recent_card.setVisible(self._recent.count() > 0)
 
     def _open_recent(self, item: QListWidgetItem) -> None:
-        self.recent_wanted.emit(Path(item.data(Qt.ItemDataRole.UserRole)))
+        self.file_wanted.emit(Path(item.data(Qt.ItemDataRole.UserRole)))
