@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from srdesk.engine.jobs.boundary import BoundaryJob
+from srdesk.engine.jobs.drafting import ClarifyJob, DraftJob
 from srdesk.engine.jobs.screening import PilotJob, RecheckJob, ScreenJob
 from srdesk.engine.quality.pilot import override_gate
 from srdesk.engine.runs.facts import RunApproved
 from srdesk.engine.runs.job import Job
 from srdesk.engine.store.review import Review
 
-_KINDS: tuple[type[Job], ...] = (PilotJob, ScreenJob, RecheckJob)
+_KINDS: tuple[type[Job], ...] = (PilotJob, ScreenJob, RecheckJob, DraftJob, ClarifyJob, BoundaryJob)
 JOBS = {kind.NAME: kind for kind in _KINDS}
 
 

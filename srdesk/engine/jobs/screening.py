@@ -8,6 +8,7 @@ from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Policy
 from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.stopping import unread_records
 from srdesk.engine.model.vote import SEATS, Role
 from srdesk.engine.quality.pilot import models_alone, read_pilot, require_open_gate
 from srdesk.engine.quality.pilot_draw import draw_pilot
@@ -51,6 +52,11 @@ class PilotJob(_Screening):
         return votes_wanted(pilot.protocol, undecided)
 
 
+def _to_be_read(ledger: Ledger) -> list[int]:
+    unread = unread_records(ledger)
+    return [record for record in ledger.catalogue.records if record not in unread]
+
+
 class ScreenJob(_Screening):
     NAME = "screen"
 
@@ -58,12 +64,12 @@ class ScreenJob(_Screening):
         require_open_gate(review, ledger)
 
     def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
-        outcomes = ((record, ledger.outcome(record)) for record in ledger.catalogue.records)
+        outcomes = ((record, ledger.outcome(record)) for record in _to_be_read(ledger))
         return votes_wanted(ledger.confirmed_protocol(), outcomes)
 
     def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
         asked = {record for each in self.missing(review, ledger).values() for record in each}
-        records = (record for record in ledger.catalogue.records if record not in asked)
+        records = (record for record in _to_be_read(ledger) if record not in asked)
         return sum(not ledger.outcome(record).decision for record in records)
 
 

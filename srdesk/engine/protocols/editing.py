@@ -13,6 +13,7 @@ from srdesk.engine.model.vote import Stage
 from srdesk.engine.protocols.amendments import Difference, differences
 from srdesk.engine.protocols.confirming import confirm, try_new_patterns
 from srdesk.engine.protocols.draft import Draft
+from srdesk.engine.protocols.drafted import with_clarification
 from srdesk.engine.protocols.exchange import changed_config, read_config, read_protocol_text
 from srdesk.engine.protocols.form import Form, rebased
 from srdesk.engine.protocols.form_config import (
@@ -73,6 +74,14 @@ def keep_form(review: Review, form: Form, edited_from: Form | None) -> None:
 
 def discard_form(review: Review, stage: Stage) -> None:
     save_draft(review, stage, None)
+
+
+def add_clarification(review: Review, sentence: str) -> None:
+    """Into the form only: it takes effect when a person amends the protocol."""
+    with review.writing():
+        ledger = review.ledger()
+        if form := open_form(review, ledger, "ta"):
+            keep_form(review, with_clarification(form, sentence), confirmed_form(ledger, "ta"))
 
 
 def check_edits(ledger: Ledger, form: Form) -> Checked:

@@ -45,7 +45,8 @@ class Verification:
     bound: Bound | None = None  # from the largest planned sample that is wholly checked
     uncovered: int = 0  # exclusions made after the draw, of which the sample says nothing
     next_size: int | None = None  # what widening would bring the sample to
-    to_check: tuple[int, ...] = ()  # both kinds, mixed so that a place gives no hint
+    asked: tuple[int, ...] = ()  # both kinds, mixed so that a place gives no hint
+    to_check: tuple[int, ...] = ()
     people: tuple[str, ...] = ()
 
     @property
@@ -109,7 +110,7 @@ def read_verification(review: Review, ledger: Ledger) -> Verification:
     bound = None
     if plan and (done := [each for each in samples if all(record in checks for record in each)]):
         bound = bound_for(plan.sizes, len(pool), len(done[-1]), len(found_in(done[-1])))
-    asked = {*advanced, *sample}
+    asked = shuffled({*advanced, *sample}, "verification order")
     return Verification(
         advanced=tuple(advanced),
         advanced_checked=sum(record in checks for record in advanced),
@@ -123,7 +124,8 @@ def read_verification(review: Review, ledger: Ledger) -> Verification:
         bound=bound,
         uncovered=len(excluded.difference(pool, checks)) if plan else 0,
         next_size=later[0] if later else None,
-        to_check=tuple(shuffled(asked.difference(checks), "verification order")),
+        asked=tuple(asked),
+        to_check=tuple(record for record in asked if record not in checks),
         people=tuple(sorted({checks[record].voter for record in asked if record in checks})),
     )
 

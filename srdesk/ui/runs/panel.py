@@ -238,7 +238,9 @@ class RunPanel(Panel):
     def _forget_key(self, route: Route) -> None:
         self._runner.typed_keys.pop(route.address, None)
         kept = self._quote and route.address in self._quote.keys_kept
-        self.session.write(self, lambda _: kept and forget_key(route), lambda _: self._requote())
+        self.session.write(
+            self, lambda _: forget_key(route) if kept else None, lambda _: self._requote()
+        )
 
     def _show_failed(self) -> None:
         if self._quote:

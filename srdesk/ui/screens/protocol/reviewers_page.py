@@ -1,15 +1,26 @@
 """Who the AI reviewers are told to be, which models they are, and what follows from their votes."""
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from srdesk.engine.model.config import QUALITY_PROFILE, SMALLEST_RECHECK, STAGE_SEATS, SeatName
-from srdesk.engine.model.vote import ROLE_NAMES
+from srdesk.engine.model.config import (
+    QUALITY_PROFILE,
+    SMALLEST_RECHECK,
+    STAGE_SEATS,
+    Seat,
+    SeatName,
+)
+from srdesk.engine.model.vote import ROLE_NAMES, Role
 from srdesk.engine.protocols.form import Form
 from srdesk.ui.screens.protocol.binding import Binding, number_box, without_wheel
 from srdesk.ui.screens.protocol.rule_pages import page
 from srdesk.ui.widgets import kit
 
 _ALIASES = ("sonnet", "opus")
+_ABOUT_MODELS = (
+    "Opus costs more than Sonnet. You may also type a model's exact name, or use your own "
+    "OpenAI-style server, such as Ollama at http://localhost:11434."
+)
+_PROVIDERS = (("Claude", "claude"), ("Claude batch", "claude-batch"), ("Own server", "openai"))
 _CONFLICTS = (("The adjudicator decides", "adjudicate"), ("The record advances", "liberal"))
 _QC = (("The record advances", "advance"), ("It is flagged for a person to decide", "flag"))
 
@@ -42,10 +53,17 @@ def _models(form: Binding[Form]) -> kit.Item:
             box.setCurrentText(profile.get(seat, _ALIASES[0]))
         form.set(models=profile)
 
-    named = (
-        (kit.column(kit.label(ROLE_NAMES[role], "muted"), boxes[seat], gap=2), 1)
-        for role, seat in seats.items()
-    )
+    grid = QGridLayout()
+    for place, (role, seat) in enumerate(seats.items()):
+        grid.addWidget(kit.label(ROLE_NAMES[role], "muted", wrap=False), place, 0)
+        if person := form.value.rest.person_in(form.value.stage, role):
+            grid.addWidget(kit.label(f"{person}, a person"), place, 1, 1, 3)
+        elif form.value.rest.seat(form.value.stage, role):
+            for column, control in enumerate((boxes[seat], *_route(form, role, seat)), 1):
+                grid.addWidget(control, place, column)
+                grid.setColumnStretch(column, 1)
+        else:
+            grid.addWidget(kit.label("Nobody"), place, 1)
     return kit.column(
         kit.row(
             kit.label("Models", "strong"),
@@ -53,10 +71,21 @@ def _models(form: Binding[Form]) -> kit.Item:
             kit.button("Standard", lambda: use({}), "link"),
             kit.button("Highest quality", lambda: use(QUALITY_PROFILE), "link"),
         ),
-        kit.label("Opus costs more than Sonnet. You may also type a model's exact name.", "muted"),
-        kit.row(*named),
+        kit.label(_ABOUT_MODELS, "muted"),
+        grid,
         gap=4,
     )
+
+
+def _route(form: Binding[Form], role: Role, name: SeatName) -> list[QWidget]:
+    def changed(seat: Seat) -> None:
+        rest = form.value.rest
+        form.set(rest=rest.model_copy(update={"seats": {**rest.seats, name: seat}}))
+
+    seat = Binding(form.value.rest.seats.get(name) or Seat(), changed)
+    provider = seat.choice("provider", f"Route for {ROLE_NAMES[role]}", _PROVIDERS)
+    provider.setMinimumContentsLength(10)
+    return [provider, seat.line("endpoint", f"Address for {ROLE_NAMES[role]}", "Server address")]
 
 
 def _policies(form: Binding[Form]) -> list[kit.Item]:

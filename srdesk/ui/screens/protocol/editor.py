@@ -1,0 +1,255 @@
+"""Writing, confirming and amending a stage's protocol. What is typed is kept as it is typed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.protocol import Protocol
+from srdesk.engine.model.vote import Stage
+from srdesk.engine.protocols import editing
+from srdesk.engine.protocols.amendments import amendment_log, log_text
+from srdesk.engine.protocols.drafted import with_draft
+from srdesk.engine.protocols.exchange import CONFIG_NAME, TEXT_NAME, write_draft
+from srdesk.engine.protocols.form import Form
+from srdesk.engine.protocols.templates import with_template
+from srdesk.engine.store.review import Review
+from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.protocol import rule_pages
+from srdesk.ui.screens.protocol.binding import Binding
+from srdesk.ui.screens.protocol.cases_page import CasesPage
+from srdesk.ui.screens.protocol.check_pages import NearMissPage, SeedsPage
+from srdesk.ui.screens.protocol.codes_page import CodesPage
+from srdesk.ui.screens.protocol.confirming import ConfirmDialog
+from srdesk.ui.screens.protocol.drafting import DraftDialog
+from srdesk.ui.screens.protocol.reviewers_page import reviewers_page
+from srdesk.ui.screens.protocol.side import Side
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets.blocks import Card, Notice
+
+
+class ProtocolEditor(Panel):
+    def __init__(self, session: Session, stage: Stage = "ta") -> None:
+        super().__init__(session)
+        self._stage = stage
+        self._form: Form | None = None
+        self._edited_from: Form | None = None
+        self._in_force: Protocol | None = None
+        self._saving = self._unsaved = False
+        self._tabs: QTabWidget | None = None
+        self._form_area, self._side = kit.column(), Side(stage)
+        self._confirm = kit.button("Confirm…", self._ask_to_confirm, "primary")
+        self._discard = kit.button("Discard changes", self._ask_to_discard, "link")
+        self._take_newer = kit.check_box("Use them")
+        self._take_newer.toggled.connect(self._look_ahead)
+        self._newer = Notice("", "info", self._take_newer)
+        drafting = [kit.button("Draft from my proposal…", self._draft, "link")] * (stage == "ta")
+        files = kit.row(
+            *drafting,
+            kit.button("Import files…", self._choose_files, "link"),
+            kit.button("Export files…", self._export, "link"),
+            kit.STRETCH,
+            gap=2,
+        )
+        left = kit.column((self._form_area, 1), files, gap=6)
+        right = kit.column(
+            (self._side, 1), self._newer, kit.row(self._discard, kit.STRETCH, self._confirm), gap=6
+        )
+        self._editing = kit.split((kit.holder(left), 62), (kit.holder(right), 38))
+        self._starting = self._ways_to_start()
+        self._pages = QStackedWidget()
+        for page in (QWidget(), self._starting, self._editing):
+            self._pages.addWidget(page)
+        kit.column(self._pages, on=self)
+        session.closing.connect(self._write_now)
+
+    def _ways_to_start(self) -> QWidget:
+        kind = kit.combo("Type of review", rule_pages.type_choices())
+
+        def use_template() -> None:
+            self._replace(with_template(Form(stage=self._stage), kind.currentData()))
+
+        def way(title: str, text: str, *controls: QWidget) -> Card:
+            return Card(title, kit.row((kit.label(text, "muted"), 1), *controls, gap=12))
+
+        ways = (
+            way("Write it yourself", "A form guides you through each part. It works offline.",
+                kind, kit.button("Start from a template", use_template, "primary")),
+            way("Let a model draft it", "From a .docx, a PDF or your PROSPERO entry. You see the "
+                "price first.", kit.button("Draft from my proposal…", self._draft)),
+            way("Bring one along", f"{TEXT_NAME} and {CONFIG_NAME}, or any text file.",
+                kit.button("Import files…", self._choose_files)),
+        )  # fmt: skip
+        return kit.holder(kit.column(*ways, kit.STRETCH))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._load()  # another screen may have added a clarification
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        if (protocol := snapshot.ledger.protocol(self._stage)) != self._in_force:
+            self._in_force = protocol
+            self._load()
+
+    def _load(self) -> None:
+        stage, shown = self._stage, self._form
+        self._write_now()
+
+        def load(review: Review) -> tuple[Ledger, Form | None, Form | None]:
+            ledger = review.ledger()
+            confirmed = editing.confirmed_form(ledger, stage)
+            return ledger, editing.open_form(review, ledger, stage), confirmed
+
+        def loaded(result: tuple[Ledger, Form | None, Form | None]) -> None:
+            ledger, form, confirmed = result
+            self._side.show_log(ledger)
+            if self._form is shown:  # or else the person has typed on, and theirs is newer
+                self._edited_from = confirmed
+                if form is None or form != shown:
+                    self._show_form(form)
+            self._look_ahead()
+
+        # In the lane of the writes, so that it sees the last thing typed.
+        self.session.write(self, load, loaded)
+
+    def _show_form(self, form: Form | None) -> None:
+        self._form = form
+        self._pages.setCurrentWidget(self._editing if form else self._starting)
+        if form is None:
+            return
+        bound = Binding(form, self._edited)
+        pages: list[tuple[str, QWidget]] = [
+            ("Criteria", rule_pages.criteria_page(bound, self._replace)),
+            ("Definitions", rule_pages.definitions_page(bound)),
+            ("Codes", CodesPage(bound)),
+        ]
+        if self._stage == "ta":
+            cases = CasesPage(self.session, bound)
+            pages += [
+                ("Seeds", SeedsPage(self.session, bound)),
+                ("Near misses", NearMissPage(self.session, bound)),
+                ("Cases", cases),
+            ]
+        place = self._tabs.currentIndex() if self._tabs else 0
+        self._tabs = kit.tabs("Parts of the protocol", *pages, ("Reviewers", reviewers_page(bound)))
+        self._tabs.setCurrentIndex(place)
+        if self._stage == "ta":
+            self._tabs.currentChanged.connect(cases.update_codes)
+        kit.clear(self._form_area)
+        self._form_area.addWidget(self._tabs)
+
+    def _replace(self, form: Form) -> None:
+        self._show_form(form)
+        self._edited(form)
+
+    def _edited(self, form: Form) -> None:
+        self._form, self._unsaved = form, True
+        if not self._saving:
+            self._write_now()
+        self._look_ahead()
+
+    def _write_now(self) -> None:
+        form, edited_from = self._form, self._edited_from
+        self._saving = bool(form and self._unsaved)
+        self._unsaved = False
+
+        def failed(error: Exception) -> None:
+            self._saving, self._unsaved = False, True
+            self.session.report(error)
+
+        if form and self._saving:
+            self.session.write(
+                self,
+                lambda review: editing.keep_form(review, form, edited_from),
+                lambda _: self._write_now(),
+                failed,
+            )
+
+    def _look_ahead(self, *_: object, then_confirm: bool = False) -> None:
+        form, refresh = self._form, self._take_newer.isChecked()
+        if form is None:
+            return
+
+        def look(review: Review) -> tuple[Ledger, editing.Outlook]:
+            ledger = review.ledger()
+            return ledger, editing.outlook(ledger, form, refresh=refresh)
+
+        def show(result: tuple[Ledger, editing.Outlook]) -> None:
+            ledger, outlook = result
+            self._side.show_outlook(ledger, outlook)
+            upcoming = None if outlook.checked.blockers else outlook.upcoming
+            amends = outlook.upcoming and outlook.upcoming.change in ("rules", "reviewers")
+            self._confirm.setText("Amend…" if amends else "Confirm…")
+            self._confirm.setEnabled(bool(upcoming))
+            self._discard.setVisible(form != self._edited_from)
+            self._newer.say("This srdesk has newer prompts or models." * outlook.newer_available)
+            if then_confirm and upcoming:
+                ConfirmDialog(
+                    self.session,
+                    self,
+                    form,
+                    upcoming,
+                    outlook.differences,
+                    refresh,
+                    self._confirmed,
+                ).open()
+
+        self.session.read(self, look, show, topic="confirm" * then_confirm)
+
+    def _ask_to_confirm(self) -> None:
+        self._write_now()
+        self._look_ahead(then_confirm=True)
+
+    def _confirmed(self, protocol: Protocol) -> None:
+        self._take_newer.setChecked(False)
+        self.session.tell(f"Revision {protocol.revision} of the protocol is in force.")
+
+    def _ask_to_discard(self) -> None:
+        def discard() -> None:
+            self._unsaved = False
+            self.session.write(
+                self,
+                lambda review: editing.discard_form(review, self._stage),
+                lambda _: self._load(),
+            )
+
+        said = "What you have changed in the form, but not confirmed, is lost."
+        dialogs.confirm(self, "Discard the changes?", said, "Discard", discard)
+
+    def _draft(self) -> None:
+        def take(draft: Form) -> None:
+            self._replace(with_draft(self._form or Form(), draft))
+            self.session.tell("The form is filled in. Check every part before you confirm.", "info")
+
+        DraftDialog(self.session, self, self._form or Form(), take).open()
+
+    def _choose_files(self) -> None:
+        kinds = "Protocol and config (*.md *.txt *.json)"
+        self.import_files(dialogs.choose_files(self, "Choose a protocol, a config or both", kinds))
+
+    def import_files(self, paths: Sequence[Path]) -> None:
+        form = self._form or Form(stage=self._stage, free_text="")
+        if paths:
+            self.session.read(
+                self, lambda _: editing.with_files(form, paths), self._replace, topic="files"
+            )
+
+    def _export(self) -> None:
+        form = self._form
+        folder = dialogs.choose_folder(self, "Choose a folder for the protocol's files")
+        if not (form and folder):
+            return
+
+        def export(review: Review) -> None:
+            ledger = review.ledger()
+            log = amendment_log(ledger, form.stage)
+            write_draft(
+                editing.check_edits(ledger, form).draft, folder, log_text(log) if log else ""
+            )
+
+        said = f"Saved {TEXT_NAME} and {CONFIG_NAME} in {folder.name}."
+        self.session.read(self, export, lambda _: self.session.tell(said), topic="export")
