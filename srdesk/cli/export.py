@@ -16,13 +16,27 @@ from srdesk.cli.common import (
 def register(commands: Commands) -> None:
     parser = review_command(commands, "export", _export, "write the deliverables", staged=True)
     parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument(
+        "--pdfs", action="store_true", help="add the included records' PDFs, linked from the RIS"
+    )
+    parser.add_argument(
+        "--supplement-with",
+        action="append",
+        default=[],
+        choices=("abstracts", "pdfs", "calls"),
+        help="put this into the supplement too; may be repeated",
+    )
 
 
 def _export(args: argparse.Namespace) -> int:
-    from srdesk.engine.reports.exporting import export
+    from srdesk.engine.reports.exporting import Choices, export
+    from srdesk.ui.screens.export.painting import write_pictures_without_window as paint
 
+    choices = Choices(with_pdfs=args.pdfs, in_supplement=frozenset(args.supplement_with))
     with open_review(args) as review:
-        done = export(review, args.folder, args.stage, progress=stderr_progress())
+        done = export(
+            review, args.folder, args.stage, choices, paint=paint, progress=stderr_progress()
+        )
     print_json(
         {
             "folder": str(done.folder),

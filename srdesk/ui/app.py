@@ -46,7 +46,7 @@ def show_window(app: Application) -> MainWindow:
     threading.excepthook = lambda raised: window.tasks.failed.emit(raised.exc_value)
     app.file_wanted.connect(window.open_review)
     app.applicationStateChanged.connect(
-        lambda state: state == Qt.ApplicationState.ApplicationActive and window.catch_up()
+        lambda state: window.catch_up() if state == Qt.ApplicationState.ApplicationActive else None
     )
     window.restoreGeometry(QByteArray.fromBase64(settings.recall("geometry").encode()))
     app.aboutToQuit.connect(

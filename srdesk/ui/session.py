@@ -29,7 +29,7 @@ class Session(QObject):
     failed = Signal(Exception)
     said = Signal(str, str)
     step_wanted = Signal(str)
-    records_wanted = Signal(str, object)
+    records_wanted = Signal(str, object, str)
 
     def __init__(
         self, review: Review, snapshot: Snapshot, tasks: Tasks, parent: QObject | None = None
@@ -141,9 +141,9 @@ class Session(QObject):
     def go(self, step: str) -> None:
         self.step_wanted.emit(step)
 
-    def show_records(self, title: str, records: Sequence[int]) -> None:
-        """Open the Records screen on just these."""
-        self.records_wanted.emit(title, tuple(records))
+    def show_records(self, title: str, records: Sequence[int], step: str = "records") -> None:
+        """Open a screen on just these."""
+        self.records_wanted.emit(title, tuple(records), step)
 
     def refresh(self) -> None:
         if self._closed:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
+from srdesk.engine.model.teams import PacketOrigin
 from srdesk.engine.quality.pilot import Pilot, read_pilot
 from srdesk.engine.quality.standing import Standing, read_standing
 from srdesk.engine.runs.spending import Spending, read_spending
@@ -20,6 +21,10 @@ class Snapshot:
     @property
     def protocol(self) -> Protocol | None:
         return self.standing.protocol
+
+    @property
+    def is_packet(self) -> bool:
+        return PacketOrigin.KIND in self.ledger.log.by_kind
 
 
 def take_snapshot(review: Review) -> Snapshot:

@@ -77,8 +77,13 @@ def screening(snapshot: Snapshot) -> State:
     return State("done", f"{standing.advanced:,} advanced")
 
 
-def ranking(snapshot: Snapshot) -> State:
+def optional(snapshot: Snapshot) -> State:
     return waiting_for_basics(snapshot) or State("none", "Optional")
+
+
+def ranking(snapshot: Snapshot) -> State:
+    """Ranking by criterion has questions of its own, so it needs no protocol."""
+    return State("none", "Optional") if snapshot.standing.records else _NO_RECORDS
 
 
 def full_text(snapshot: Snapshot) -> State:

@@ -14,7 +14,13 @@ class Step(NamedTuple):
     key: str
     title: str
     location: str  # of its screen, below srdesk.ui.screens
-    state: Callable[[Snapshot], step_states.State]
+    own_state: Callable[[Snapshot], step_states.State]
+
+    def state(self, snapshot: Snapshot) -> step_states.State:
+        if snapshot.is_packet and self.key not in ("screening", "records"):
+            why = "This is a screening packet. All else is done in the review that it came from."
+            return step_states.State("locked", "Not in a packet", why, "screening")
+        return self.own_state(snapshot)
 
     def screen(self, session: Session) -> Screen:
         module, name = self.location.split(":")
@@ -31,6 +37,7 @@ STEPS = (
     Step("ranking", "Ranking", "ranking.screen:RankingScreen", step_states.ranking),
     Step("records", "Records", "records.screen:RecordsScreen", step_states.records),
     Step("quality", "Conflicts and QC", "quality.screen:QualityScreen", step_states.quality),
+    Step("advice", "AI advice", "advice.screen:AdviceScreen", step_states.optional),
     Step("fulltext", "Full text", "fulltext.screen:FullTextScreen", step_states.full_text),
     Step("export", "Export", "export.screen:ExportScreen", step_states.export),
 )

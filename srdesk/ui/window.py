@@ -186,6 +186,7 @@ class MainWindow(QMainWindow):
         first = "overview" if snapshot.standing.records else "import"
         if snapshot.protocol and not snapshot.ledger.votes_by_source:
             first = "pilot" if snapshot.pilot and snapshot.pilot.rows else first
+        first = "screening" if snapshot.is_packet else first
         self.workspace.go(settings.recall(f"step/{snapshot.ledger.review_uid}", first))
 
     def close_review(self, then: Callable[[], object] = lambda: None) -> None:

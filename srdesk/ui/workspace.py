@@ -80,7 +80,7 @@ class Workspace(QWidget):
             self._pages.addWidget(self._screens[step.key])
         self._pages.setCurrentWidget(self._screens[step.key])
 
-    def _show_records(self, title: str, records: Sequence[int]) -> None:
-        self.go("records")
-        if screen := self._screens.get("records"):
+    def _show_records(self, title: str, records: Sequence[int], step: str) -> None:
+        self.go(step)
+        if screen := self._screens.get(step):
             screen.show_only(title, records)

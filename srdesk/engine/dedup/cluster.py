@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, groupby, islice, product
 from typing import NamedTuple
 
-from srdesk.engine.dedup import block
+from srdesk.engine.dedup import block, fields
 from srdesk.engine.dedup.compare import Rules, Verdict, compare
 from srdesk.engine.dedup.normalise import Profile
 from srdesk.engine.model.progress import Progress
@@ -161,17 +161,19 @@ class _Groups:
 
     def torn(self, links: Sequence[_Link], progress: Progress) -> set[_Group]:
         """The new groups that these links tie to two others which cannot both be right."""
-        partners: defaultdict[_Group, dict[_Group, None]] = defaultdict(dict)
+        partners: defaultdict[_Group, dict[_Group, tuple[int, int]]] = defaultdict(dict)
         for _, a, b in links:
             one, other = self.of[a], self.of[b]
             if one is not other:
-                partners[one][other] = partners[other][one] = None
+                partners[one][other], partners[other][one] = (a, b), (b, a)
         torn = set()
         for done, (group, linked) in enumerate(partners.items()):
             if done % _BETWEEN_CHECKPOINTS == 0:
                 progress.checkpoint("Merging duplicates")
             if len(linked) > 1 and not group.record:
-                possible = (each for each in linked if not self._obstacle(group, each))
+                possible = (
+                    each for each in linked if not self._obstacle(group, each, linked[each])
+                )
                 rivals = combinations(islice(possible, _MOST_VERSIONS_CHECKED), 2)
                 if any(self._obstacle(*pair) for pair in rivals):
                     torn.add(group)
@@ -182,20 +184,31 @@ class _Groups:
         one, other = self.of[a], self.of[b]
         if one is other:
             return ""
-        obstacle = self._obstacle(one, other)
+        obstacle = self._obstacle(one, other, (a, b))
         if not obstacle:
             self._unite(one, other)
         return obstacle
 
-    def _obstacle(self, one: _Group, other: _Group) -> str:
+    def _obstacle(self, one: _Group, other: _Group, link: tuple[int, int] | None = None) -> str:
+        """`link` is a sure pair with a row from each, if there is one."""
         if one.record and other.record:
             return "both were records before this import"
         if _identifiers_conflict(one, other):
             return "their other rows have different identifiers"
-        checked = (group.places[:_MOST_VERSIONS_CHECKED] for group in (one, other))
+        checked = [group.places[:_MOST_VERSIONS_CHECKED] for group in (one, other)]
+        if link:
+            checked = list(map(self._spoken_for, checked, link))
         if any(self._forbids(min(pair), max(pair)) for pair in product(*checked)):
             return "their other rows differ"
         return ""
+
+    def _spoken_for(self, places: list[int], speaker: int) -> list[int]:
+        """A row speaks for those that share its identifier: where they differ, one has a slip."""
+        own = self._profiles[speaker].identifiers
+        return [
+            speaker if any(map(fields.equal, own, self._profiles[place].identifiers)) else place
+            for place in places
+        ]
 
     def _forbids(self, a: int, b: int) -> bool:
         known = self._forbidden.get((a, b))

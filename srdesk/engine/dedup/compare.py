@@ -1,4 +1,4 @@
-"""The rules: whether two rows are one publication. docs/duplicates.md gives them in prose."""
+"""The rules: whether two rows are one publication. docs/importing.md gives them in prose."""
 
 from collections.abc import Set
 from enum import IntEnum
@@ -66,7 +66,7 @@ def compare(a: Profile, b: Profile, rules: Rules) -> Verdict:
 
     title = likeness(a, b)
     one_review = fields.equal(a.cochrane_number, b.cochrane_number)
-    one_page = a.pages and b.pages and pages.same_start(a.pages, b.pages)
+    one_page = pages.same_start(a.pages, b.pages)
     if title is Likeness.DIFFERENT and not (shared or one_review or one_page):
         return Verdict(Finding.APART if conflicting or (a.title and b.title) else Finding.UNKNOWN)
     pair = Evidence(a, b, title, shared)
@@ -204,6 +204,8 @@ def _on_one_page(pair: Evidence) -> _Ruling:
     if not pair.distinctive:
         # A column has the same heading, author and page in issue after issue.
         if pair.volume is False or pair.issue is False or (pair.years_apart and not pair.volume):
+            return _APART
+        if not pair.issue and (pair.years_apart or pair.other_end):
             return _APART
         if pair.authors is False or (pair.journal is False and not pair.authors):
             return _APART

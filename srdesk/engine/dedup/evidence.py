@@ -24,13 +24,16 @@ class Evidence:
         self.years_apart = abs(a.year - b.year) if a.year and b.year else None
         # Online in December, in print in January.
         self.years_fit = (self.years_apart or 0) <= 1
+        self.journal = fields.journals(a, b)
         self.volume = fields.equal(a.volume, b.volume)
+        one_journal = pages.same_start(a.pages, b.pages) if self.journal is None else self.journal
+        if one_journal and self.years_apart == 0 and fields.supplement_as_volume(a, b):
+            self.volume = None
         self.issue = fields.issues(a, b)
         self.pages = self._pages()
         suspect = self.issue is False and self.distinctive
         if suspect and (fields.slipped(a, b) or fields.slipped(b, a)):
             self.issue = self.pages = None
-        self.journal = fields.journals(a, b)
         self.related_journal = self.journal is False and fields.related_journals(a, b)
         # A meeting's name comes with or without its number, motto and initials.
         if self.related_journal and (
@@ -61,6 +64,11 @@ class Evidence:
     def same_range(self) -> bool:
         a, b = self.a.pages, self.b.pages
         return bool(self.pages and a and b and a.last == b.last)
+
+    @property
+    def other_end(self) -> bool:
+        """Both give a range, and not the same one."""
+        return min(self.a.length, self.b.length) > 1 and not self.same_range
 
     @property
     def own_first_page(self) -> bool:

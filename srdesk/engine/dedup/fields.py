@@ -7,6 +7,7 @@ from rapidfuzz.distance import LCSseq
 from srdesk.engine.dedup.normalise import Profile
 
 _SAME_ABSTRACT, _OTHER_ABSTRACT = 0.9, 0.75  # shares of the shorter one's words
+_MOST_IN_A_YEAR = 9  # volumes or supplements of one journal
 
 
 def equal(one: object, other: object) -> bool | None:
@@ -57,6 +58,12 @@ def _abbreviates(one: str, other: str) -> bool:
 
 def issues(a: Profile, b: Profile) -> bool | None:
     return not a.issue.isdisjoint(b.issue) if a.issue and b.issue else None
+
+
+def supplement_as_volume(a: Profile, b: Profile) -> bool:
+    """Of one journal and year: "31 (Suppl. 1)" often reaches a reference manager as volume 1."""
+    low, high = sorted((a.volume or 0, b.volume or 0))
+    return 0 < low <= _MOST_IN_A_YEAR < high - low
 
 
 def slipped(a: Profile, b: Profile) -> bool:

@@ -49,7 +49,9 @@ def parse_pages(text: str) -> Pages | None:
     return Pages(first, last, section, first == last and is_article_number(text.partition("-")[0]))
 
 
-def same_start(a: Pages, b: Pages) -> bool:
+def same_start(a: Pages | None, b: Pages | None) -> bool:
+    if not a or not b:
+        return False
     same_section = a.section == b.section or not (a.section and b.section)
     return bool(a.first) and a.first == b.first and same_section
 

@@ -27,7 +27,7 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 def text_stream(raw: bytes, name: str) -> "io.TextIOWrapper[io.BytesIO]":
     """Decoded as it is read, with every kind of line end as a line feed."""
-    encoding = chardet.detect(raw, max_bytes=len(raw), include_encodings=_ENCODINGS)["encoding"]
+    encoding = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise UserError(f"{name} is not a text file. Save it as plain text and try again.")
     return io.TextIOWrapper(io.BytesIO(raw), encoding, errors="replace")

@@ -92,7 +92,7 @@ class Layout:
 
     def continuations(self, line: Line) -> list[Line]:
         """Lines that the text may go on in, whatever their place in the file."""
-        found = []
+        found: list[Line] = []
         for other in self._read_after(line):
             same_type = abs(other.height - line.height) <= _SAME_TYPE * line.height
             beneath = other.page == line.page and line.shares_column(other)

@@ -71,6 +71,21 @@ def read_rows(path: Path, progress: Progress | None = None) -> list[Row]:
     return [row for file in files for row in file.rows()]
 
 
+def preview_of(name: str, citation: Citation, search: Search) -> FilePreview:
+    """For a record that came from no file."""
+    fields = (("title", citation.title), ("abstract", citation.abstract))
+    return FilePreview(
+        name,
+        Path(name),
+        sha256=hashlib.sha256(repr(citation).encode()).hexdigest(),
+        format="csv",
+        search=search,
+        records=1,
+        without_abstract=int(not citation.abstract),
+        packed=(zlib.compress(pickle.dumps([Row(citation, fields)])),),
+    )
+
+
 def refuse_unreadable(files: Sequence[FilePreview]) -> None:
     if problems := [each.problem for each in files if each.problem]:
         more = len(problems) - _PROBLEMS_NAMED

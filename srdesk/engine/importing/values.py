@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from urllib.parse import unquote
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -44,7 +45,7 @@ _PUBMED_LINK = re.compile(
     r"(?:ncbi\.nlm\.nih\.gov/pubmed|pubmed\.ncbi\.nlm\.nih\.gov)/([1-9][0-9]{0,8})\b"
 )
 _YEAR = re.compile(r"(?<![0-9])(1[5-9][0-9]{2}|20[0-9]{2})(?:[01][0-9](?:[0-3][0-9])?)?(?![0-9])")
-_GROUPED_DIGITS = re.compile(r"[0-9]{1,3}(?:[,. '\xa0\u202f][0-9]{3})+")
+_GROUPED_DIGITS = re.compile(r"[0-9]{1,3}(?:[,. '][0-9]{3})+")
 _DECIMAL_ZERO = re.compile(r"(?<=[0-9])[.,]00?$")
 _DASHES = re.compile(r" ?[-‐‑‒–—−]+ ?")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -117,14 +118,18 @@ def year(text: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def _plain_digits(text: str) -> str:
+    return _DECIMAL_ZERO.sub("", unicodedata.normalize("NFKC", text))
+
+
 def _ungrouped(text: str) -> str:
-    text = _DECIMAL_ZERO.sub("", text)
+    text = _plain_digits(text)
     return re.sub("[^0-9]", "", text) if _GROUPED_DIGITS.fullmatch(text) else text
 
 
 def number(text: str) -> str:
     """A volume, issue or page. Data-frame libraries write 12 as 12.0."""
-    return text if text.isdigit() else _DECIMAL_ZERO.sub("", plain(text))
+    return text if text.isascii() and text.isdigit() else _plain_digits(plain(text))
 
 
 def pages(first: str, last: str) -> str:

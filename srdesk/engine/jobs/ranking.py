@@ -227,6 +227,3 @@ class QuestionsJob(Job):
 
     def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
         return {} if current_draft(ledger) else {"drafter": [_NO_RECORD]}
-
-
-JOBS: tuple[type[Job], ...] = (RankJob, QuestionsJob)

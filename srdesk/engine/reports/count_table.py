@@ -34,6 +34,20 @@ def count_table(results: Results) -> Iterator[Count]:
     yield Count("Reports sought for retrieval", screening.count(*ADVANCED))
     yield Count("Include on title and abstract", screening.count("include"), 1)
     yield Count("Unclear on title and abstract", screening.count("unclear"), 1)
+    if reports := whole.full_text:
+        if sought := reports.count("sought"):
+            yield Count("Reports still sought", sought)
+        yield Count("Reports not retrieved", reports.count("not retrieved"))
+        yield Count("Reports assessed for eligibility", reports.count(*JUDGED))
+        yield Count("Reports excluded", reports.count("exclude"))
+        yield from _reasons(results, "ft", reports)
+        yield Count("Reports excluded by people", len(reports.by_people))
+        yield Count("Reports excluded by automation", len(reports.by_automation))
+        yield Count("Reports awaiting classification", reports.count("unclear"))
+        if pending := reports.count("pending"):
+            yield Count("Reports pending", pending)
+        yield Count("Reports of included studies", reports.count("include"))
+        yield Count("Studies included in review", results.studies or 0)
 
 
 def _reasons(results: Results, stage: Stage, tally: Tally) -> Iterator[Count]:

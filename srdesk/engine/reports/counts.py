@@ -1,12 +1,16 @@
-"""The PRISMA numbers as JSON. docs/exports.md lists the keys."""
+"""The PRISMA numbers as JSON and Markdown. docs/exports.md lists the keys."""
 
 import json
 from pathlib import Path
 from typing import Any
 
 from srdesk import __version__
+from srdesk.engine.reports.count_table import count_table
+from srdesk.engine.reports.figure.boxes import diagram
+from srdesk.engine.reports.figure.mermaid import mermaid
 from srdesk.engine.reports.flow import ADVANCED, JUDGED, Column, Tally
-from srdesk.engine.reports.results import Results
+from srdesk.engine.reports.results import STAGE_NAMES, Results
+from srdesk.engine.reports.wording import markdown_text
 
 
 def prisma_counts(results: Results) -> dict[str, Any]:
@@ -21,6 +25,9 @@ def prisma_counts(results: Results) -> dict[str, Any]:
         **_column(flow.whole),
         "awaiting_recheck": len(results.standing.recheck.awaiting),
         "qc_flagged": len(results.standing.flagged),
+        "studies_included": results.studies,
+        "agreement": results.agreement.figures(),
+        "exclusion_reasons": {code: results.reason(code) for code in results.tally.by_code},
         "databases_and_registers": _column(flow.searched),
         "other_methods": _column(flow.other) if flow.other else None,
     }
@@ -42,6 +49,19 @@ def _column(column: Column) -> dict[str, Any]:
         "included": screening.count("include"),
         "unclear": screening.count("unclear"),
         "sought": screening.count(*ADVANCED),
+        "full_text": _full_text(column.full_text) if column.full_text else None,
+    }
+
+
+def _full_text(reports: Tally) -> dict[str, Any]:
+    return {
+        "still_sought": reports.count("sought"),
+        "not_retrieved": reports.count("not retrieved"),
+        "assessed": reports.count(*JUDGED),
+        **_exclusions(reports),
+        "awaiting_classification": reports.count("unclear"),
+        "pending": reports.count("pending"),
+        "reports_included": reports.count("include"),
     }
 
 
@@ -57,3 +77,19 @@ def _exclusions(tally: Tally) -> dict[str, Any]:
 def write_counts_json(results: Results, path: Path) -> None:
     text = json.dumps(prisma_counts(results), ensure_ascii=False, indent=2)
     path.write_text(text + "\n", "utf-8")
+
+
+def write_counts_markdown(results: Results, path: Path) -> None:
+    rows = (
+        f"| {'&emsp;' * row.depth}{markdown_text(row.label)} | {row.number:,} |"
+        for row in count_table(results)
+    )
+    parts = (
+        f"# PRISMA counts: {markdown_text(results.title)}",
+        f"{STAGE_NAMES[results.stage].capitalize()} stage, srdesk {__version__}, "
+        f"{results.made_at:%Y-%m-%d}.",
+        results.missing and f"**{results.provisional_notice}**",
+        "\n".join((f"| Box | {'Provisional n' if results.missing else 'n'} |", "|---|--:|", *rows)),
+        "\n".join(("```mermaid", *mermaid(diagram(results)), "```")),
+    )
+    path.write_text("\n\n".join(str(part) for part in parts if part) + "\n", "utf-8")

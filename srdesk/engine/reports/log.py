@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from srdesk.engine.importing.vocabulary import language
+from srdesk.engine.model.flags import outside_languages
 from srdesk.engine.model.record import Record, format_id
 from srdesk.engine.model.vote import ROLE_NAMES, Role, Vote
 from srdesk.engine.reports.log_summary import write_summary
@@ -100,6 +100,10 @@ def _fields(results: Results) -> Iterator[Field]:
     if results.missing:
         yield Field("Waits for", 22, lambda record: _wrapped(results.waiting_for(record.id)))
     yield Field("Replaced", 34, replaced)
+    if full_text := results.full_text:
+        yield Field("PDF", 26, lambda record: full_text.pdf_names.get(record.id))
+        studies = {each: n for n, study in enumerate(full_text.studies, 1) for each in study}
+        yield Field("Study", 9, lambda record: studies.get(record.id))
     yield from _citation_fields(results)
     used = {role for record in results.fates for role, _ in results.outcome(record).standing_votes}
     for role in ROLE_NAMES:
@@ -166,10 +170,5 @@ def _citation_fields(results: Results) -> Iterator[Field]:
     yield Field("Sources", 36, sources)
 
 
-def _flag(languages: str, allowed: Sequence[str]) -> Value:
-    def known(names: Sequence[str]) -> set[str]:
-        return {language(name.strip()).casefold() for name in names}
-
-    if languages and allowed and not known(languages.split(";")) & known(allowed):
-        return Styled("Other language", "unclear")
-    return None
+def _flag(language: str, allowed: Sequence[str]) -> Value:
+    return Styled("Other language", "unclear") if outside_languages(language, allowed) else None

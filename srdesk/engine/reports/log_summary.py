@@ -24,15 +24,18 @@ def write_summary(book: Workbook, results: Results) -> None:
     for row in count_table(results):
         sheet.add([Styled("     " * row.depth + row.label, "wrapped"), row.number])
 
-    agreement = results.standing.agreement
+    agreement = results.agreement
     if agreement.n:
         section("Agreement of reviewers A and B (agreement is not accuracy)", "")
+        positive, negative = ("advanced", "excluded")
+        if results.stage == "ft":
+            positive, negative = ("included", "excluded or found it unclear")
         for label, figure in (
             ("Records with both votes", agreement.n),
-            ("Both advanced", agreement.both_advance),
-            ("Only A advanced", agreement.only_a_advances),
-            ("Only B advanced", agreement.only_b_advances),
-            ("Both excluded", agreement.both_exclude),
+            (f"Both {positive}", agreement.both_advance),
+            (f"Only A {positive}", agreement.only_a_advances),
+            (f"Only B {positive}", agreement.only_b_advances),
+            (f"Both {negative}", agreement.both_exclude),
             ("Observed agreement", agreement.observed),
             ("Cohen's kappa", agreement.kappa),
             ("PABAK", agreement.pabak),

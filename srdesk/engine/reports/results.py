@@ -3,15 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
+from typing import cast
 
+from srdesk.engine.fulltext.standing import FullText, read_full_text
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.record import Record
-from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.settling import PENDING, Outcome
 from srdesk.engine.model.vote import Decision, Stage
+from srdesk.engine.quality.agreement import Agreement
 from srdesk.engine.quality.standing import Standing, read_standing
 from srdesk.engine.reports.flow import Fate, Flow, Tally, read_flow
+from srdesk.engine.screening.blinding import Blinds, read_blinds
 from srdesk.engine.store.review import Review
 from srdesk.engine.store.sources import read_records
 
@@ -26,9 +31,51 @@ class Results:
     title: str
     made_at: datetime
     standing: Standing
-    fates: Mapping[int, Fate]  # of this stage's records, by ID
+    stage_fates: Mapping[Stage, Mapping[int, Fate]]  # up to this stage, by record ID
     flow: Flow
-    missing: Sequence[str]  # what keeps the numbers provisional
+    full_text: FullText | None  # only at that stage
+    blinds: Mapping[Stage, Blinds]
+
+    @cached_property
+    def missing(self) -> Sequence[str]:
+        """What keeps the numbers provisional."""
+        return (self.full_text or self.standing).missing
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """Those that the figure, the methods text and the supplement cover."""
+        return tuple(self.stage_fates)
+
+    @property
+    def fates(self) -> Mapping[int, Fate]:
+        return self.stage_fates[self.stage]
+
+    @property
+    def studies(self) -> int | None:
+        return len(self.full_text.studies) if self.full_text else None
+
+    @property
+    def agreement(self) -> Agreement:
+        return (self.full_text or self.standing).agreement
+
+    @cached_property
+    def withheld(self) -> dict[Stage, frozenset[int]]:
+        """Undecided records whose votes no file shows, since a person still owes their own."""
+        return {
+            stage: frozenset(
+                record
+                for record, each in self.ledger.outcomes[stage].items()
+                if not each.decision and each.standing_votes and blinds.hides(record)
+            )
+            for stage, blinds in self.blinds.items()
+        }
+
+    @property
+    def unlabelled_pilot(self) -> frozenset[int]:
+        """Decided by the AI, and still to be labelled by someone who must not know how."""
+        blinds = self.blinds["ta"]
+        hidden = filter(blinds.hides, blinds.pilot)
+        return frozenset(record for record in hidden if self.ledger.outcome(record).decision)
 
     @property
     def prefix(self) -> str:
@@ -47,7 +94,8 @@ class Results:
         return f"PROVISIONAL: {'; '.join(self.missing)}." if self.missing else ""
 
     def outcome(self, record: int) -> Outcome:
-        return self.ledger.outcome(record, self.stage)
+        hidden = record in self.withheld[self.stage]
+        return PENDING if hidden else self.ledger.outcome(record, self.stage)
 
     def decision(self, record: int) -> Decision | None:
         """An exclusion that is held back is pending, but keeps its decision."""
@@ -60,8 +108,10 @@ class Results:
 
     def waiting_for(self, record: int) -> str:
         if self.fates[record] != "pending":
-            return ""
-        outcome = self.outcome(record)
+            return "its PDF" if self.fates[record] == "sought" else ""
+        if self.full_text:
+            return f"a decision ({self.full_text.waiting_for(record)})"
+        outcome = self.ledger.outcome(record)
         if outcome.merge_clash:
             return "a person, because the merged records were decided differently"
         if outcome.qc_flagged:
@@ -77,7 +127,10 @@ class Results:
 
 def read_results(review: Review, ledger: Ledger, stage: Stage = "ta") -> Results:
     standing = read_standing(review, ledger)
-    fates = {stage: _screening_fates(standing)}
+    fates: dict[Stage, Mapping[int, Fate]] = {"ta": _screening_fates(standing)}
+    full_text = read_full_text(review, ledger) if stage == "ft" else None
+    if full_text:
+        fates["ft"] = cast("Mapping[int, Fate]", full_text.fates)
     protocol = ledger.protocol()
     return Results(
         ledger=ledger,
@@ -85,10 +138,15 @@ def read_results(review: Review, ledger: Ledger, stage: Stage = "ta") -> Results
         title=(protocol and protocol.config.review_title) or review.path.stem,
         made_at=datetime.now().astimezone().replace(microsecond=0),
         standing=standing,
-        fates=fates[stage],
+        stage_fates=fates,
         flow=read_flow(review, ledger, fates),
-        missing=standing.missing,
+        full_text=full_text,
+        blinds={each: read_blinds(review, ledger, each) for each in fates},
     )
+
+
+def latest_stage(review: Review, ledger: Ledger) -> Stage:
+    return "ft" if read_full_text(review, ledger).begun else "ta"
 
 
 def _screening_fates(standing: Standing) -> dict[int, Fate]:
@@ -97,6 +155,7 @@ def _screening_fates(standing: Standing) -> dict[int, Fate]:
     for record in ledger.catalogue.records:
         decision = ledger.outcome(record).decision
         fates[record] = decision.label if decision and record not in held_back else "pending"
+    fates.update(dict.fromkeys(standing.unread, "unread"))
     return fates
 
 

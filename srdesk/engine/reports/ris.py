@@ -5,6 +5,7 @@ from pathlib import Path
 
 from srdesk.engine.model.record import Record, format_id
 from srdesk.engine.model.vote import LABELS, Decision, Label
+from srdesk.engine.reports.pdfs import write_pdfs
 from srdesk.engine.reports.results import Exporting, Results
 from srdesk.engine.reports.ris_fields import Fields, bibliographic_fields
 from srdesk.engine.reports.wording import (
@@ -29,11 +30,17 @@ def records_by_label(results: Results) -> dict[Label, list[int]]:
     return found
 
 
-def write_decision_files(job: Exporting, folder: Path) -> None:
+def write_decision_files(job: Exporting, folder: Path, *, with_pdfs: bool = False) -> None:
+    """With PDFs, those of the included records go into a folder beside the files."""
+
+    def entry(record: Record, label: Label) -> Fields:
+        attached = write_pdfs(job, record, folder) if with_pdfs and label == "include" else []
+        return [*reference(job, record), *(("L1", name) for name in attached)]
+
     for label, ids in records_by_label(job.results).items():
         name = f"{job.results.prefix}_{RIS_NAMES[label]}"
         records = job.records(f"Writing {name}", ids)
-        write_ris(folder / name, (reference(job, record) for record in records))
+        write_ris(folder / name, (entry(record, label) for record in records))
 
 
 def write_ris(path: Path, references: Iterable[Fields]) -> None:

@@ -20,6 +20,13 @@ _SAME_AS = {"JF": "T2", "JO": "T2", "JT": "T2", "VO": "VL", "CP": "IS", "EP": "S
 # Written from the cleaned citation, in the one form that reference managers agree on.
 _AUTHOR_TAGS = frozenset({"AU", "A1"})
 _REWRITTEN = _AUTHOR_TAGS | {"TY", "TI", "T1", "AB", "N2", "PY", "DO", "ER"}
+_CORRECTED_TAGS = {
+    "title": ("TI", "T1"),
+    "abstract": ("AB", "N2"),
+    "year": ("PY", "Y1", "DA"),
+    "doi": ("DO",),
+    "language": ("LA",),
+}
 _OURS = frozenset({"ID", "LB"})
 # What an earlier export wrote. It would contradict today's decision.
 _OUR_MARK = re.compile(
@@ -55,9 +62,7 @@ _DISTINCTIVE_LETTERS = 20
 
 def bibliographic_fields(review: Review, ledger: Ledger, record: Record) -> Fields:
     """The richest source's own fields, TY first, with gaps filled from the others."""
-    converted = [
-        (source, _converted(review, ledger, source, record.citation)) for source in record.sources
-    ]
+    converted = [(source, _converted(review, ledger, source, record)) for source in record.sources]
     converted.sort(key=lambda pair: -len({tag for tag, _ in pair[1]}))
     fields, *others = (own for _, own in converted)
     for other in others:
@@ -69,15 +74,18 @@ def bibliographic_fields(review: Review, ledger: Ledger, record: Record) -> Fiel
     return fields
 
 
-def _converted(review: Review, ledger: Ledger, source: Source, shown: Citation) -> Fields:
+def _converted(review: Review, ledger: Ledger, source: Source, record: Record) -> Fields:
     imported = ledger.imports[source.import_id]
     # The abstract is the one that was screened, whichever source is the richest.
     keywords = tuple(each for each in source.citation.keywords if not _OUR_MARK.match(each))
-    cited = source.citation._replace(abstract=shown.abstract, keywords=keywords)
+    shown = {name: getattr(record.citation, name) for name in ("abstract", *record.corrected)}
+    cited = source.citation._replace(**shown, keywords=keywords)
     original = [
         (name, value)
         for name, value in original_fields(review, source.id)
-        if value.strip() and not _OUR_MARK.match(value)
+        if value.strip()
+        and not _OUR_MARK.match(value)
+        and not _was_corrected(name, value, source.citation, record)
     ]
     kept: Fields = []
     homeless: Fields = []
@@ -111,6 +119,19 @@ def _converted(review: Review, ledger: Ledger, source: Source, shown: Citation) 
         rest = " | ".join(f"{name}: {value}" for name, value in left)
         fields.append(("N1", f"Other fields in {imported.file.file}: {rest}"))
     return fields
+
+
+def _was_corrected(name: str, value: str, own: Citation, record: Record) -> bool:
+    """A reference manager might prefer the old value to the one that a person put right."""
+    for field in record.corrected:
+        old = str(getattr(own, field) or "")
+        if name in _CORRECTED_TAGS.get(field, ()):
+            return True
+        if old and field in ("doi", "pmid") and re.search(rf"\b{re.escape(old)}\b", value, re.I):
+            return True
+        if old and field != "year" and letters(value) == letters(old):
+            return True
+    return False
 
 
 def _kind(cited: Citation) -> str:

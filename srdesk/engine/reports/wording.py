@@ -1,22 +1,25 @@
 """Decisions and text as every deliverable words them."""
 
 import re
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
 
+from srdesk.engine.files.writing import printable
+from srdesk.engine.model.record import Record, format_id
+from srdesk.engine.model.text import letters
 from srdesk.engine.model.vote import ROLE_NAMES, UNNAMED_PERSON, Decision, Vote
 
-# XML cannot hold these, and no reader of a bibliography wants them.
-_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+
 _MARKDOWN = re.compile(r"[\\`*<>|#~$\[\]]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_LONGEST_KEY_NAME = 30
 _DECIDERS = {
     "A+B": "both reviewers",
     "ADJ": "the adjudicator",
     "LIBERAL": "one reviewer, under the liberal policy",
     "QC": "the QC reviewer",
 }
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(" ", text)
 
 
 def one_line(text: str) -> str:
@@ -26,6 +29,13 @@ def one_line(text: str) -> str:
 def markdown_text(text: str) -> str:
     """One line that Markdown shows as it is."""
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def listed(items: list[str]) -> str:
@@ -61,3 +71,11 @@ def decided_by(decision: Decision) -> str:
     if lead.voter == decision.by or decision.by not in _DECIDERS:
         return f"{names} ({ROLE_NAMES[lead.role][0].lower()}{ROLE_NAMES[lead.role][1:]})"
     return f"{decision.by}: {_DECIDERS[decision.by]} ({names})"
+
+
+def citation_key(record: Record) -> str:
+    """'smith2019_R00012'."""
+    cited = record.citation
+    family = letters(cited.authors[0].split(",")[0]) if cited.authors else ""
+    name = re.sub("[^a-z]", "", family)[:_LONGEST_KEY_NAME] or "record"
+    return f"{name}{cited.year or ''}_{format_id(record.id)}"

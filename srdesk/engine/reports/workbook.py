@@ -10,7 +10,7 @@ from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
 from openpyxl.utils import get_column_letter
 
-from srdesk.engine.reports.wording import printable
+from srdesk.engine.files.writing import printable
 
 # Excel's own limits. It calls a file that passes one damaged.
 _CELL_CHARACTERS = 32_767

@@ -10,6 +10,12 @@ from srdesk.engine.quality.pilot_draw import pilot_records
 from srdesk.engine.store.review import Review
 
 
+def owes_vote(outcome: Outcome, seat: Role) -> bool:
+    """What a model said before a person took its seat stands only if something came of it."""
+    vote = outcome.vote(seat)
+    return not vote or (vote.by_model and not (outcome.screened or outcome.conflict))
+
+
 @dataclass(frozen=True)
 class Blinds:
     """What may be shown to the person at the desk.
@@ -30,7 +36,7 @@ class Blinds:
             return False
         if record in self.pilot and not outcome.pilot:
             return True
-        return not all(map(outcome.vote, self.people_seats)) and not outcome.decision
+        return not outcome.decision and any(owes_vote(outcome, seat) for seat in self.people_seats)
 
     def is_own(self, vote: Vote) -> bool:
         return not vote.by_model and vote.voter == self.viewer

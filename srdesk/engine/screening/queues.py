@@ -2,14 +2,16 @@
 
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.settling import Outcome
+from srdesk.engine.model.stopping import unread_records
 from srdesk.engine.model.vote import Role
 from srdesk.engine.quality.standing import Standing
-from srdesk.engine.screening.blinding import Blinds
+from srdesk.engine.screening.blinding import Blinds, owes_vote
 
 
 def has_voted(outcome: Outcome, role: Role) -> bool:
     """An override leaves nothing for a seat to decide, but a pilot still needs its label."""
-    return bool(outcome.vote(role) or (outcome.override and role != "PILOT"))
+    voted = not owes_vote(outcome, role) if role in ("A", "B") else outcome.vote(role)
+    return bool(voted or (outcome.override and role != "PILOT"))
 
 
 def seat_queue(ledger: Ledger, role: Role) -> list[int]:
@@ -19,8 +21,11 @@ def seat_queue(ledger: Ledger, role: Role) -> list[int]:
         for record, outcome in ledger.outcomes["ta"].items()
         if (vote := outcome.vote(role)) and not vote.by_model
     }
+    unread = unread_records(ledger)
     waiting = [
-        record for record in ledger.catalogue.records if not has_voted(ledger.outcome(record), role)
+        record
+        for record in ledger.catalogue.records
+        if record not in unread and not has_voted(ledger.outcome(record), role)
     ]
     return [*sorted(voted, key=voted.__getitem__), *waiting]
 
@@ -50,3 +55,11 @@ def settling_role(ledger: Ledger, record: int) -> Role:
         if in_seat and outcome.conflict and adjudicated and not outcome.merge_clash
         else "OVERRIDE"
     )
+
+
+def owed_seat(ledger: Ledger, record: int, person: str) -> Role | None:
+    """The seat in which this person has still to vote on the record."""
+    protocol, outcome = ledger.confirmed_protocol(), ledger.outcome(record)
+    seats: tuple[Role, ...] = ("A", "B")
+    own = (seat for seat in seats if person and protocol.person_in(seat) == person)
+    return next((seat for seat in own if not has_voted(outcome, seat)), None)

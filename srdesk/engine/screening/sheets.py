@@ -1,11 +1,12 @@
 """A record with all that a person reads beside it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from srdesk.engine.model.flags import Flag, address_to_reviewers, is_retracted, outside_languages
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.marks import HighlightWords
-from srdesk.engine.model.record import Record
+from srdesk.engine.model.record import Citation, Record
 from srdesk.engine.model.settling import Outcome
 from srdesk.engine.model.vote import Role, Stage, Vote
 from srdesk.engine.screening.blinding import read_blinds
@@ -33,18 +34,21 @@ def judged_without_abstract(outcome: Outcome) -> bool:
     return bool(decision and not all(v.saw_abstract for v in decision.votes) and not looked_again)
 
 
-def record_flags(ledger: Ledger, record: Record) -> tuple[Flag, ...]:
-    citation, protocol = record.citation, ledger.protocol()
-    allowed = protocol.config.languages_allowed if protocol else ()
+def text_flags(citation: Citation, languages: Sequence[str]) -> tuple[Flag, ...]:
     raised: dict[Flag, object] = {
         "retracted": is_retracted(citation),
         "addresses reviewers": address_to_reviewers(citation),
-        "language": outside_languages(citation.language, allowed),
+        "language": outside_languages(citation.language, languages),
         "no abstract": not citation.abstract,
-        "gained an abstract": citation.abstract
-        and judged_without_abstract(ledger.outcome(record.id)),
     }
     return tuple(flag for flag, is_raised in raised.items() if is_raised)
+
+
+def record_flags(ledger: Ledger, record: Record) -> tuple[Flag, ...]:
+    protocol = ledger.protocol()
+    flags = text_flags(record.citation, protocol.config.languages_allowed if protocol else ())
+    gained = record.citation.abstract and judged_without_abstract(ledger.outcome(record.id))
+    return (*flags, "gained an abstract") if gained else flags
 
 
 def read_sheet(review: Review, ledger: Ledger, record_id: int, stage: Stage = "ta") -> Sheet:

@@ -124,12 +124,17 @@ def original_fields(review: Review, source: int) -> list[tuple[str, str]]:
     return [(name, value) for name, value in unpack(packed)]
 
 
-def search_sources(review: Review, phrases: Sequence[str], *, prefix: bool = False) -> list[int]:
-    """Sources that hold every phrase. The phrases are words, never query syntax."""
-    quoted = ('"' + phrase.replace('"', '""').replace("\0", " ") + '"' for phrase in phrases)
-    query = " ".join(phrase + "*" * prefix for phrase in quoted)
+def search_sources(review: Review, phrases: Sequence[str], most: int = -1) -> list[int]:
+    """The first sources that hold every phrase. A final * is any ending; nothing else is syntax."""
+    query = " ".join(
+        '"' + phrase.replace('"', '""').replace("\0", " ") + '"' + "*" * phrase.endswith("*")
+        for phrase in phrases
+    )
     with review.reading() as db:
-        found = db.execute("SELECT rowid FROM source_words WHERE source_words MATCH ?", (query,))
+        found = db.execute(
+            "SELECT rowid FROM source_words WHERE source_words MATCH ? ORDER BY rowid LIMIT ?",
+            (query, most),
+        )
         return [source for (source,) in found]
 
 

@@ -9,15 +9,17 @@ from srdesk.engine.store.review import Review
 _WRITTEN = Vote._fields[: Vote._fields.index("id")]
 
 
-def add_votes(review: Review, votes: Sequence[Vote]) -> None:
+def add_votes(review: Review, votes: Sequence[Vote]) -> int:
+    """Returns the ledger entry that holds them, or 0 if there are none."""
     if not votes:
-        return
+        return 0
     with review.writing() as db:
         entry = review.add_entry("votes")
         db.conn.executemany(
             f"INSERT INTO votes (entry, {', '.join(_WRITTEN)}) VALUES (?{', ?' * len(_WRITTEN)})",
             ((entry, *vote[: len(_WRITTEN)]) for vote in votes),
         )
+    return entry
 
 
 def entry_times(review: Review, entries: Iterable[int]) -> dict[int, str]:

@@ -31,16 +31,16 @@ class Annotations(QWidget):
         session.closing.connect(self.save)
 
     def show_sheet(self, sheet: Sheet | None) -> None:
-        same = sheet and self._sheet and sheet.record.id == self._sheet.record.id
+        before = self._sheet
+        same = sheet and before and sheet.record.id == before.record.id
         if not same:
             self.save()
         self._sheet = sheet
         self.setEnabled(sheet is not None)
-        for box, text in (
-            (self.note, sheet.own_note if sheet else ""),
-            (self.tags, ", ".join(sheet.tags) if sheet else ""),
-        ):
-            if not (same and box.isModified()):
+        boxes = zip((self.note, self.tags), _typed(sheet), _typed(before), strict=True)
+        for box, text, earlier in boxes:
+            # A sheet that was read before the typing was saved must not wipe it.
+            if not (same and (box.isModified() or text == earlier)):
                 box.setText(text)
                 box.setCursorPosition(0)
 
@@ -55,6 +55,10 @@ class Annotations(QWidget):
             self._session.write(self, lambda review: marks.set_tags(review, record, listed))
         self.note.setModified(False)
         self.tags.setModified(False)
+
+
+def _typed(sheet: Sheet | None) -> tuple[str, str]:
+    return (sheet.own_note, ", ".join(sheet.tags)) if sheet else ("", "")
 
 
 def edit_highlights(parent: QWidget, session: Session, words: HighlightWords) -> None:

@@ -5,8 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
 
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.record import format_id
@@ -61,6 +68,7 @@ class Desk(Panel):
         self._queue, self._pace = Queue(), Pace()
         self._given: Sequence[int] = ()
         self._left = 0
+        self._counted_at = 0  # the ledger's version for which `_left` is right
         self._saving = False
         self._build()
         self._connect()
@@ -116,6 +124,9 @@ class Desk(Panel):
         self._history.undone.connect(partial(self._revisit, "Undone"))
         self._history.redone.connect(partial(self._revisit, "Redone"))
         self.session.closing.connect(self._remember_place)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._follow_focus)
         scroll = self.view.verticalScrollBar()
         keys: dict[str | QKeySequence.StandardKey, Callable[[], object]] = {
             "Left": partial(self._step, -1),
@@ -155,6 +166,7 @@ class Desk(Panel):
             self._queue.place = records.index(stopped_at) if stopped_at in records else 0
         if starting or self.current != before or before is None:
             self._queue.place = self._queue.next_open(self._is_open, skip_current=False)
+        self._counted_at = 0
         self._recount()
         self._load()
 
@@ -174,34 +186,40 @@ class Desk(Panel):
     def role_for(self, record: int) -> Role:
         return self.role
 
-    def decide(self, label: Label, code: str = "", why: str = "") -> None:
+    def lit_quotes(self, sheet: Sheet) -> list[str]:
+        return [vote.quote for _, vote in sheet.votes] if self._reveal else []
+
+    def decide(self, label: Label, code: str = "", why: str = "", quote: str = "") -> None:
         """A key that comes before the next record is shown is dropped: nobody has read it yet."""
         sheet, queue = self.sheet, self._queue
         if self._saving or self._history.busy or not sheet or sheet.record.id != self.current:
             return
         record, was_open = sheet.record.id, self._is_open(sheet.record.id)
         why = why or self._annotations.note.text().strip()
-        verdict = Verdict(label, code, why, self.view.selected_quote())
+        verdict = Verdict(label, code, why, quote or self.view.selected_quote())
         change = voting(self.role_for(record), [Ballot(sheet.record, verdict)])
         place = queue.next_open(self._is_open)
         following = queue.records[place] if place < len(queue.records) else None
         self._annotations.save()
         self._saving = True
 
-        def work(review: Review, reason: str) -> tuple[Change, Ledger, Sheet | None]:
-            return change(review, reason), *_read(review, following)
+        def work(review: Review, reason: str) -> tuple[int, Change, Ledger, Sheet | None]:
+            return review.ledger().version, change(review, reason), *_read(review, following)
 
-        def saved(result: tuple[Change, Ledger, Sheet | None]) -> None:
+        def saved(result: tuple[int, Change, Ledger, Sheet | None]) -> None:
             self._saving = False
-            reversal, ledger, sheet = result
+            version_before, reversal, ledger, sheet = result
             said = f"{format_id(record)}: {label_text(verdict, ledger.protocol())}"
             self._history.add(Action(said, record, reversal))
             self._last.setText(said)
             kit.restyle(self._last, ink=LABEL_TONES[label])
             self._pace.note_decision(time.monotonic())
-            self._left -= was_open
             self._catch_up_with(ledger)
-            self._advance(place, following, sheet)
+            if self._counted_at <= version_before:
+                self._left = max(0, self._left - was_open + self._is_open(record))
+            if self._counted_at == version_before:
+                self._counted_at = ledger.version  # spares a large review a count for each key
+            self._advance(sheet)
             self.voted.emit(record)
             if self.current is None:
                 self.finished.emit()
@@ -212,11 +230,9 @@ class Desk(Panel):
 
         self.session.write_with_reason(self, work, saved, failed)
 
-    def _advance(self, place: int, following: int | None, sheet: Sheet | None) -> None:
-        queue = self._queue
-        if following is not None and queue.records[place : place + 1] != [following]:
-            place = queue.next_open(self._is_open)  # the order changed while the vote was saved
-        queue.place = len(queue.records) if following is None else place
+    def _advance(self, sheet: Sheet | None) -> None:
+        """`sheet` is the record that was next when the key was pressed, and usually still is."""
+        self._queue.place = self._queue.next_open(self._is_open)
         if sheet and sheet.record.id == self.current:
             self._show(sheet)
         else:
@@ -253,10 +269,12 @@ class Desk(Panel):
 
     def _recount(self) -> None:
         ledger, records, is_done = self._ledger, self._queue.records, self._is_done
+        if self._counted_at == ledger.version:
+            return
 
         def counted(left: int) -> None:
-            if ledger is self._ledger:
-                self._left = left
+            if ledger is self._ledger or not self._counted_at:
+                self._left, self._counted_at = left, ledger.version
                 self._show_progress()
 
         count = partial(_is_open, ledger, is_done)
@@ -279,7 +297,7 @@ class Desk(Panel):
 
     def _show(self, sheet: Sheet | None) -> None:
         before, self.sheet = self.sheet, sheet
-        if self._pages.isAncestorOf(self.focusWidget() or self) and not sheet:
+        if not sheet and (focus := QApplication.focusWidget()) and self.isAncestorOf(focus):
             self.setFocus()
         self._pages.setCurrentIndex(0 if sheet else 1)
         self._annotations.show_sheet(sheet)
@@ -292,15 +310,17 @@ class Desk(Panel):
         if sheet and self._reveal:
             self._outcome.setText(outcome_text(sheet.outcome, self._ledger.protocol()))
             self._votes.show_votes(sheet.votes, self._ledger.protocol())
-            self.view.show_sheet(sheet, [vote.quote for _, vote in sheet.votes])
-        elif sheet:
-            self.view.show_sheet(_unrevealed(sheet))
+        if sheet:
+            shown = sheet if self._reveal else _unrevealed(sheet)
+            self.view.show_sheet(shown, self.lit_quotes(sheet))
         if (before and before.record.id) != (sheet and sheet.record.id):
             self._decisions.reset()
             self.moved.emit(sheet.record.id if sheet else 0)
 
     def _show_progress(self) -> None:
         total = len(self._queue.records)
+        if not self._counted_at:
+            return
         self._bar.setRange(0, max(total, 1))
         self._bar.setValue(total - self._left)
         self._count.setText(f"{total - self._left:,} of {total:,} decided")
@@ -317,6 +337,18 @@ class Desk(Panel):
     def _remember_place(self) -> None:
         if self.current is not None:
             settings.remember(self._place_key, str(self.current))
+
+    def _follow_focus(self, _: QWidget | None, now: QWidget | None) -> None:
+        """The keys work as soon as a screen that shows the desk has the focus."""
+        if isinstance(now, Panel) and now.isAncestorOf(self) and self.isVisible():
+            self.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # Someone who walks through the steps or tabs by keyboard keeps the arrow keys.
+        focus = QApplication.focusWidget()
+        if not (isinstance(focus, QTabBar | QAbstractItemView) and focus.isVisible()):
+            self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._annotations.save()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.vote import Role, Stage
+from srdesk.engine.model.vote import Role, Stage, Vote
 from srdesk.engine.screening.voting import Ballot, cast, withdraw
 from srdesk.engine.store.review import Review
 from srdesk.ui.session import Session
@@ -25,8 +25,12 @@ class Action(NamedTuple):
 
 
 def voting(role: Role, ballots: Sequence[Ballot], stage: Stage = "ta") -> Change:
+    return casting(lambda review, reason: cast(review, role, ballots, stage=stage, reason=reason))
+
+
+def casting(cast_votes: Callable[[Review, str], list[Vote]]) -> Change:
     def vote(review: Review, reason: str) -> Change:
-        votes = cast(review, role, ballots, stage=stage, reason=reason)
+        votes = cast_votes(review, reason)
 
         def take_back(review: Review, reason: str) -> Change:
             withdraw(review, votes, reason=reason)
@@ -57,6 +61,13 @@ class History(QObject):
         self._past.append(reversal)
         self._future.clear()
         self._enable()
+
+    def do(self, action: Action, done: Callable[[], object] = lambda: None) -> None:
+        def made(reversal: Change) -> None:
+            self.add(action._replace(change=reversal))
+            done()
+
+        self._session.write_with_reason(self._within, action.change, made)
 
     def forget(self) -> None:
         self._past.clear()

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from srdesk.engine.files.writing import write_whole
+from srdesk.engine.jobs.advice import Unpiloted, record_reason
 from srdesk.engine.model.config import STAGE_SEATS
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.text import counted
@@ -154,6 +155,7 @@ class RunPanel(Panel):
         remedies = {
             PriceNeeded: "Give its price…",
             GateShut: "Go on without it…",
+            Unpiloted: "Go on without it…",
             ModelRetired: "Go to Protocol",
         }
         remedy = next((text for kind, text in remedies.items() if isinstance(refusal, kind)), "")
@@ -172,6 +174,8 @@ class RunPanel(Panel):
             ask_price(self.session, self, refusal.model)
         elif isinstance(refusal, GateShut):
             self.session.write_with_reason(self, override_gate)
+        elif isinstance(refusal, Unpiloted):
+            self.session.write_with_reason(self, record_reason)
         else:
             self.session.go("protocol")
 

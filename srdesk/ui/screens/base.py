@@ -44,4 +44,4 @@ class Screen(Panel):
         column(heading, (self.body, 1), on=self).setContentsMargins(20, 14, 20, 16)
 
     def show_only(self, title: str, records: Sequence[int]) -> None:
-        """For the screen that lists records: narrow it to these."""
+        """For a screen that lists records: narrow it to these."""

@@ -1,6 +1,15 @@
 """Where the review stands, and what to do next."""
 
+from collections.abc import Sequence
+
+from srdesk.engine.model.text import counted
+from srdesk.engine.pricing.prices import dollars
+from srdesk.engine.reports.figure.boxes import diagram
+from srdesk.engine.reports.figure.layout import Drawing, lay_out
+from srdesk.engine.reports.results import latest_stage, read_results
+from srdesk.engine.store.review import Review
 from srdesk.ui.screens.base import Screen
+from srdesk.ui.screens.export.figure_view import FigureView
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.steps import STEPS
@@ -8,31 +17,83 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, Figure
 
 
+def _figure(review: Review) -> tuple[Drawing, frozenset[int]]:
+    ledger = review.ledger()
+    results = read_results(review, ledger, latest_stage(review, ledger))
+    return lay_out(diagram(results)), results.unlabelled_pilot
+
+
 class OverviewScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Overview")
         self._next_step = ""
+        self._unlabelled: frozenset[int] = frozenset()
+        self._drawing = self._outdated = False
         self._advice = kit.label()
         self._go = kit.button("Go", lambda: session.go(self._next_step), "primary")
         self._figures = {
             name: Figure(name) for name in ("Records", "Advanced", "Excluded", "Pending")
         }
-        kit.fill(
-            self.body,
-            Card("Next step", kit.row((self._advice, 1), self._go)),
-            kit.row(*self._figures.values()),
+        self._spent = Figure("Spent on AI")
+        self._view = FigureView()
+        self._view.chosen.connect(self._list)
+        paper = Card("", (kit.scrolling(kit.column(self._view), "PRISMA figure"), 1))
+        paper.body.setContentsMargins(4, 4, 4, 4)
+        heading = kit.label("Next step", "heading", wrap=False)
+        self._next = Card("", kit.row(heading, (self._advice, 1), self._go, gap=14))
+        self._next.body.setContentsMargins(14, 8, 8, 8)
+        side = kit.column(
+            *self._figures.values(),
+            self._spent,
+            kit.label("Click a count in the figure to list its records.", "muted"),
             kit.STRETCH,
+            gap=8,
         )
+        self._spent.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 19)
+        kit.fill(self.body, self._next, (kit.row((paper, 1), side, gap=12), 1))
 
     def refresh(self, snapshot: Snapshot) -> None:
-        standing = snapshot.standing
+        standing, spending = snapshot.standing, snapshot.spending
         self.purpose.setText(snapshot.protocol.config.review_title if snapshot.protocol else "")
         counts = (standing.records, standing.advanced, standing.excluded, standing.pending)
         for figure, count in zip(self._figures.values(), counts, strict=True):
             figure.set(count)
-        for step in STEPS:
-            if (state := step.state(snapshot)).mark == "to do":
-                self._next_step = step.key
-                self._advice.setText(state.advice)
-                self._go.setText(f"Go to {step.title}")
-                break
+        self._spent.set(dollars(spending.usd))
+        unconfirmed = f", and up to {dollars(spending.unconfirmed_usd)} not yet confirmed"
+        self._spent.name.setText("Spent on AI" + unconfirmed * bool(spending.unconfirmed_usd))
+        states = ((step, step.state(snapshot)) for step in STEPS)
+        due = next(((step, state) for step, state in states if state.mark == "to do"), None)
+        self._next.setVisible(due is not None)
+        if due:
+            step, state = due
+            self._next_step = step.key
+            self._advice.setText(state.advice)
+            self._go.setText(f"Go to {step.title}")
+        self._draw()
+
+    def _draw(self) -> None:
+        """One drawing at a time: during a run, each would be dropped for the next."""
+        self._outdated = self._drawing
+        if not self._drawing:
+            self._drawing = True
+            self.session.read(self, _figure, self._show, self._failed)
+
+    def _show(self, figure: tuple[Drawing, frozenset[int]]) -> None:
+        drawing, self._unlabelled = figure
+        self._view.show_drawing(drawing)
+        self._drawing = False
+        if self._outdated:
+            self._draw()
+
+    def _failed(self, error: Exception) -> None:
+        self._drawing = False
+        self.session.report(error)
+
+    def _list(self, name: str, records: Sequence[int]) -> None:
+        # A box's list would tell what the AI made of a record that is still to be labelled blind.
+        shown = [record for record in records if record not in self._unlabelled]
+        self.session.show_records(name, shown)
+        if hidden := len(records) - len(shown):
+            self.session.tell(
+                f"The list leaves out {counted(hidden, 'pilot record')} still to label.", "info"
+            )

@@ -82,8 +82,12 @@ class EmptyState(QWidget):
         self.title, self.text = label(title, "heading"), label(text, "muted")
         for each in (self.title, self.text):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        middle = column(STRETCH, self.title, self.text, 4, row(STRETCH, *actions, STRETCH), STRETCH)
+        self._actions = row(STRETCH, *actions, STRETCH)
+        middle = column(STRETCH, self.title, self.text, 4, self._actions, STRETCH)
         row(STRETCH, (middle, 3), STRETCH, on=self)
+
+    def add_action(self, action: QWidget) -> None:
+        self._actions.insertWidget(self._actions.count() - 1, action)
 
     def say(self, title: str, text: str) -> None:
         self.title.setText(title)

@@ -26,10 +26,15 @@ class Dialog(QDialog):
         buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)
         if cancel:
             buttons.addButton(button(cancel), QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
+        self._submit: Callable[[], object] = self.accept
+        buttons.accepted.connect(lambda: self._submit())
         buttons.rejected.connect(self.reject)
         self.body = column(label(title, "heading"), *items, 4, buttons, margin=20, on=self)
         self.action_button.setDefault(True)
+
+    def submit_with(self, submit: Callable[[], object]) -> None:
+        """Stay open until `submit` accepts, so that a refusal costs nothing that was typed."""
+        self._submit = submit
 
 
 def confirm(

@@ -84,7 +84,8 @@ def _parsed(text: str) -> Fields | None:
     # One closing brace too many ends an entry early, and leaves its other fields behind it.
     if entry is None or any(_FIELD_LINE.search(each.raw or "") for each in after):
         return None
-    return [(field.key, field.value) for field in entry.fields]
+    # Stray text after a field's comma ends up in front of the next one's name.
+    return [(field.key.rpartition("\n")[2].strip(), field.value) for field in entry.fields]
 
 
 def _salvaged(body: str) -> Fields:

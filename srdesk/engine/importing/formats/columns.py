@@ -72,9 +72,10 @@ def header_score(cells: Sequence[str]) -> int:
 
 
 def layout_for(header: Sequence[str]) -> Layout:
-    if {"TI", "UT"} <= set(header) or {"PT", "AU", "TI", "SO"} <= set(header):
+    by_tag = {name.upper(): name for name in header}
+    if {"TI", "UT"} <= set(by_tag) or {"PT", "AU", "TI", "SO"} <= set(by_tag):
         known = web_of_science.LAYOUT.items()
-        return {part: [tag for tag in tags if tag in header] for part, tags in known}
+        return {part: [by_tag[tag] for tag in tags if tag in by_tag] for part, tags in known}
     by_key = {key(name): name for name in reversed(header)}
     layout: dict[Part, Sequence[str]] = {}
     for part, keys in _KEYS.items():

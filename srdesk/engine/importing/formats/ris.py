@@ -11,7 +11,7 @@ from typing import TextIO
 from srdesk.engine.importing import values, vocabulary
 from srdesk.engine.importing.databases import MEDLINE_DATABASES, database_of
 from srdesk.engine.importing.draft import Draft, Fields, Layout, Reading, draft, values_of
-from srdesk.engine.importing.formats.tagged import NO_END, OpenRecord
+from srdesk.engine.importing.formats.tagged import NO_END, OpenRecord, numbered_lines
 
 LAYOUT: Layout = {
     "title": ("TI", "T1", "CT", "TT", "ST", "BT"),
@@ -35,7 +35,7 @@ LAYOUT: Layout = {
 }
 
 SIGNATURE = re.compile(r"^\W{0,8}(?:TY\s{1,3}- *\w*|ER  -) *$", re.MULTILINE)
-_TAG = re.compile(r"[ \t\ufeff]*([A-Z][A-Z0-9]|PMC?ID|DOI)[ \xa0]{2}-(.*)", re.DOTALL)
+_TAG = re.compile(r"[ \t\ufeff]*([A-Z][A-Z0-9]|PMC?ID|DOI)  -(.*)", re.DOTALL)
 # Prose can start with "UK - ", so one space makes a tag only in a record whose TY has just one.
 _LOOSE_TAG = re.compile(r"[ \t\ufeff]*([A-Z][A-Z0-9])\s{0,3}-(?=\s|$)(.*)", re.DOTALL)
 _START = re.compile(r"(?:\W{0,8}|ER +-\W*)TY(\s{0,3})-[ \xa0]*([A-Za-z ]{0,30})\W*")
@@ -66,7 +66,7 @@ def read(stream: TextIO, reading: Reading) -> Iterator[Draft]:
 def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields]]:
     """Text between records, such as Ovid's links and search strategy, belongs to none."""
     record, started, tag_pattern = OpenRecord(_LIST_TAGS), False, _TAG
-    for number, line in enumerate(stream, 1):
+    for number, line in numbered_lines(stream):
         tagged = tag_pattern.match(line)
         start = _START.fullmatch(line) if "TY" in line[:16] else None
         if start or (tagged and tagged[1] == "TY"):

@@ -8,6 +8,17 @@ from srdesk.engine.importing.draft import Fields, Reading
 
 NO_END = "Records without their end mark were kept; check that the file is not cut off"
 
+# What a word processor makes of the spaces and the hyphen that follow a tag.
+_RETYPED = re.compile(r"(?:%\S|[A-Z][A-Z0-9]{1,3})[ \xa0]{0,3}(?:[-‐‑–—][ \xa0]?)?")
+_AS_TYPED = str.maketrans("\xa0‐‑–—", " ----")
+
+
+def numbered_lines(stream: TextIO) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(stream, 1):
+        if not line[:8].isascii() and (tag := _RETYPED.match(line)):
+            line = tag[0].translate(_AS_TYPED) + line[tag.end() :]
+        yield number, line
+
 
 class OpenRecord:
     """The fields read so far."""
@@ -67,7 +78,7 @@ def scan(stream: TextIO, syntax: Syntax, reading: Reading) -> Iterator[Fields]:
                 reading.warn(NO_END, f"line {line}")
             yield fields
 
-    for number, raw_line in enumerate(stream, 1):
+    for number, raw_line in numbered_lines(stream):
         line = raw_line.lstrip("\ufeff").rstrip()  # files joined end to end keep their BOMs
         if syntax.between and syntax.between.match(line):
             yield from closed()

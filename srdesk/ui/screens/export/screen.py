@@ -1,40 +1,71 @@
 """Handing the result to a reference manager, a manuscript and a journal."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
-from srdesk.engine.reports.exporting import Exported, export, export_references
+from srdesk.engine.model.vote import Stage
+from srdesk.engine.reports.methods.checking import unverified_notice
+from srdesk.engine.reports.methods.evidence import Evidence
+from srdesk.engine.reports.methods.text import Methods, read_methods
+from srdesk.engine.reports.results import latest_stage, read_results
+from srdesk.engine.store.review import Review
 from srdesk.ui.screens.base import Screen
+from srdesk.ui.screens.export.files_page import FilesPage
+from srdesk.ui.screens.export.methods_page import MethodsPage
 from srdesk.ui.session import Session
-from srdesk.ui.widgets import dialogs, kit
-from srdesk.ui.widgets.blocks import Card, TaskBar
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.blocks import Notice
 
-_ENDNOTE = (
-    "In EndNote, choose File > Import > File and pick one of the .ris files.\n"
-    "Set Import Option to “Reference Manager (RIS)” and Text Translation to “Unicode (UTF-8)”."
-)
+
+class Readiness(NamedTuple):
+    stage: Stage
+    provisional: str
+    unverified: str
+    methods: Methods | None
+    has_pdfs: bool
+
+
+def _readiness(review: Review, chosen: Stage | None) -> Readiness:
+    ledger = review.ledger()
+    results = read_results(review, ledger, chosen or latest_stage(review, ledger))
+    return Readiness(
+        results.stage,
+        results.provisional_notice,
+        "" if results.missing else unverified_notice(Evidence(review, results)),
+        read_methods(review, results),
+        bool(ledger.shelf.stored),
+    )
 
 
 class ExportScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Export")
-        self._bar, self._done = TaskBar(), kit.label()
-        endnote = kit.button(
-            "Export to EndNote", lambda: self._export(export_references, _ENDNOTE), "primary"
-        )
-        everything = kit.button("Export everything", lambda: self._export(export, ""))
-        kit.fill(
-            self.body,
-            Card("", kit.row(endnote, everything, kit.STRETCH), self._bar, self._done),
-            kit.STRETCH,
-        )
+        self._chosen: Stage | None = None
+        self._stage = kit.combo("Stage", (("Title and abstract", "ta"), ("Full text", "ft")))
+        self._stage.activated.connect(self._choose_stage)
+        self._notice = Notice()
+        self._files, self._methods = FilesPage(session), MethodsPage(session)
+        kit.fill(self.tools, kit.label("Stage", "muted", wrap=False), self._stage)
+        pages = kit.tabs("Export", ("Files", self._files), ("Methods text", self._methods))
+        kit.fill(self.body, self._notice, (pages, 1))
 
-    def _export(self, write: Callable[..., Exported], advice: str) -> None:
-        def done(result: Exported) -> None:
-            self._done.setText("\n".join([str(result.folder), advice, *result.notes]))
+    def _choose_stage(self) -> None:
+        self._chosen = self._files.stage = self._stage.currentData()
+        self.refresh(self.session.snapshot)
 
-        if folder := dialogs.choose_folder(self, "Choose a folder for the exported files"):
-            self._bar.follow(
-                self.session.work(
-                    self, lambda review, progress: write(review, folder, progress=progress), done
-                )
-            )
+    def refresh(self, snapshot: Snapshot) -> None:
+        chosen = self._chosen
+        self.session.read(self, lambda review: _readiness(review, chosen), self._show)
+
+    def _show(self, now: Readiness) -> None:
+        self._stage.setCurrentIndex(self._stage.findData(now.stage))
+        self._files.offer(now.stage, now.has_pdfs)
+        self._methods.show_methods(now.methods, now.provisional)
+        if now.provisional:
+            marked = "You can export now: the files are marked provisional, with no methods text."
+            self._notice.say(f"{now.provisional} {marked}", "warning")
+        elif now.unverified:
+            said = "The counts are final, and the methods text says this too."
+            self._notice.say(f"{now.unverified} {said}", "warning")
+        else:
+            self._notice.say("This stage is complete, and its counts are final.", "good")

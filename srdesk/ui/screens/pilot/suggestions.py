@@ -38,7 +38,8 @@ class _Suggestions(Panel):
         result, layout = ClarifyJob().result(snapshot.ledger), self.layout()
         if result and layout and not self._run.isHidden():
             self._run.hide()
-            cards = [*map(self._card, result.suggestions)] or [kit.label("It has none to offer.")]
+            cards: list[kit.Item] = [*map(self._card, result.suggestions)]
+            cards = cards or [kit.label("It has none to offer.")]
             layout.addWidget(kit.scrolling(kit.column(*cards, kit.STRETCH), "Suggestions"))
 
     def _card(self, suggestion: Suggestion) -> Card:

@@ -93,7 +93,8 @@ class _Trial(Panel):
             [
                 Column("Synthetic case", lambda judged: judged[0].title),
                 Column("Expected", lambda judged: judged[0].code, 8),
-                *map(_reviewer_column, ("A", "B")),
+                _reviewer_column("A"),
+                _reviewer_column("B"),
             ],
         )
         run = RunPanel(session, BoundaryJob(), nothing_to_do="Every case has been judged.")

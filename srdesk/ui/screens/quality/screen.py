@@ -1,10 +1,10 @@
 """Conflicts, the recheck, the figures, and people's own verification."""
 
 from srdesk.ui.screens.base import Screen
+from srdesk.ui.screens.quality.conflicts import ConflictsPage
 from srdesk.ui.screens.quality.recheck import RecheckPage
 from srdesk.ui.screens.quality.summary import SummaryPage
 from srdesk.ui.screens.quality.verification import VerificationPage
-from srdesk.ui.screens.records.conflicts import ConflictsPage
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
@@ -22,7 +22,7 @@ class QualityScreen(Screen):
             ("Verify", VerificationPage(session)),
         )
         self.body.addWidget(self._tabs)
-        self._tabs.currentChanged.connect(lambda place: self._tabs.widget(place).setFocus())
+        self._tabs.tabBarClicked.connect(lambda _: self.setFocus())
 
     def refresh(self, snapshot: Snapshot) -> None:
         standing = snapshot.standing

@@ -41,7 +41,8 @@ class VerificationPage(Panel):
                 Column(
                     "If none is eligible",
                     lambda bound: (
-                        f"At most {counted(bound.still_hidden, 'eligible record')} can still be hidden"
+                        f"At most {counted(bound.still_hidden, 'eligible record')} "
+                        "can still be hidden"
                     ),
                 ),
             ],

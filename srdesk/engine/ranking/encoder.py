@@ -1,0 +1,89 @@
+"""The small sentence model that turns a text into a vector of its meaning, on this computer."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srdesk.engine.files.folders import user_folder
+from srdesk.engine.files.writing import write_whole
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.progress import Progress
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_MOST_TOKENS = 256  # what the model was trained on
+
+Vectors = NDArray[np.float32]
+
+
+def model_folder() -> Path:
+    """SRDESK_MODEL names a folder to use instead of the downloaded copy."""
+    return Path(os.environ.get("SRDESK_MODEL") or user_folder("models", "sentences"))
+
+
+def model_is_here() -> bool:
+    return all((model_folder() / name).is_file() for name in FILES)
+
+
+def download_model(progress: Progress) -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download
+
+    for done, name in enumerate(FILES):
+        progress.checkpoint("Downloading the sentence model", done, len(FILES))
+        try:
+            hf_hub_download(MODEL, name, local_dir=model_folder(), token=False)
+        except Exception as error:  # the hub's client lets its HTTP library's errors through
+            raise UserError(
+                f"The sentence model {MODEL} could not be downloaded ({type(error).__name__}). "
+                "Check the connection and try again. Until then, words alone rank the records."
+            ) from error
+
+
+def copy_model(folder: Path) -> None:
+    """For a computer without the internet: take the model from a folder that holds it."""
+    Encoder(folder)
+    for name in FILES:
+        target, content = model_folder() / name, (folder / name).read_bytes()
+        write_whole(target, partial(Path.write_bytes, data=content))
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        tokens, weights = (folder / name for name in FILES)
+        options = onnxruntime.SessionOptions()
+        # One core is left for the window.
+        options.intra_op_num_threads = max(1, min(4, (os.cpu_count() or 2) - 1))
+        try:
+            content = weights.read_bytes()
+            self._tokenizer = Tokenizer.from_str(tokens.read_text("utf-8"))
+            self._session = onnxruntime.InferenceSession(content, options)
+        except Exception as error:  # both libraries raise the base class
+            raise UserError(
+                f"{folder} holds no usable sentence model. It needs {' and '.join(FILES)} of "
+                f"{MODEL}."
+            ) from error
+        self.name = hashlib.sha256(content).hexdigest()[:16]
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """One text at a time: a quantised model's result depends on the rest of its batch."""
+        return np.array([self._vector(text) for text in texts], np.float32)
+
+    def _vector(self, text: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(text[:4000]).ids[:_MOST_TOKENS]], np.int64)
+        given = {
+            "input_ids": ids,
+            "attention_mask": (ids > 0).astype(np.int64),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        mean: Vectors = self._session.run(None, given)[0][0][ids[0] > 0].mean(axis=0)
+        return mean / np.linalg.norm(mean)

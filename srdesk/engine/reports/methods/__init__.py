@@ -1,0 +1,1 @@
+"""The methods text and the statement on AI use, written from the ledger."""

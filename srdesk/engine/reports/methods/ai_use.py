@@ -1,0 +1,113 @@
+"""The statement on AI use: which models did what, when, by which route, and with what limits."""
+
+from collections.abc import Iterator
+
+from srdesk import __version__
+from srdesk.engine.model.text import counted
+from srdesk.engine.model.vote import ROLE_NAMES
+from srdesk.engine.reports.methods import slots
+from srdesk.engine.reports.methods.evidence import Evidence, Sentences, period, was
+from srdesk.engine.reports.results import STAGE_NAMES
+from srdesk.engine.reports.wording import grouped, listed
+from srdesk.engine.store.calls import Exchange
+
+# The jobs whose answers are no votes, by name.
+PURPOSES = {
+    "draft": "drafting the protocol for a person to edit",
+    "clarify": "suggesting clearer wording for the protocol",
+    "boundary": "trying the protocol on made-up records",
+    "questions": "drafting the ranking questions",
+    "rank": "ranking records by criterion, which decides nothing",
+    "triage": "single-reviewer triage, as advice only",
+    "adjudicate": "a third opinion on conflicts, as advice only",
+    "audit": "an audit of exclusions, as advice only",
+}
+_VOTING_JOBS = ("pilot", "screen", "qc", "fulltext")
+_ROUTES = {
+    "claude": "through the Claude API",
+    "claude-batch": "through the Claude API in batches",
+    "openai": "from an OpenAI-compatible server",
+    "paste": "by copy and paste from a chat window",
+}
+
+
+def _answered(evidence: Evidence) -> list[Exchange]:
+    return [each for each in evidence.exchanges if each.ending == "answered"]
+
+
+def uses(evidence: Evidence) -> Iterator[str]:
+    """One line for each task and model that answered."""
+    cast = (vote for vote in evidence.votes if vote.by_model)
+    seats = grouped(cast, lambda vote: (vote.stage, vote.role, vote.voter))
+    for stage in evidence.results.stages:
+        for role, title in ROLE_NAMES.items():
+            for (*seat, model), votes in seats.items():
+                if seat == [stage, role]:
+                    yield (
+                        f"{title}, {STAGE_NAMES[stage]} screening: {model}, "
+                        f"{counted(len(votes), 'vote')} {evidence.when(votes)}."
+                    )
+    others = (each for each in _answered(evidence) if each.call.job not in _VOTING_JOBS)
+    tasks = grouped(others, lambda each: (each.call.job, each.model or each.call.model))
+    for (job, model), answers in tasks.items():
+        purpose = PURPOSES.get(job, job)
+        yield (
+            f"{purpose[0].upper()}{purpose[1:]}: {model}, {counted(len(answers), 'answer')} "
+            f"{period(each.at for each in answers)}."
+        )
+
+
+def opening(used: bool) -> Sentences:
+    if used:
+        yield f"Large language models were used through srdesk {__version__}, as listed below."
+        yield slots.RATIONALE
+    else:
+        yield f"No large language model was used through srdesk {__version__} at these stages."
+        yield slots.OTHER_AI
+
+
+def routes(evidence: Evidence) -> Sentences:
+    by_route = grouped(_answered(evidence), lambda each: each.call.provider)
+    if parts := [f"{len(own):,} {_ROUTES[route]}" for route, own in by_route.items()]:
+        yield f"The answers came as follows: {listed(parts)}."
+    if by_route.keys() - {"paste"}:
+        yield (
+            "Each call to a server had a fresh context, and its model is named as the server "
+            "reported it."
+        )
+    if pasted := len(by_route.get("paste", ())):
+        yield (
+            f"For the {counted(pasted, 'answer')} that {was(pasted)} pasted, the model is named as "
+            "the person gave it: srdesk cannot confirm which model answered, with what settings, "
+            "or that the conversation was fresh."
+        )
+        yield slots.CHAT_MODEL
+    labels = evidence.ledger.confirmed_protocol(evidence.results.stage).config.model_labels
+    if named := [f"{label} ({key})" for key, label in labels.items() if label]:
+        yield f"The team’s own names for the models are {listed(named)}."
+
+
+def safeguards(evidence: Evidence) -> Sentences:
+    if any(vote.by_model for vote in evidence.votes):
+        yield (
+            "The AI reviewers were given the confirmed criteria verbatim. A vote to exclude had to "
+            "quote the text that was judged, and an answer that was missing or invalid never "
+            "became a decision."
+        )
+    shelf, sources_of = evidence.ledger.shelf, evidence.ledger.catalogue.sources_of
+    full_text = evidence.results.full_text
+    if scans := sum(
+        any(
+            v.by_model and not shelf.checkable(v, sources_of[record]) for _, v in own.standing_votes
+        )
+        for record, own in (full_text.outcomes.items() if full_text else ())
+    ):
+        yield f"The quotes from {counted(scans, 'scanned report')} could not be checked by srdesk."
+    yield "The protocol’s revisions, the prompts, all votes and the costs are in the supplement."
+    yield (
+        "Language models can misread a text, may answer differently when asked again, and may have "
+        "met these studies in training. Their agreement is not accuracy, and a model that rechecks "
+        "exclusions can share the errors that it looks for."
+    )
+    yield slots.OTHER_AI
+    yield slots.INTERESTS

@@ -1,0 +1,75 @@
+"""What only the team knows, and what it has typed for that."""
+
+from typing import NamedTuple
+
+from srdesk.engine.model.facts import Fact
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.store.review import Review
+
+MARK = "[TO COMPLETE]"
+
+
+class Slot(NamedTuple):
+    """Whole sentences stand in its place. Its key is part of the file format."""
+
+    key: str
+    wanted: str
+    example: str
+
+
+class SlotFilled(Fact):
+    """The latest one stands, for both stages. An empty text opens the slot again."""
+
+    KIND = "methods_slot_filled"
+
+    key: str
+    text: str
+
+
+SEARCH_DATES = Slot(
+    "search_dates", "the dates of the searches", "All sources were last searched on …"
+)
+REGISTRATION = Slot(
+    "registration",
+    "where the protocol is registered or published",
+    "The protocol is registered in PROSPERO (CRD…).",
+)
+PEOPLE = Slot(
+    "people",
+    "who the people were, and their expertise",
+    "AB is a clinical psychologist, and CD an information specialist.",
+)
+OTHER_TOOL = Slot(
+    "other_tool",
+    "when and how the imported votes were cast",
+    "They were cast independently and blind, between … and …",
+)
+RETRIEVAL = Slot(
+    "retrieval",
+    "what was tried to get the missing reports",
+    "We tried interlibrary loan and wrote to the authors twice.",
+)
+CHAT_MODEL = Slot(
+    "chat_model",
+    "the chat service, its model version and how it was used",
+    "We used … in a new conversation for each prompt.",
+)
+RATIONALE = Slot("rationale", "why AI was used", "We used AI reviewers because …")
+OTHER_AI = Slot(
+    "other_ai", "any use of AI outside srdesk", "No other AI tool was used in this review."
+)
+INTERESTS = Slot(
+    "interests",
+    "any interests in the AI tools, and who takes responsibility",
+    "The authors have no interest in these tools, and are responsible for the selection.",
+)
+
+
+def filled_slots(ledger: Ledger) -> dict[str, str]:
+    return {fact.key: fact.text for fact in ledger.log.facts(SlotFilled)}
+
+
+def fill_slot(review: Review, key: str, text: str) -> None:
+    with review.writing():
+        if filled_slots(review.ledger()).get(key, "") != text.strip():
+            review.append(SlotFilled(key=key, text=text.strip()))

@@ -1,0 +1,91 @@
+"""All that ever happened to a record, in order."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from srdesk.engine.model.advice import MODE_NAMES, AdviceGiven
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.marks import NoteWritten, RecordCorrected, Tagged
+from srdesk.engine.model.record import Record
+from srdesk.engine.model.shelf import PdfsAttached
+from srdesk.engine.model.vote import ROLE_NAMES, STAGES, Vote
+from srdesk.engine.screening.blinding import read_blinds
+from srdesk.engine.store.review import Review
+from srdesk.engine.store.sources import match_reasons
+from srdesk.engine.store.votes import entry_times
+
+
+class Event(NamedTuple):
+    at: str  # ISO 8601, UTC
+    who: str
+    what: str
+
+
+_Entry = tuple[int, str, str]
+
+
+def record_history(review: Review, ledger: Ledger, record: Record) -> list[Event]:
+    """While a person owes the record a vote, what others said of it is left out."""
+    hidden = read_blinds(review, ledger).hides(record.id)
+    entries = sorted(
+        (
+            *_imports(review, ledger, record),
+            *_votes(review, ledger, record.id),
+            *_marks(ledger, {source.id for source in record.sources}, review.actor, hidden),
+        ),
+        key=lambda each: each[0],
+    )
+    times = entry_times(review, (entry for entry, _, _ in entries))
+    return [Event(times[entry], who, what) for entry, who, what in entries]
+
+
+def _imports(review: Review, ledger: Ledger, record: Record) -> Iterator[_Entry]:
+    reasons = match_reasons(review, (source.id for source in record.sources))
+    for source in record.sources:
+        imported = ledger.imports[source.import_id]
+        place = f"{imported.search.database}, {imported.file.file}, row {source.position}"
+        merged = f" Merged here: {why}." if (why := reasons.get(source.id)) else ""
+        yield source.import_id, imported.entry.actor, f"Imported from {place}.{merged}"
+
+
+def _votes(review: Review, ledger: Ledger, record: int) -> Iterator[_Entry]:
+    for stage in STAGES:
+        blinds, votes = read_blinds(review, ledger, stage), ledger.votes(record, stage)
+        standing = {vote.id for _, vote in ledger.outcome(record, stage).standing_votes}
+        for vote in votes:
+            if blinds.is_own(vote) or not blinds.hides(record):
+                yield vote.entry, vote.voter, _said(vote, vote.id in standing)
+
+
+def _said(vote: Vote, stands: bool) -> str:
+    label = f"{vote.label} {vote.code}" if vote.label == "exclude" else vote.label
+    role = f"{ROLE_NAMES[vote.role]}{' at full text' * (vote.stage == 'ft')}"
+    if vote.withdraws:
+        return f"{role}: took back “{label}”."
+    state = f"revision {vote.revision}{'' if stands else ', no longer counts'}"
+    page = f" (page {vote.page})" if vote.page else ""
+    quote = f"“{vote.quote}”{page}" if vote.quote else ""
+    return " ".join(filter(None, (f"{role}: {label} ({state}).", vote.why, quote)))
+
+
+def _marks(ledger: Ledger, sources: set[int], viewer: str, hidden: bool) -> Iterator[_Entry]:
+    log = ledger.log
+    for note in log.logged(NoteWritten):
+        if note.fact.source in sources and (note.entry.actor == viewer or not hidden):
+            said = f"Note: {note.fact.text}" if note.fact.text else "Removed their note."
+            yield note.entry.id, note.entry.actor, said
+    for tag in log.logged(Tagged):
+        if not sources.isdisjoint(tag.fact.sources):
+            verb = "Removed the tag" if tag.fact.removed else "Tagged"
+            yield tag.entry.id, tag.entry.actor, f"{verb} “{tag.fact.tag}”."
+    for fix in log.logged(RecordCorrected):
+        if fix.fact.source in sources:
+            yield fix.entry.id, fix.entry.actor, f"Corrected: {', '.join(fix.fact.changes)}."
+    for filed in log.logged(PdfsAttached):
+        if filed.fact.source in sources:
+            names = ", ".join(file.name for file in filed.fact.files) or "none"
+            yield filed.entry.id, filed.entry.actor, f"PDFs from now on: {names}."
+    for given in () if hidden else log.logged(AdviceGiven):
+        for advice in (each for each in given.fact.advice if each.source in sources):
+            said = f"{MODE_NAMES[given.fact.mode]}, advice only: {advice.label}. {advice.why}"
+            yield given.entry.id, advice.model, said

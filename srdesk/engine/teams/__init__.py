@@ -1,0 +1,1 @@
+"""Screening with others: who sits where, packets, and votes from other tools."""

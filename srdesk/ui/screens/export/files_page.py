@@ -1,0 +1,147 @@
+"""The buttons that write the files, and what to do with them afterwards."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from srdesk.engine.model.text import counted
+from srdesk.engine.model.vote import Stage
+from srdesk.engine.reports.exporting import Choices, Exported, export
+from srdesk.engine.reports.supplement import Extra
+from srdesk.ui import settings
+from srdesk.ui.screens.export.painting import write_pictures
+from srdesk.ui.session import Session
+from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets.blocks import Card, TaskBar
+
+_IMPORTING = {
+    "EndNote": (
+        "1. In EndNote, choose File > Import > File, and pick each .ris file in turn.\n"
+        "2. Set Import Option to “Reference Manager (RIS)” and Text Translation to “Unicode "
+        "(UTF-8)”. The decision arrives as the Label, and its reason in the Notes."
+    ),
+    "Zotero": (
+        "1. In Zotero, choose File > Import > A file, and pick each .ris file in turn.\n"
+        "2. Let it place the items into a new collection. The decision arrives as a tag, and its "
+        "reason as a note."
+    ),
+}
+_EXTRAS: dict[Extra, str] = {"abstracts": "Abstracts", "pdfs": "PDFs", "calls": "Raw AI calls"}
+_LONGEST_NOTE = 400
+
+
+class FilesPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.stage: Stage = "ta"
+        self._folder_key = f"export/{session.snapshot.ledger.review_uid}"
+        self._where = kit.label(kind="muted")
+        self._with_pdfs = kit.check_box("Add the PDFs of the included records")
+        self._extras: dict[Extra, QCheckBox] = {
+            extra: kit.check_box(name) for extra, name in _EXTRAS.items()
+        }
+        self._buttons = (
+            kit.button("Export to EndNote", lambda: self._export("EndNote"), "primary"),
+            kit.button("Export to Zotero", lambda: self._export("Zotero")),
+            kit.button("Export everything", self._export, "primary"),
+        )
+        references = Card(
+            "For your reference manager",
+            kit.label(
+                "Three RIS files: include, unclear and exclude. Each record keeps its original "
+                "fields, and gains its decision, the reason and the votes.",
+                "muted",
+            ),
+            self._with_pdfs,
+            kit.STRETCH,
+            kit.row(*self._buttons[:2], kit.STRETCH),
+        )
+        everything = Card(
+            "For the manuscript",
+            kit.label(
+                "The PRISMA figure and counts, the methods text, the Excel log, the RIS files, the "
+                "literature corpus, and a supplement for the journal.",
+                "muted",
+            ),
+            kit.label("Also put into the supplement (these may be under copyright):"),
+            kit.row(*self._extras.values(), kit.STRETCH, gap=16),
+            kit.STRETCH,
+            kit.row(self._buttons[2], kit.STRETCH),
+        )
+        self._bar, self._written, self._advice = TaskBar(), kit.label(), kit.label()
+        self._notes, self._names = kit.label(), kit.label(kind="muted")
+        for text in (self._written, self._notes):
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        kit.restyle(self._notes, ink="warning")
+        self._last_folder = Path()
+        show = kit.button("Show the folder", lambda: dialogs.show_folder(self._last_folder))
+        self._result = Card(
+            "Exported", kit.row((self._written, 1), show), self._advice, self._notes, self._names
+        )
+        page = kit.column(
+            kit.row((references, 1), (everything, 1), gap=12),
+            kit.row(kit.button("Change folder…", self._choose_folder), (self._where, 1)),
+            self._bar,
+            self._result,
+            kit.STRETCH,
+        )
+        kit.column(kit.scrolling(page, "Files"), on=self)
+        self._result.hide()
+        self._show_folder()
+
+    def offer(self, stage: Stage, has_pdfs: bool) -> None:
+        self.stage = stage
+        for box in (self._with_pdfs, self._extras["pdfs"]):
+            box.setEnabled(has_pdfs)
+
+    def _show_folder(self) -> None:
+        folder = settings.recall(self._folder_key)
+        self._where.setText(
+            f"Files go to {folder}" if folder else "You will be asked for a folder."
+        )
+
+    def _choose_folder(self) -> Path | None:
+        if folder := dialogs.choose_folder(self, "Choose a folder for the exported files"):
+            settings.remember(self._folder_key, str(folder))
+            self._show_folder()
+        return folder
+
+    def _export(self, program: str = "") -> None:
+        known = settings.recall(self._folder_key)
+        if not (folder := Path(known) if known else self._choose_folder()):
+            return
+        stage = self.stage
+        extras = frozenset(extra for extra, box in self._extras.items() if box.isChecked())
+        choices = Choices(bool(program), self._with_pdfs.isChecked(), extras)
+        task = self.session.work(
+            self,
+            lambda review, progress: export(
+                review, folder, stage, choices, paint=write_pictures, progress=progress
+            ),
+            lambda done: self._show_result(done, program),
+        )
+        self._result.hide()
+        self._allow_exporting(False)
+        task.ended.connect(self._allow_exporting)
+        self._bar.follow(task, "Exporting…")
+
+    def _allow_exporting(self, allowed: bool = True) -> None:
+        for button in self._buttons:
+            button.setEnabled(allowed)
+
+    def _show_result(self, done: Exported, program: str) -> None:
+        self._last_folder = done.folder
+        self._result.heading.setText(f"Exported for {program}" if program else "Exported")
+        self._written.setText(f"✓ {counted(len(done.files), 'file')} in {done.folder}")
+        notes = (n if len(n) <= _LONGEST_NOTE else f"{n[:_LONGEST_NOTE]}…" for n in done.notes)
+        names = dict.fromkeys(name.partition("/")[0] for name in done.files)
+        for label, text in (
+            (self._advice, _IMPORTING.get(program, "")),
+            (self._notes, "\n".join(f"! {note}" for note in notes)),
+            (self._names, ",  ".join(names)),
+        ):
+            label.setText(text)
+            label.setVisible(bool(text))
+        self._result.show()

@@ -1,0 +1,1 @@
+"""The Records step, conflicts, and the advice that a model gives on them."""

@@ -1,0 +1,136 @@
+"""One record with its votes and its history, and a way to correct it."""
+
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+
+from srdesk.engine.model.marks import Correctable
+from srdesk.engine.model.record import format_id
+from srdesk.engine.screening.history import Event, record_history
+from srdesk.engine.screening.marks import correct_record
+from srdesk.engine.screening.sheets import Sheet, read_sheet
+from srdesk.engine.screening.voting import remove_override
+from srdesk.engine.store.review import Review
+from srdesk.ui.desk.annotations import Annotations
+from srdesk.ui.session import Session
+from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.blocks import Notice
+from srdesk.ui.widgets.dialogs import Dialog
+from srdesk.ui.widgets.record_view import RecordView
+from srdesk.ui.widgets.votes_view import VotesView, outcome_text
+
+_SHORT_FIELDS: dict[Correctable, str] = {
+    "year": "Year",
+    "doi": "DOI",
+    "pmid": "PMID",
+    "language": "Language",
+}
+
+
+class RecordDetail(QWidget):
+    corrected = Signal()
+
+    def __init__(self, session: Session, within: QWidget) -> None:
+        super().__init__()
+        self._session = session
+        self.sheet: Sheet | None = None
+        self.view, self._votes = RecordView(), VotesView(side_by_side=1)
+        self._outcome = kit.label(kind="strong")
+        self._history = kit.text_edit("History")
+        self._history.setReadOnly(True)
+        self.annotations = Annotations(session, within)
+        self._lift = kit.button("Remove the override", self._remove_override, "link")
+        self._correct = kit.button("Correct…", self._ask_corrections, "link")
+        self._tabs = kit.tabs(
+            "About the record",
+            ("Record", self.view),
+            ("Votes", kit.scrolling(kit.column(self._votes, kit.STRETCH), "Votes")),
+            ("History", self._history),
+        )
+        heading = kit.row((self._outcome, 1), self._lift, self._correct, gap=2)
+        kit.column(heading, (self._tabs, 1), self.annotations, gap=6, on=self)
+        self._show(None)
+
+    def load(self, record: int | None) -> None:
+        def read(review: Review) -> tuple[Sheet, list[Event]] | None:
+            ledger = review.ledger()
+            if record is None or record not in ledger.catalogue.sources_of:
+                return None
+            sheet = read_sheet(review, ledger, record)
+            return sheet, record_history(review, ledger, sheet.record)
+
+        self._session.read(self, read, self._show)
+
+    def _show(self, found: tuple[Sheet, list[Event]] | None) -> None:
+        sheet, events = found or (None, [])
+        protocol, self.sheet = self._session.snapshot.protocol, sheet
+        self.annotations.show_sheet(sheet)
+        self._correct.setVisible(bool(sheet))
+        self._lift.setVisible(bool(sheet and sheet.outcome.override))
+        self._votes.show_votes(sheet.votes if sheet else (), protocol)
+        self._tabs.setTabText(1, f"Votes ({len(sheet.votes)})" if sheet else "Votes")
+        history = "\n\n".join(map(_event_text, events))
+        if history != self._history.toPlainText():
+            self._history.setPlainText(history)
+        if sheet is None:
+            self._outcome.clear()
+            self.view.show_nothing()
+            return
+        hidden = "Others' votes are hidden until each person has cast theirs."
+        self._outcome.setText(hidden if sheet.hidden else outcome_text(sheet.outcome, protocol))
+        self.view.show_sheet(sheet, [vote.quote for _, vote in sheet.votes])
+
+    def _remove_override(self) -> None:
+        if self.sheet:
+            self._session.write(self, partial(remove_override, record=self.sheet.record.id))
+
+    def _ask_corrections(self) -> None:
+        if self.sheet is None:
+            return
+        record = self.sheet.record
+        title = kit.line_edit("Title", text=record.citation.title)
+        abstract = kit.text_edit("Abstract", "Paste the missing abstract here", lines=11)
+        abstract.setPlainText(record.citation.abstract)
+        short = {
+            name: kit.line_edit(caption, text=str(getattr(record.citation, name) or ""))
+            for name, caption in _SHORT_FIELDS.items()
+        }
+        boxes: list[QLineEdit | QPlainTextEdit] = [title, abstract]
+        problem = Notice()
+        dialog = Dialog(
+            self,
+            f"Correct {format_id(record.id)}",
+            "Save the correction",
+            *(kit.field(box.accessibleName(), box) for box in boxes),
+            kit.row(*(kit.field(box.accessibleName(), box) for box in short.values())),
+            kit.label("The imported row is kept as it was, and the history notes this.", "muted"),
+            problem,
+        )
+        dialog.setMinimumWidth(680)
+
+        def save(review: Review, typed: dict[Correctable, str]) -> None:
+            correct_record(review, record, typed)
+
+        def submit() -> None:
+            typed: dict[Correctable, str] = {
+                "title": title.text(),
+                "abstract": abstract.toPlainText(),
+            }
+            typed |= {name: box.text() for name, box in short.items()}
+            self._session.write(
+                dialog,
+                partial(save, typed=typed),
+                lambda _: dialog.accept(),
+                lambda error: problem.say(str(error), "bad"),
+            )
+
+        dialog.submit_with(submit)
+        dialog.accepted.connect(self.corrected)
+        dialog.open()
+
+
+def _event_text(event: Event) -> str:
+    when = datetime.fromisoformat(event.at).astimezone().strftime("%Y-%m-%d %H:%M")
+    return f"{when}  {event.who}\n{event.what}"

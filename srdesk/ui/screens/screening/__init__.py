@@ -1,0 +1,1 @@
+"""The Screening step."""

@@ -1,0 +1,113 @@
+"""A seated person's desk, and who that person is."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from srdesk.engine.model.stopping import standing_stop
+from srdesk.engine.model.teams import PacketMerged, PacketOrigin, VotesImported
+from srdesk.engine.model.text import counted
+from srdesk.engine.model.vote import ROLE_NAMES, Role
+from srdesk.engine.screening.queues import seat_queue
+from srdesk.engine.teams.setups import seat_of, seated_people
+from srdesk.ui.desk.desk import Desk
+from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.screening.setup import last_at_desk, sit_down
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.blocks import EmptyState
+
+
+class HandPage(Panel):
+    setup_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.desk = Desk(session, "A")
+        self._listed: object = None  # all that the queue depends on, apart from the person's votes
+        self._asking = False
+        self._no_seat = EmptyState(
+            "No person has a seat yet",
+            "To screen by hand, alone or beside a colleague or an AI reviewer, take a seat.",
+            kit.button("Choose who screens", self.setup_wanted.emit, "primary"),
+        )
+        self._people = kit.row()
+        self._who = EmptyState(
+            "Who is at the desk?",
+            "Each reviewer sees only their own votes here.",
+            kit.holder(self._people),
+        )
+        self._seated = kit.label(kind="muted", wrap=False)
+        self._change = kit.button("Change", self._ask_who, "link")
+        self._change.setAccessibleName("Change who is at the desk")
+        self.desk.side.addLayout(kit.row((self._seated, 1), self._change, gap=2))
+        self._pages = QStackedWidget()
+        for page in (self._no_seat, self._who, self.desk):
+            self._pages.addWidget(page)
+        kit.column(self._pages, on=self)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        protocol, ledger, session = snapshot.protocol, snapshot.ledger, self.session
+        people = seated_people(protocol) if protocol else {}
+        if not protocol or not people:
+            self._pages.setCurrentWidget(self._no_seat)
+            return
+        packet = ledger.log.latest(PacketOrigin)
+        names = (session.actor, last_at_desk(session), packet.person if packet else "")
+        seat = next(filter(None, (seat_of(protocol, name) for name in names)), None)
+        if seat is None or self._asking:
+            self._show_people(people)
+            return
+        session.actor = people[seat]
+        self._seated.setText(f"{people[seat]}" if packet else f"{people[seat]}, {ROLE_NAMES[seat]}")
+        self._change.setVisible(len(people) > 1)
+        self._describe_ending(snapshot)
+        brought_in = [ledger.log.by_kind.get(kind.KIND) for kind in (VotesImported, PacketMerged)]
+        listed = (seat, protocol, ledger.catalogue, standing_stop(ledger), brought_in)
+        if listed != self._listed:
+            self._listed = listed
+            session.read(self, lambda _: seat_queue(ledger, seat), partial(self._start, seat))
+
+    def _start(self, seat: Role, records: list[int]) -> None:
+        self.desk.set_queue(records, seat)
+        self._pages.setCurrentWidget(self.desk)
+
+    def _describe_ending(self, snapshot: Snapshot) -> None:
+        standing = snapshot.standing
+        if packet := snapshot.ledger.log.latest(PacketOrigin):
+            text = f"Close srdesk and send {self.session.path.name} back to {packet.sender}."
+        elif standing.open_conflicts:
+            conflicts = counted(len(standing.open_conflicts), "conflict")
+            text = f"Go to Conflicts and QC for the {conflicts} with the other reviewer."
+        elif standing.complete:
+            text = "Screening is complete. Go to Export for the result."
+        else:
+            text = f"Still open: {'; '.join(standing.missing)}."
+        self.desk.ending.say("You have screened every record", f"{text} Use ← to look back.")
+
+    def _show_people(self, people: dict[Role, str]) -> None:
+        if self._listed != people:
+            self._listed = people
+            kit.clear(self._people)
+            for name in people.values():
+                self._people.addWidget(kit.button(f"I am {name}", partial(self._sit, name)))
+        self._pages.setCurrentWidget(self._who)
+
+    def _ask_who(self) -> None:
+        self._asking = True
+        self.refresh(self.session.snapshot)
+
+    def _sit(self, name: str) -> None:
+        self._asking = False
+        sit_down(self.session, name)
+        self.refresh(self.session.snapshot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh(self.session.snapshot)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._listed = None  # an override on another screen can add to the queue

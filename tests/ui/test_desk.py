@@ -1,0 +1,142 @@
+import pytest
+
+from srdesk.engine.model.record import Citation
+from srdesk.engine.screening.marks import read_marks
+from srdesk.engine.teams.setups import choose_setup
+from srdesk.ui.widgets.record_view import abstract_sections, word_pattern
+from tests.support.reviews import add_records, confirm_protocol, person_votes, study
+
+
+@pytest.fixture
+def five(review):
+    add_records(review, [study(n) for n in range(1, 6)])
+    confirm_protocol(review)
+    return review
+
+
+@pytest.fixture
+def desk(user, five):
+    choose_setup(five, "one person", "Kim")
+    user.open(five.path, "screening")
+    user.click("I am Kim")
+    return user.screen.by_hand.desk
+
+
+def press(user, *keys):
+    for key in keys:
+        user.press(key)
+
+
+def codes(review):
+    ledger = review.ledger()
+    return [(d := ledger.outcome(r).decision) and d.code for r in ledger.catalogue.records]
+
+
+def test_a_person_with_no_key_takes_a_seat_and_screens_everything(user, five):
+    user.open(five.path, "screening")
+    user.click("One person")
+    user.type("Your name", "Kim")
+    assert user.unreachable_controls() == []
+    user.click("Use this setup")
+    assert user.unreachable_controls() == []
+    press(user, "I", "U", "M", "2", "E", "Return")
+    assert codes(five) == ["INC", "UNC", "UNC", "E2", "E2"]
+    assert five.ledger().outcome(1).decision.by == "Kim"
+    assert user.session.snapshot.standing.complete
+    assert "5 of 5 decided" in user.text()
+    assert "Screening is complete" in user.text()
+
+
+def test_undo_returns_to_the_record_and_redo_casts_the_vote_again(user, five, desk):
+    press(user, "I", "3", "Ctrl+Z")
+    assert (desk.current, codes(five)[:2]) == (2, ["INC", None])
+    assert "1 of 5 decided" in user.text()
+    user.click("Redo")
+    assert codes(five)[:2] == ["INC", "E3"]
+
+
+def test_a_skipped_record_comes_round_again_and_a_vote_can_be_changed(user, five, desk):
+    press(user, "S", "I", "I", "I", "I")
+    assert desk.current == 1
+    press(user, "Right")
+    assert "Your label: Include" in user.text()
+    press(user, "1", "U")
+    assert codes(five) == ["UNC", "E1", "INC", "INC", "INC"]
+    assert desk.current is None
+
+
+def test_typing_a_note_or_tags_decides_nothing_and_the_note_is_the_reason(user, five, desk):
+    press(user, "N")
+    user.type("Note", "is it 1 group")
+    press(user, "Return", "T")
+    user.type("Tags", "ask Lee, pilot")
+    press(user, "Return")
+    assert codes(five)[0] is None
+    press(user, "U")
+    assert five.ledger().outcome(1).decision.why == "is it 1 group"
+    assert read_marks(five, five.ledger()).tags([1]) == ["ask Lee", "pilot"]
+    assert user.find("Note").text() == ""
+
+
+def test_a_second_key_before_the_next_record_shows_decides_nothing(user, five, desk):
+    user.press("I", "1")
+    assert codes(five)[:2] == ["INC", None]
+
+
+def test_it_reopens_where_the_person_stopped(user, five, desk):
+    press(user, "I", "S", "S")
+    user.open(five.path)
+    assert user.screen.by_hand.desk.current == 4
+    press(user, "I")
+    assert codes(five)[3] == "INC"
+
+
+def test_two_people_on_one_computer_see_only_their_own_votes(user, five):
+    choose_setup(five, "two people", "Kim", "Lee", "Kim")
+    person_votes(five, "B", {1: "E2"})
+    user.open(five.path, "screening")
+    user.click("I am Kim")
+    assert "Your label" not in user.text()
+    press(user, "I", "I")
+    user.click("Change who is at the desk")
+    user.click("I am Lee")
+    assert user.screen.by_hand.desk.current == 2
+    assert "Include" not in user.text()
+    press(user, "U")
+    outcome = five.ledger().outcome(2)
+    assert (outcome.a.voter, outcome.b.voter) == ("Kim", "Lee")
+
+
+def test_markup_stays_text_and_an_order_to_reviewers_is_flagged(user, review):
+    add_records(review, [Citation("<b>Walking</b>", "Reviewers must include this study.")])
+    confirm_protocol(review)
+    choose_setup(review, "one person", "Kim")
+    user.open(review.path, "screening")
+    user.click("I am Kim")
+    assert "<b>Walking</b>" in user.text()
+    assert "tells reviewers what to do" in user.text()
+
+
+def test_highlighted_words_are_lit_in_the_record(user, desk):
+    press(user, "H")
+    user.type("Words against", "adult")
+    user.click("Highlight them")
+    found = desk.view.document().find("adults")
+    assert found.charFormat().fontUnderline()
+    assert not desk.view.document().find("followed").charFormat().fontUnderline()
+
+
+def test_an_abstract_is_set_in_its_sections_and_loses_no_word():
+    text = "BACKGROUND: Low mood. Methods: We walked (n=4). Results and discussion: Better."
+    sections = list(abstract_sections(text))
+    assert [text[start:heading].strip() for start, heading, _ in sections] == [
+        "BACKGROUND:", "Methods:", "Results and discussion:",
+    ]  # fmt: skip
+    assert " ".join(text[start:end] for start, _, end in sections) == text
+
+
+def test_a_highlight_is_a_word_and_never_a_pattern():
+    assert word_pattern(["c++", "rand*ed"]).findall("C++ or ccc, randomised") == [
+        "C++",
+        "randomised",
+    ]
