@@ -22,23 +22,26 @@ def register(commands: Commands) -> None:
 
 
 def _records(args: argparse.Namespace) -> int:
+    from srdesk.engine.fulltext.standing import read_fates
     from srdesk.engine.model.record import format_id
     from srdesk.engine.quality.pilot_draw import pilot_records
+    from srdesk.engine.ranking.scores import record_scores
     from srdesk.engine.store.sources import read_records
 
     with open_review(args) as review:
         ledger = review.ledger()
-        pilot = set(pilot_records(review, ledger))
+        pilot, scores = set(pilot_records(review, ledger)), record_scores(review, ledger)
+        listed = read_fates(ledger) if args.stage == "ft" else None
         print_lines(
             {
                 "id": format_id(record.id),
                 **{name: getattr(record.citation, name) for name in _FIELDS},
                 "pilot": record.id in pilot,
-                "pdf": None,
-                "score": None,
+                "pdf": next((file.name for file in ledger.pdfs(record.id)), None),
+                "score": scores.get(record.id),
                 "decision": _decision(ledger.outcome(record.id, args.stage).decision),
             }
-            for record in read_records(review, ledger)
+            for record in read_records(review, ledger, listed)
         )
     return DONE
 
@@ -68,12 +71,16 @@ def _labels(args: argparse.Namespace) -> int:
 
 
 def _status(args: argparse.Namespace) -> int:
+    from srdesk.engine.fulltext.standing import NOT_RETRIEVED, SOUGHT, FullText, read_fates
+    from srdesk.engine.model.record import format_id
     from srdesk.engine.quality.standing import read_standing
     from srdesk.engine.runs.spending import read_spending
 
     with open_review(args) as review:
         standing, spending = read_standing(review, review.ledger()), read_spending(review)
-    catalogue = standing.ledger.catalogue
+    ledger, catalogue = standing.ledger, standing.ledger.catalogue
+    reports = FullText(ledger, read_fates(ledger), standing.complete)
+    full_text_protocol = ledger.protocol("ft")
     print_json(
         {
             "spent_usd": round(spending.usd, 6),
@@ -90,9 +97,27 @@ def _status(args: argparse.Namespace) -> int:
                 "unclear": standing.unclear,
                 "excluded": standing.excluded,
                 "excluded_by_code": standing.excluded_by_code,
+                "not_screened": len(standing.unread),
                 "conflicts": standing.conflicts,
                 "awaiting_recheck": len(standing.recheck.awaiting),
                 "agreement": standing.agreement.figures(),
+            },
+            "ft": {
+                "complete": reports.complete,
+                "pending": reports.pending,
+                "missing": reports.missing,
+                "revision": full_text_protocol.revision if full_text_protocol else None,
+                "sought": len(reports.fates),
+                "to_find": reports.counts[SOUGHT],
+                "not_retrieved": reports.counts[NOT_RETRIEVED],
+                "included": reports.counts["include"],
+                "unclear": reports.counts["unclear"],
+                "excluded": reports.counts["exclude"],
+                "excluded_by_code": reports.excluded_by_code,
+                "studies": len(reports.studies),
+                "unverified": len(reports.unverified),
+                "surplus": [format_id(record) for record in reports.surplus],
+                "agreement": reports.agreement.figures(),
             },
         }
     )

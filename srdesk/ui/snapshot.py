@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from srdesk.engine.fulltext.standing import FullText, read_fates
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.teams import PacketOrigin
@@ -17,6 +18,7 @@ class Snapshot:
     standing: Standing
     pilot: Pilot | None  # None until the protocol is confirmed
     spending: Spending
+    full_text: FullText
 
     @property
     def protocol(self) -> Protocol | None:
@@ -29,9 +31,11 @@ class Snapshot:
 
 def take_snapshot(review: Review) -> Snapshot:
     ledger = review.ledger()
+    standing = read_standing(review, ledger)
     return Snapshot(
         ledger,
-        read_standing(review, ledger),
+        standing,
         read_pilot(review, ledger) if ledger.protocol() else None,
         read_spending(review),
+        FullText(ledger, read_fates(ledger), standing.complete),
     )

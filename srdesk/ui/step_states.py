@@ -87,7 +87,15 @@ def ranking(snapshot: Snapshot) -> State:
 
 
 def full_text(snapshot: Snapshot) -> State:
-    return waiting_for_basics(snapshot) or State("none", "After screening")
+    if waiting := waiting_for_basics(snapshot):
+        return waiting
+    reports = snapshot.full_text
+    if not (reports.begun and reports.abstracts_complete):
+        return State("none", "Optional" if reports.abstracts_complete else "After screening")
+    if reports.complete:
+        return State("done", f"{reports.counts['include']:,} included")
+    note = f"{reports.pending:,} pending" if reports.pending else "Needs its protocol"
+    return State("to do", note, f"Go on with the full texts: {'; '.join(reports.missing)}.")
 
 
 def records(snapshot: Snapshot) -> State:

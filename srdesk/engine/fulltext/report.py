@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from srdesk.engine.fulltext.anchors import Anchor, Finder
+from srdesk.engine.fulltext.anchors import Anchor, Finder, Spot
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.pages import BLOCK_END, Page
 from srdesk.engine.model.shelf import Attachment, PdfStored
@@ -38,6 +38,26 @@ class Report:
 
     def anchor(self, quote: str, page: int | None = None) -> Anchor | None:
         return self.finder.find(_PAGE_MARK.sub(" ", quote), page)
+
+    def search(self, text: str) -> list[Anchor]:
+        """A single word is found inside longer ones too."""
+        if len(text.split()) != 1:
+            return list(self.finder.find_all(text))
+        wanted = unicodedata.normalize("NFKC", text).strip().casefold()
+        return [
+            Anchor((Spot(number, place),))
+            for number, page in enumerate(self.pages)
+            for place, word in enumerate(page.words)
+            if wanted in unicodedata.normalize("NFKC", word.text).casefold()
+        ]
+
+    def quoted(self, spots: Sequence[Spot]) -> str:
+        """The text of selected words, with those mended that a line broke."""
+        words = (self.pages[page].words[place] for page, place in spots)
+        text = _LIGATURE.sub(
+            _spelt_out, "".join(w.after if w.raised else w.text + w.after for w in words)
+        )
+        return " ".join(_BROKEN_WORD.sub(r"\1\2", text).split())
 
     def part_at(self, index: int) -> Part:
         return next(part for part in self.parts if index in part.pages)

@@ -57,7 +57,7 @@ def copy_model(folder: Path) -> None:
 class Encoder:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         tokens, weights = (folder / name for name in FILES)
         options = onnxruntime.SessionOptions()
@@ -65,7 +65,9 @@ class Encoder:
         options.intra_op_num_threads = max(1, min(4, (os.cpu_count() or 2) - 1))
         try:
             content = weights.read_bytes()
-            self._tokenizer = Tokenizer.from_str(tokens.read_text("utf-8"))
+            tokenizer = Tokenizer.from_str(tokens.read_text("utf-8"))
+            tokenizer.padding, tokenizer.truncation = None, Truncation(_MOST_TOKENS)
+            self._tokenizer = tokenizer.compile()
             self._session = onnxruntime.InferenceSession(content, options)
         except Exception as error:  # both libraries raise the base class
             raise UserError(
@@ -79,11 +81,11 @@ class Encoder:
         return np.array([self._vector(text) for text in texts], np.float32)
 
     def _vector(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text[:4000]).ids[:_MOST_TOKENS]], np.int64)
+        ids = np.array([self._tokenizer.encode(text[:4000]).ids], np.int64)
         given = {
             "input_ids": ids,
-            "attention_mask": (ids > 0).astype(np.int64),
+            "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
-        mean: Vectors = self._session.run(None, given)[0][0][ids[0] > 0].mean(axis=0)
+        mean: Vectors = self._session.run(None, given)[0][0].mean(axis=0)
         return mean / np.linalg.norm(mean)

@@ -3,23 +3,37 @@
 from collections.abc import Sequence
 
 from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.vote import Role, Verdict, Vote
+from srdesk.engine.model.vote import Role, Stage, Verdict, Vote
 from srdesk.engine.screening.queues import owed_seat, settling_role
 from srdesk.engine.screening.voting import Ballot, cast
 from srdesk.engine.store.review import Review
 from srdesk.engine.store.sources import read_records
 
 
-def deciding_role(ledger: Ledger, record: int, person: str) -> Role:
-    """A reviewer's first word on a record is their vote, so that the other still gets theirs."""
-    return owed_seat(ledger, record, person) or settling_role(ledger, record)
+def deciding_role(ledger: Ledger, record: int, person: str, verdict: Verdict, stage: Stage) -> Role:
+    """A reviewer's word is their seat's vote until the seats have spoken, so both get a say."""
+    outcome, protocol = ledger.outcome(record, stage), ledger.confirmed_protocol(stage)
+    if owed := owed_seat(ledger, record, person, stage):
+        return owed
+    if not (outcome.override or (outcome.a and outcome.b)):
+        seats: tuple[Role, ...] = ("A", "B")
+        if own := [seat for seat in seats if person and protocol.person_in(seat) == person]:
+            return own[0]
+    by_models = outcome.screened if outcome.screened and outcome.screened.by_automation else None
+    agrees = by_models and verdict.label == by_models.label and verdict.code in ("", by_models.code)
+    if stage == "ft" and agrees and not outcome.override:
+        return "VERIFY"
+    return settling_role(ledger, record, stage)
 
 
-def decide_records(review: Review, records: Sequence[int], verdict: Verdict) -> list[Vote]:
+def decide_records(
+    review: Review, records: Sequence[int], verdict: Verdict, stage: Stage = "ta"
+) -> list[Vote]:
     with review.writing():
         ledger = review.ledger()
         ballots: dict[Role, list[Ballot]] = {}
         for record in read_records(review, ledger, ledger.catalogue.resolve_all(records)):
-            role = deciding_role(ledger, record.id, review.actor)
+            role = deciding_role(ledger, record.id, review.actor, verdict, stage)
             ballots.setdefault(role, []).append(Ballot(record, verdict))
-        return [vote for role, each in ballots.items() for vote in cast(review, role, each)]
+        casts = (cast(review, role, each, stage=stage) for role, each in ballots.items())
+        return [vote for votes in casts for vote in votes]

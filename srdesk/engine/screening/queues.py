@@ -1,9 +1,12 @@
 """Which records wait for a person."""
 
+from collections.abc import Sequence
+
+from srdesk.engine.fulltext.standing import is_unverified
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.settling import Outcome
 from srdesk.engine.model.stopping import unread_records
-from srdesk.engine.model.vote import Role
+from srdesk.engine.model.vote import Role, Stage
 from srdesk.engine.quality.standing import Standing
 from srdesk.engine.screening.blinding import Blinds, owes_vote
 
@@ -45,11 +48,12 @@ def disputes(standing: Standing, blinds: Blinds) -> list[int]:
     return [record for record in (*waiting, *settled) if not blinds.hides(record)]
 
 
-def settling_role(ledger: Ledger, record: int) -> Role:
+def settling_role(ledger: Ledger, record: int, stage: Stage = "ta") -> Role:
     """A person in the adjudicator's seat adjudicates. Any other last word is an override."""
-    outcome, protocol = ledger.outcome(record), ledger.confirmed_protocol()
+    outcome, protocol = ledger.outcome(record, stage), ledger.confirmed_protocol(stage)
     adjudicated = outcome.decision is None or outcome.decision.by == "ADJ"
-    in_seat = protocol.person_in("ADJ") and protocol.config.conflict_policy == "adjudicate"
+    liberal = stage == "ta" and protocol.config.conflict_policy == "liberal"
+    in_seat = protocol.person_in("ADJ") and not liberal
     return (
         "ADJ"
         if in_seat and outcome.conflict and adjudicated and not outcome.merge_clash
@@ -57,9 +61,22 @@ def settling_role(ledger: Ledger, record: int) -> Role:
     )
 
 
-def owed_seat(ledger: Ledger, record: int, person: str) -> Role | None:
+def owed_seat(ledger: Ledger, record: int, person: str, stage: Stage = "ta") -> Role | None:
     """The seat in which this person has still to vote on the record."""
-    protocol, outcome = ledger.confirmed_protocol(), ledger.outcome(record)
+    protocol, outcome = ledger.confirmed_protocol(stage), ledger.outcome(record, stage)
     seats: tuple[Role, ...] = ("A", "B")
     own = (seat for seat in seats if person and protocol.person_in(seat) == person)
     return next((seat for seat in own if not has_voted(outcome, seat)), None)
+
+
+def reports_to_read(ledger: Ledger, records: Sequence[int], person: str) -> list[int]:
+    """Those on which this person owes a vote or a check, or that nobody else can decide."""
+    protocol = ledger.protocol("ft")
+
+    def waits(record: int) -> bool:
+        outcome = ledger.outcome(record, "ft")
+        voted = any(vote and vote.voter == person for vote in (outcome.a, outcome.b))
+        for_colleague = voted and not (outcome.a and outcome.b)
+        return is_unverified(outcome) or not (outcome.decision or for_colleague)
+
+    return list(filter(waits, records)) if protocol else []

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from srdesk.engine.fulltext.standing import require_advanced
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
@@ -47,6 +48,8 @@ def _vote(review: Review, ledger: Ledger, protocol: Protocol, role: Role, ballot
         raise UserError(
             f"{format_id(record.id)} is no longer in the review: its import was undone."
         )
+    if protocol.stage == "ft":
+        require_advanced(ledger, [ledger.catalogue.record_of[record.lead_source]])
     seated = protocol.person_in(role) if role in SEATS else ""
     return vote_on(
         record,

@@ -104,7 +104,9 @@ def read_other_votes(
     return OtherVotes(path.name, tool, tuple(rows), covidence_list)
 
 
-def _votes_in(row: Row, column: str, covidence_list: CovidenceList | None) -> tuple[str, tuple[Said, ...]]:
+def _votes_in(
+    row: Row, column: str, covidence_list: CovidenceList | None
+) -> tuple[str, tuple[Said, ...]]:
     text = " | ".join(value for _, value in row.original)
     if covidence_list:
         reasons = tuple(each.strip(" |") for each in _COVIDENCE_REASON.findall(text)[:1])

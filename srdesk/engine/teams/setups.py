@@ -7,7 +7,7 @@ from srdesk.engine.model.config import Seat
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.vote import ROLE_NAMES, Role
+from srdesk.engine.model.vote import ROLE_NAMES, Role, Stage
 from srdesk.engine.protocols.confirming import change_seats
 from srdesk.engine.store.review import Review
 
@@ -36,30 +36,36 @@ def seat_of(protocol: Protocol, name: str) -> Role | None:
     return next((seat for seat in people if same_person(people[seat], name)), None)
 
 
-def voters_in(ledger: Ledger, seat: Role) -> set[str]:
+def voters_in(ledger: Ledger, seat: Role, stage: Stage = "ta") -> set[str]:
     """The people whose votes stand in a seat."""
-    votes = (outcome.vote(seat) for outcome in ledger.outcomes["ta"].values())
+    votes = (outcome.vote(seat) for outcome in ledger.outcomes[stage].values())
     return {vote.voter for vote in votes if vote and not vote.by_model and vote.role == seat}
 
 
-def seat_people(review: Review, names: Mapping[Role, str | None]) -> Protocol:
+def seat_people(review: Review, names: Mapping[Role, str | None], stage: Stage = "ta") -> Protocol:
     """For each seat a person's name, "" for a model, or None for nobody."""
     with review.writing():
-        config = review.ledger().confirmed_protocol().config
+        config = review.ledger().confirmed_protocol(stage).config
 
         def seat(role: Role, name: str) -> Seat:
             # The way to reach a model is kept, in case one takes the seat again.
-            held = config.seat("ta", role) or config.seat("ta", "A") or Seat()
+            held = config.seat(stage, role) or config.seat(stage, "A") or Seat()
             return held.model_copy(update={"person": " ".join(name.split())})
 
         return change_seats(
             review,
             {role: None if name is None else seat(role, name) for role, name in names.items()},
+            stage,
         )
 
 
 def choose_setup(
-    review: Review, setup: Setup, first: str = "", second: str = "", adjudicator: str = ""
+    review: Review,
+    setup: Setup,
+    first: str = "",
+    second: str = "",
+    adjudicator: str = "",
+    stage: Stage = "ta",
 ) -> Protocol:
     """Without an `adjudicator`, a model settles conflicts. No vote is lost by a change."""
     first, second = first.strip(), second.strip()
@@ -73,20 +79,21 @@ def choose_setup(
             "A": "" if setup == "two models" else first,
             "B": {"two people": second, "one person": None}.get(setup, ""),
         }
-        if setup == "person and model" and _has_voted_in(ledger, "B", first):
+        if setup == "person and model" and _has_voted_in(ledger, "B", first, stage):
             names = {"A": "", "B": first}
         for seat, other in OTHER_SEAT.items():
             name = names[seat]
-            moves = name and name != ledger.confirmed_protocol().person_in(seat)
-            if name and moves and _has_voted_in(ledger, other, name):
+            moves = name and name != ledger.confirmed_protocol(stage).person_in(seat)
+            if name and moves and _has_voted_in(ledger, other, name, stage):
                 raise UserError(
                     f"{name} has voted as {ROLE_NAMES[other]}, and one person cannot be both "
                     f"reviewers. Keep {name} in that seat."
                 )
         names["ADJ"] = first if setup == "one person" else adjudicator
-        names["QC"] = first if setup in ("one person", "two people") else ""
-        return seat_people(review, names)
+        if stage == "ta":
+            names["QC"] = first if setup in ("one person", "two people") else ""
+        return seat_people(review, names, stage)
 
 
-def _has_voted_in(ledger: Ledger, seat: Role, name: str) -> bool:
-    return any(same_person(voter, name) for voter in voters_in(ledger, seat))
+def _has_voted_in(ledger: Ledger, seat: Role, name: str, stage: Stage) -> bool:
+    return any(same_person(voter, name) for voter in voters_in(ledger, seat, stage))

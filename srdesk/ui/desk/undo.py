@@ -63,11 +63,20 @@ class History(QObject):
         self._enable()
 
     def do(self, action: Action, done: Callable[[], object] = lambda: None) -> None:
+        """A second key that comes before the first is on disk is dropped."""
+
         def made(reversal: Change) -> None:
+            self.busy = False
             self.add(action._replace(change=reversal))
             done()
 
-        self._session.write_with_reason(self._within, action.change, made)
+        if not self.busy:
+            self.busy = True
+            self._session.write_with_reason(self._within, action.change, made, self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        self.busy = False
+        self._session.report(error)
 
     def forget(self) -> None:
         self._past.clear()
@@ -95,15 +104,11 @@ class History(QObject):
             self._enable()
             tell(action, result[1])
 
-        def failed(error: Exception) -> None:
-            self.busy = False
-            self._session.report(error)
-
         self._session.write_with_reason(
             self._within,
             lambda review, reason: (action.change(review, reason), review.ledger()),
             done,
-            failed,
+            self._failed,
         )
 
     def _enable(self) -> None:

@@ -1,6 +1,6 @@
 """Votes side by side, and the words and colours of a label."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -30,6 +30,8 @@ def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
     if decision is None:
         if outcome.merge_clash:
             return "Pending: it was merged from records that were decided differently."
+        if outcome.unchecked_exclusion:
+            return "Pending: the AI excludes it on a scan, which a person must check."
         return "Pending: the reviewers disagree." if outcome.conflict else "Pending."
     by = "the QC reviewer" if decision.by == "QC" else _DECIDERS.get(decision.by, decision.by)
     said = f"{label_text(decision.votes[0], protocol)}, by {by}"
@@ -39,8 +41,13 @@ def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
 
 
 class VotesView(QWidget):
-    def __init__(self, side_by_side: int = _SIDE_BY_SIDE) -> None:
+    def __init__(
+        self,
+        side_by_side: int = _SIDE_BY_SIDE,
+        link: Callable[[Vote], QWidget | None] = lambda _: None,
+    ) -> None:
         super().__init__()
+        self._link = link
         self._side_by_side = side_by_side
         self._shown: list[tuple[Role, Vote]] = []
         self._grid = QGridLayout(self)
@@ -55,7 +62,10 @@ class VotesView(QWidget):
         for column in range(self._side_by_side):
             self._grid.setColumnStretch(column, int(column < len(votes)))
         for place, (role, vote) in enumerate(votes):
-            self._grid.addWidget(_card(role, vote, protocol), *divmod(place, self._side_by_side))
+            card = _card(role, vote, protocol)
+            if link := self._link(vote):
+                card.body.addLayout(kit.row(link, kit.STRETCH))
+            self._grid.addWidget(card, *divmod(place, self._side_by_side))
 
 
 def _card(role: Role, vote: Vote, protocol: Protocol | None) -> Card:

@@ -64,7 +64,11 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
     yield _paragraph(selection.identification(evidence))
     yield _paragraph(selection.protocol(evidence, "ta"))
     yield _paragraph(piloting.pilot(evidence))
-    yield _paragraph(deciding.reviewers(evidence, "ta"), deciding.elsewhere(evidence), deciding.agreement(evidence, "ta"))
+    yield _paragraph(
+        deciding.reviewers(evidence, "ta"),
+        deciding.elsewhere(evidence),
+        deciding.agreement(evidence, "ta"),
+    )
     yield _paragraph(selection.early_stop(evidence))
     yield _paragraph(checking.recheck(evidence), checking.verification(evidence))
     yield _paragraph(

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
 from srdesk.engine.model.protocol import Protocol
+from srdesk.engine.model.vote import Stage
 from srdesk.engine.teams.setups import Setup, choose_setup, seated_people, setup_of
 from srdesk.ui import settings
 from srdesk.ui.screens.base import Panel
@@ -15,15 +16,15 @@ from srdesk.ui.widgets.blocks import Card
 _CHOICES: dict[Setup, tuple[str, str]] = {
     "two models": (
         "Two AI reviewers",
-        "The quickest. You label a pilot first, to test them against your own judgement.",
+        "The quickest. You test them against your own judgement, and check what they decide.",
     ),
     "person and model": (
         "A person and an AI reviewer",
-        "You screen every record, and an AI reviewer screens them separately after a pilot.",
+        "You screen every record, and an AI reviewer screens them separately.",
     ),
     "two people": (
         "Two people",
-        "On this computer, or with a packet that you send to a colleague. No AI and no key.",
+        "No AI and no key. On one computer; for abstracts also with a packet sent to a colleague.",
     ),
     "one person": ("One person", "No AI and no key. It is reported as single screening."),
 }
@@ -32,8 +33,9 @@ _CHOICES: dict[Setup, tuple[str, str]] = {
 class SetupPage(Panel):
     chosen = Signal(str)  # the setup, once it is on disk
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, stage: Stage = "ta") -> None:
         super().__init__(session)
+        self._stage = stage
         self._protocol: Protocol | None = None
         self._group = QButtonGroup(self)
         self._radios = {setup: QRadioButton(title) for setup, (title, _) in _CHOICES.items()}
@@ -76,7 +78,7 @@ class SetupPage(Panel):
         return next(setup for setup, radio in self._radios.items() if radio.isChecked())
 
     def refresh(self, snapshot: Snapshot) -> None:
-        protocol = snapshot.protocol
+        protocol = snapshot.ledger.protocol(self._stage)
         if protocol is None or protocol is self._protocol:
             return
         self._protocol = protocol
@@ -112,7 +114,9 @@ class SetupPage(Panel):
             self.chosen.emit(setup)
 
         self.session.write(
-            self, lambda review: choose_setup(review, setup, first, second, adjudicator), done
+            self,
+            lambda review: choose_setup(review, setup, first, second, adjudicator, self._stage),
+            done,
         )
 
 

@@ -1,0 +1,1 @@
+"""Collecting, assessing and reading the full texts."""
