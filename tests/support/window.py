@@ -178,7 +178,7 @@ class User:
             for each in self.visible()
             if isinstance(each, _CONTROLS)
             and not isinstance(each.parent(), (*_CONTROLS, QTabBar))
-            and not (name_of(each) and each.focusPolicy() & Qt.FocusPolicy.TabFocus)
+            and not (name_of(each) and _takes_keys(each))
         ]
 
     def _activate(self):
@@ -191,3 +191,12 @@ class User:
 def name_of(widget):
     caption = widget.text().replace("&&", "&") if isinstance(widget, QAbstractButton) else ""
     return widget.accessibleName() or caption
+
+
+def _takes_keys(widget):
+    """Tab reaches one radio button of a group, and the arrow keys reach the others."""
+    group = widget.group() if isinstance(widget, QAbstractButton) else None
+    return any(
+        each.focusPolicy() & Qt.FocusPolicy.TabFocus
+        for each in (group.buttons() if group else [widget])
+    )

@@ -1,22 +1,19 @@
 """Which records the pilot holds."""
 
-import re
 from collections.abc import Sequence
 
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.samples import PilotDrawn
 from srdesk.engine.quality.sampling import shuffled, spread_sample
 from srdesk.engine.quality.seeds import find_seeds
 from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import rank_sources, read_records
 
 PILOT_SIZE = 200
 # Few search results are eligible, so a purely random pilot would hardly test sensitivity.
 LIKELY_ELIGIBLE = 50
-_STEM_LETTERS = 7
-_MOST_QUERY_WORDS = 80
 
 
 def pilot_records(review: Review, ledger: Ledger) -> tuple[int, ...]:
@@ -57,8 +54,7 @@ def _first_draw(review: Review, ledger: Ledger, protocol: Protocol) -> PilotDraw
     # The random part is drawn first and from everything, so that the ranking cannot bias it.
     random = spread_sample(others, room - LIKELY_ELIGIBLE, seed)
     taken = {*seeds, *random}
-    candidates = [*_likely_eligible(review, ledger, protocol, seeds), *shuffled(others, seed)]
-    likely = [record for record in dict.fromkeys(candidates) if record not in taken]
+    likely = [record for record in _likely_eligible(review, ledger, seeds) if record not in taken]
     return PilotDrawn(
         revision=protocol.revision, random=tuple(random), chosen=tuple(likely[:LIKELY_ELIGIBLE])
     )
@@ -97,25 +93,11 @@ def _seed_records(review: Review, ledger: Ledger) -> list[int]:
     return [record for seed in found for record in seed.records]
 
 
-def _likely_eligible(
-    review: Review, ledger: Ledger, protocol: Protocol, seeds: set[int]
-) -> list[int]:
-    """Records in order of how well they match what the protocol is looking for."""
-    config = protocol.config
-    patterns = (pattern for group in config.qc.near_miss.values() for pattern in group)
-    wanted = [
-        *config.core_criteria,
-        config.review_title,
-        *(re.sub(r"\\.", " ", pattern) for pattern in patterns),
-        *(record.citation.title for record in read_records(review, ledger, sorted(seeds))),
-        # Lines about exclusion name the very things that we are not looking for.
-        *(line for line in protocol.text.splitlines() if not _ABOUT_EXCLUSION.search(line)),
-    ]
-    words = re.findall(r"[^\W\d_]{4,}", " ".join(wanted).casefold())
-    stems = list(dict.fromkeys(word[:_STEM_LETTERS] for word in words))[:_MOST_QUERY_WORDS]
-    record_of = ledger.catalogue.record_of
-    ranked = rank_sources(review, stems, limit=PILOT_SIZE * 5) if stems else []
-    return [record_of[source] for source in ranked if source in record_of]
+def _likely_eligible(review: Review, ledger: Ledger, seeds: set[int]) -> list[int]:
+    """By words alone, so that the draw is the same with or without the sentence model."""
+    # NumPy and SciPy would slow every start.
+    from srdesk.engine.ranking.learner import best_first
+    from srdesk.engine.ranking.order import read_features
 
-
-_ABOUT_EXCLUSION = re.compile(r"^\s*#|exclu|\bnot\b|\bE\d\b|protocol", re.IGNORECASE)
+    features = read_features(review, ledger, Progress())
+    return best_first(features, dict.fromkeys(sorted(seeds), True), PILOT_SIZE * 2)

@@ -138,18 +138,6 @@ def search_sources(review: Review, phrases: Sequence[str], most: int = -1) -> li
         return [source for (source,) in found]
 
 
-def rank_sources(review: Review, words: Sequence[str], limit: int) -> list[int]:
-    """The sources that best match any of the words, by BM25 with the title counted thrice."""
-    query = " OR ".join('"' + word.replace('"', '""') + '"*' for word in words)
-    with review.reading() as db:
-        found = db.execute(
-            "SELECT rowid FROM source_words WHERE source_words MATCH ?"
-            " ORDER BY bm25(source_words, 3, 1, 0, 1, 0, 0, 0), rowid LIMIT ?",
-            (query, limit),
-        )
-        return [source for (source,) in found]
-
-
 def identifiers(review: Review) -> list[tuple[int, str, str, str]]:
     """Every source's ID, DOI, PMID and title."""
     with review.reading() as db:

@@ -154,6 +154,7 @@ class Desk(Panel):
             self._remember_place()
             self.role, self._queue, self._given = role, Queue(), ()
             self._history.forget()
+            self._last.clear()
         if records == self._given and self._queue.records:
             return
         self._catch_up_with(self.session.snapshot.ledger)
@@ -169,6 +170,14 @@ class Desk(Panel):
         self._counted_at = 0
         self._recount()
         self._load()
+
+    def bring_forward(self, records: Sequence[int]) -> None:
+        # After going back, what lies ahead is what was just seen, and must stay in that order.
+        if self.current is not None and self._is_open(self.current):
+            self._queue.bring_forward(records, most=100)
+
+    def restore_order(self) -> None:
+        self._queue.bring_forward(self._given, most=len(self._given))
 
     def go_to(self, record: int) -> None:
         if record in self._queue.records and not self._saving:
@@ -277,7 +286,7 @@ class Desk(Panel):
                 self._left, self._counted_at = left, ledger.version
                 self._show_progress()
 
-        count = partial(_is_open, ledger, is_done)
+        count, records = partial(_is_open, ledger, is_done), list(records)
         self.session.read(self, lambda _: sum(map(count, records)), counted, topic="count")
 
     def _load(self) -> None:

@@ -1,7 +1,7 @@
 """A person's way through a list of records."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, filterfalse, islice
 
 
 class Queue:
@@ -25,6 +25,12 @@ class Queue:
             behind.append(current)
         seen = set(behind)
         self.records = behind + [each for each in records if each not in seen]
+
+    def bring_forward(self, records: Iterable[int], most: int) -> None:
+        """The first of these that lie ahead come next. Nothing up to the current one moves."""
+        ahead = self.records[self.place + 1 :]
+        if first := [*islice(filter(set(ahead).__contains__, records), most)]:
+            self.records[self.place + 1 :] = [*first, *filterfalse(set(first).__contains__, ahead)]
 
     def next_open(self, is_open: Callable[[int], bool], *, skip_current: bool = True) -> int:
         """The place of the next record to decide. Skipped ones come round again."""

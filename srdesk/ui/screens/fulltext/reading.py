@@ -203,6 +203,7 @@ class ReadingPage(Panel):
     def _change_reader(self) -> None:
         sit_down(self.session, self._who.currentData())
         self._history.forget()
+        self._last.clear()
         self.record = None
         self.refresh(self.session.snapshot)
 

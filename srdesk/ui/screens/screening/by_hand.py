@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from srdesk.engine.model.stopping import standing_stop
 from srdesk.engine.model.teams import PacketMerged, PacketOrigin, VotesImported
@@ -12,8 +12,10 @@ from srdesk.engine.model.text import counted
 from srdesk.engine.model.vote import ROLE_NAMES, Role
 from srdesk.engine.screening.queues import seat_queue
 from srdesk.engine.teams.setups import seat_of, seated_people
+from srdesk.ui import settings
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.ranking.ranker import Ranker
 from srdesk.ui.screens.screening.setup import last_at_desk, sit_down
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -43,7 +45,16 @@ class HandPage(Panel):
         self._seated = kit.label(kind="muted", wrap=False)
         self._change = kit.button("Change", self._ask_who, "link")
         self._change.setAccessibleName("Change who is at the desk")
-        self.desk.side.addLayout(kit.row((self._seated, 1), self._change, gap=2))
+        self._ranker = Ranker.of(session)
+        self._likeliest = kit.check_box("", settings.recall("likeliest first", "on") == "on")
+        self._likeliest.setAccessibleName("Likeliest first")
+        self._likeliest.toggled.connect(self._choose_order)
+        self._ranker.ordered.connect(self._follow_order)
+        self._ranker.state_changed.connect(self._name_order)
+        self.desk.voted.connect(self._learn)
+        self._name_order()
+        self.desk.side.addLayout(kit.row((self._seated, 1), self._change, self._likeliest, gap=2))
+        self._seated.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._pages = QStackedWidget()
         for page in (self._no_seat, self._who, self.desk):
             self._pages.addWidget(page)
@@ -74,6 +85,24 @@ class HandPage(Panel):
     def _start(self, seat: Role, records: list[int]) -> None:
         self.desk.set_queue(records, seat)
         self._pages.setCurrentWidget(self.desk)
+        self._learn()
+
+    def _learn(self) -> None:
+        if self._likeliest.isChecked():
+            self._ranker.learn()
+
+    def _follow_order(self, person: str, records: list[int]) -> None:
+        if self._likeliest.isChecked() and person == self.session.actor:
+            self.desk.bring_forward(records)
+
+    def _name_order(self) -> None:
+        self._likeliest.setText(f"Likeliest first, {self._ranker.method}")
+
+    def _choose_order(self, likeliest: bool) -> None:
+        settings.remember("likeliest first", "on" if likeliest else "off")
+        self.desk.restore_order()
+        self._learn()
+        self.desk.setFocus()
 
     def _describe_ending(self, snapshot: Snapshot) -> None:
         standing = snapshot.standing

@@ -1,0 +1,116 @@
+"""When a person who reads the likeliest records first may stop, and their choice to do so."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.stopping import EarlyStop, ScreeningResumed, is_unread, standing_stop
+from srdesk.engine.model.text import counted
+from srdesk.engine.quality.bounds import ALPHA, hypergeometric_cdf
+from srdesk.engine.store.review import Review
+
+RECALL_PERCENT = 95
+# A stretch with more finds than this is not tried, which can only delay a stop.
+_MOST_FINDS_IN_STRETCH = 200
+
+
+def own_labels(ledger: Ledger, person: str) -> dict[int, bool]:
+    """Whether they advanced each record, in the order read. Others' votes stay out of it."""
+    found: dict[int, tuple[int, bool]] = {}
+    for record, outcome in ledger.outcomes["ta"].items():
+        votes = (outcome.a, outcome.b, outcome.pilot, outcome.override)
+        if own := [v for v in votes if v and not v.by_model and v.voter == person]:
+            found[record] = min(v.id for v in own), max(own, key=lambda v: v.id).advances
+    return {record: found[record][1] for record in sorted(found, key=found.__getitem__)}
+
+
+def stopping_p(labels: Sequence[bool], total: int, recall_percent: int = RECALL_PERCENT) -> float:
+    """Callaghan and Müller-Hansen (2020): the p-value of "recall is below the target".
+
+    Each last stretch of the reading is taken as a random draw from what was unread when it began.
+    That is cautious, as long as the order is no worse than chance.
+    """
+    found = sum(labels)
+    if not found:
+        return 1.0
+    # The fewest eligible records with which the target would be missed.
+    in_all = found * 100 // recall_percent + 1
+    starts = [0, *(place + 1 for place, advanced in enumerate(labels) if advanced)]
+
+    def p(before: int) -> float:
+        unread, hidden = total - starts[before], in_all - before
+        stretch = len(labels) - starts[before]
+        return (
+            hypergeometric_cdf(found - before, unread, hidden, stretch) if hidden <= unread else 0
+        )
+
+    return min(map(p, range(max(found - _MOST_FINDS_IN_STRETCH, 0), found + 1)))
+
+
+class Reading(NamedTuple):
+    labels: list[bool]
+    total: int
+    p_value: float
+    unread: frozenset[int]  # with no vote from anybody
+
+    @property
+    def test_met(self) -> bool:
+        return self.p_value < ALPHA
+
+    @property
+    def verdict(self) -> str:
+        if not any(self.labels):
+            return "The stopping test needs at least one advanced record."
+        if len(self.labels) == self.total:
+            return "You have read every record, so no test is needed."
+        dry = self.labels[::-1].index(True)
+        said = (
+            f"You advanced {sum(self.labels):,} of {counted(len(self.labels), 'record')}, and "
+            f"none of the last {dry:,}. "
+        )
+        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        if self.test_met:
+            return (
+                f"{said}The stopping test is met ({p}): so few finds would be unlikely if you had "
+                f"found less than {RECALL_PERCENT}% of the eligible records. "
+                "Some may still be unread."
+            )
+        return (
+            f"{said}The stopping test is not met ({p}; it needs less than {ALPHA}): you may well "
+            f"have found less than {RECALL_PERCENT}% of the eligible records. Read on."
+        )
+
+
+def read_reading(ledger: Ledger, person: str) -> Reading:
+    labels, records = [*own_labels(ledger, person).values()], ledger.catalogue.records
+    unread = frozenset(record for record in records if is_unread(ledger, record))
+    return Reading(labels, len(records), stopping_p(labels, len(records)), unread)
+
+
+def stop_early(review: Review, reason: str) -> EarlyStop:
+    with review.writing():
+        ledger = review.ledger()
+        protocol, reading = ledger.confirmed_protocol(), read_reading(ledger, review.actor)
+        if not (reading.labels and reading.unread):
+            raise UserError("An early stop needs records that you have screened, and unread ones.")
+        if not (reading.test_met or reason.strip()):
+            raise UserError("The stopping test is not met, so stopping needs a reason on record.")
+        stop = EarlyStop(
+            revision=protocol.revision,
+            records=reading.unread,
+            reason=reason.strip(),
+            screened=len(reading.labels),
+            found=sum(reading.labels),
+            recall_percent=RECALL_PERCENT,
+            p_value=reading.p_value,
+            test_met=reading.test_met,
+        )
+        review.append(stop)
+    return stop
+
+
+def resume_screening(review: Review) -> None:
+    with review.writing():
+        if stop := standing_stop(review.ledger()):
+            review.append(ScreeningResumed(stop=stop.entry.id))

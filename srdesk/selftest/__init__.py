@@ -1,0 +1,1 @@
+"""A check that an installed or frozen copy has all its parts."""

@@ -1,0 +1,33 @@
+"""Running the checks in a folder of their own, so that the user's settings stay as they are."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from srdesk import __version__
+
+
+def self_test(skipped: Collection[str] = ()) -> dict[str, object]:
+    results: dict[str, str] = {}
+    failed = []
+    with TemporaryDirectory(prefix="srdesk é ", ignore_cleanup_errors=True) as folder:
+        os.environ["SRDESK_HOME"] = folder
+        from srdesk.selftest.checks import CHECKS
+        from srdesk.ui.app import create_app
+
+        app = create_app()
+        for check in CHECKS:
+            try:
+                name = check.__name__
+                results[name] = "skipped" if name in skipped else check(Path(folder))
+            except Exception as error:  # whatever it is, it belongs in the report
+                results[name] = f"{type(error).__name__}: {error}"
+                failed.append(name)
+    return {
+        "version": __version__,
+        "platform": app.platformName(),
+        "passed": not failed,
+        "failed": failed,
+        "checks": results,
+    }
