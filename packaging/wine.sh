@@ -6,6 +6,8 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 mkdir -p "$1" && cd "$1"
 export WINEPREFIX=$PWD/prefix WINEDEBUG=-all WINEPATH="Z:$PWD/python;Z:$PWD/python/Library/bin"
+# NumPy needs a function that only Microsoft's C runtime has. A crash must not wait for a click.
+export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d"
 export PYTHON_KEYRING_BACKEND=keyring.backends.null.Keyring
 windows() { wine "$@" </dev/null 2>&1 | cat; }
 
@@ -23,7 +25,7 @@ patch_wine() {
     local system=$WINEPREFIX/drive_c/windows/system32 name
     windows wineboot -i && windows winecfg -v win10
     micromamba create -qy -p "$PWD/icu" --platform win-64 -c conda-forge icu=78
-    cp icu/Library/bin/icuuc78.dll icu/Library/bin/icudt78.dll "$system"
+    cp icu/Library/bin/icuuc78.dll icu/Library/bin/icudt78.dll python/ucrtbase.dll "$system"
     printf 'LIBRARY icuuc.dll\nEXPORTS\n' >icuuc.def
     for name in $(objdump -p python/Lib/site-packages/PySide6/Qt6Core.dll | grep -oE 'ucnv_\w+|UCNV_\w+' | sort -u); do
         echo "$name = icuuc78.${name}_78" >>icuuc.def
@@ -44,5 +46,4 @@ du -m setup.exe
 
 unset WINEPATH  # the installed program must need nothing of the Python that built it
 windows setup.exe /S
-# NumPy does not load under Wine 8, so the ranker cannot be checked here.
-windows "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/srdesk/srdesk-cli.exe self-test --skip ranker
+windows "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/srdesk/srdesk-cli.exe self-test

@@ -11,7 +11,6 @@ def register(commands: Commands) -> None:
     demo = commands.add_parser("demo", help="open the window on a small synthetic review")
     demo.set_defaults(run=lambda _: open_window(None, demo=True))
     test = commands.add_parser("self-test", help="check that this installation works")
-    test.add_argument("--skip", nargs="+", default=(), metavar="CHECK")
     test.set_defaults(run=_self_test)
     backups.register(commands)
 
@@ -22,9 +21,9 @@ def open_window(review: Path | None, *, demo: bool = False) -> int:
     return run(review, demo=demo)
 
 
-def _self_test(args: argparse.Namespace) -> int:
+def _self_test(_: argparse.Namespace) -> int:
     from srdesk.selftest.running import self_test
 
-    report = self_test(args.skip)
+    report = self_test()
     print_json(report)
     return DONE if report["passed"] else REFUSED

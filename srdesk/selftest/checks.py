@@ -24,7 +24,6 @@ from srdesk.engine.screening.deciding import decide_records
 from srdesk.engine.store.review import Review
 from srdesk.engine.teams.setups import choose_setup
 from srdesk.selftest.echo import echo_server
-from srdesk.ui import settings
 from srdesk.ui.screens.export.painting import write_pictures
 from srdesk.ui.steps import STEPS
 from srdesk.ui.window import MainWindow
@@ -110,7 +109,6 @@ def ranker(folder: Path) -> str:
 
 
 def window(folder: Path) -> str:
-    settings.remember("likeliest first", "off")
     shown, faults = MainWindow(), list[BaseException]()
     shown.tasks.failed.connect(faults.append)
     shown.show()

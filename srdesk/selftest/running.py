@@ -1,14 +1,13 @@
 """Running the checks in a folder of their own, so that the user's settings stay as they are."""
 
 import os
-from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from srdesk import __version__
 
 
-def self_test(skipped: Collection[str] = ()) -> dict[str, object]:
+def self_test() -> dict[str, object]:
     results: dict[str, str] = {}
     failed = []
     with TemporaryDirectory(prefix="srdesk é ", ignore_cleanup_errors=True) as folder:
@@ -18,9 +17,9 @@ def self_test(skipped: Collection[str] = ()) -> dict[str, object]:
 
         app = create_app()
         for check in CHECKS:
+            name = check.__name__
             try:
-                name = check.__name__
-                results[name] = "skipped" if name in skipped else check(Path(folder))
+                results[name] = check(Path(folder))
             except Exception as error:  # whatever it is, it belongs in the report
                 results[name] = f"{type(error).__name__}: {error}"
                 failed.append(name)

@@ -96,14 +96,12 @@ class User:
             self.wait()
 
     def tab(self, title):
-        for bar in self.visible(QTabBar):
-            for place in range(bar.count()):
-                if bar.tabText(place).startswith(title):
-                    centre = bar.tabRect(place).center()
-                    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=centre)
-                    self.wait()
-                    return
-        raise AssertionError(f"no tab {title!r}")
+        tabs = [(bar, place) for bar in self.visible(QTabBar) for place in range(bar.count())]
+        found = [(bar, place) for bar, place in tabs if bar.tabText(place).startswith(title)]
+        assert found, f"no tab {title!r}"
+        bar, place = min(found, key=lambda tab: len(tab[0].tabText(tab[1])))
+        QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(place).center())
+        self.wait()
 
     def press(self, *keys, wait=True):
         """Keys such as "I", "3", "Ctrl+Z" or "Right", to whatever has the focus."""

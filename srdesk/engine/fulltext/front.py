@@ -21,6 +21,8 @@ _CITES = re.compile(
     r"|(?i:original (?:article|version)|(?:correction|erratum|corrigendum|comment|reply) (?:to|on))"
 )
 _DOI = re.compile(r"10\.\d{4,9}\s?/(?=(\s?\S+)(\s+\S+)?(\s+\S+)?)")
+# The kind of article, which some journals set just like the title below it.
+_KICKER = re.compile(r"(?:\w+ ){0,2}(?:article|research|paper|study|report|review)", re.IGNORECASE)
 _LARGE = 1.15  # times the height of the page's body text
 _TITLE_LINES, _TOP_LINES = 6, 25
 
@@ -77,6 +79,8 @@ def _titles(lines: Sequence[Line]) -> Iterator[str]:
     for place in large:
         yield _key(texts[place])
         yield _key(" ".join(texts[place : place + 2]))  # with its subtitle
+        if _KICKER.fullmatch(runs[place][0].text.strip()):
+            yield _key(" ".join(line.text for line in runs[place][1:]))
     if not any(len(texts[place].split()) >= 5 for place in large):
         # A manuscript sets its title like all the rest.
         top = [line.text for line in lines[:_TOP_LINES]]

@@ -25,3 +25,8 @@ def locate(text: str, quote: str) -> tuple[int, int] | None:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """'1 record', '2,008 records'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """To one decimal, but 100% only if it is all."""
+    return f"{share if share == 1 else min(share, 0.999):.1%}"

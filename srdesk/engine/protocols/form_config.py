@@ -32,8 +32,9 @@ _LIST_SEPARATOR = re.compile(r"[,;\n，、；]")
 _FULL_TEXT_NOTE = """
 
 ## At the full-text stage
-The whole report is now at hand. Every criterion above applies, including those that were left to
-the full text. What the text above says about abstracts no longer does.
+The whole report is now at hand.
+Every criterion above applies, including those that were left to the full text.
+What the text above says about abstracts no longer does.
 """
 
 

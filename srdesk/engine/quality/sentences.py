@@ -1,8 +1,6 @@
 """Quality figures in plain words."""
 
-from math import floor
-
-from srdesk.engine.model.text import counted
+from srdesk.engine.model.text import counted, percent
 from srdesk.engine.quality.agreement import Agreement
 from srdesk.engine.quality.pilot import Origin, Pilot
 from srdesk.engine.quality.verification import Bound
@@ -39,12 +37,11 @@ def agreement_sentence(agreement: Agreement, first: str = "A", second: str = "B"
     if agreement.observed is None:
         return "No record has both votes yet."
     kappa = "undefined" if agreement.kappa is None else f"{agreement.kappa:.2f}"
-    # Rounded down, so that 100% means that there was no disagreement.
     return (
         f"Of {counted(agreement.n, 'record')}, both advanced {agreement.both_advance:,} and both "
         f"excluded {agreement.both_exclude:,}; only {first} advanced "
         f"{agreement.only_a_advances:,}, and only {second} {agreement.only_b_advances:,}. Observed "
-        f"agreement {floor(agreement.observed * 1000) / 10}%, kappa {kappa}, "
+        f"agreement {percent(agreement.observed)}, kappa {kappa}, "
         f"PABAK {agreement.pabak:.2f}."
     )
 

@@ -62,8 +62,8 @@ class Reading(NamedTuple):
     def verdict(self) -> str:
         if not any(self.labels):
             return "The stopping test needs at least one advanced record."
-        if len(self.labels) == self.total:
-            return "You have read every record, so no test is needed."
+        if not self.unread:
+            return "Every record has been read, so no test is needed."
         dry = self.labels[::-1].index(True)
         said = (
             f"You advanced {sum(self.labels):,} of {counted(len(self.labels), 'record')}, and "

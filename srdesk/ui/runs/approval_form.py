@@ -49,7 +49,6 @@ class ApprovalForm(QWidget):
         self._cap = dollar_box("Spend at most")
         self._at_once = QSpinBox(minimum=1, maximum=MOST_CONCURRENCY)
         self._at_once.setAccessibleName("Calls at once")
-        self._at_once.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._at_once.setValue(int(settings.recall("calls at once", "4")))
         self._approve = kit.button("", lambda: self.approved.emit(self._cap.value()), "primary")
         self._resume = kit.button("", self.resumed.emit, "primary")

@@ -11,7 +11,6 @@ from srdesk.ui.widgets import dialogs, kit
 def dollar_box(name: str, decimals: int = 2) -> QDoubleSpinBox:
     box = QDoubleSpinBox(prefix="$", decimals=decimals, maximum=1_000_000)
     box.setAccessibleName(name)
-    box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
     box.setMinimumWidth(110)
     return box
 

@@ -49,8 +49,9 @@ class OverviewScreen(Screen):
             kit.STRETCH,
             gap=8,
         )
-        self._spent.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 19)
-        kit.fill(self.body, self._next, (kit.row((paper, 1), side, gap=12), 1))
+        figures = kit.holder(side)
+        figures.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 22)
+        kit.fill(self.body, self._next, (kit.row((paper, 1), figures, gap=12), 1))
 
     def refresh(self, snapshot: Snapshot) -> None:
         standing, spending = snapshot.standing, snapshot.spending

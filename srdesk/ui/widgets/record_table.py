@@ -37,8 +37,8 @@ class RecordTable(Table[int]):
         self.outside: dict[int, Listed] = {}  # rows that are no records of the review
         columns: list[Column[int]] = [
             *before,
-            Column("ID", lambda record: "" if record in self.outside else format_id(record), 6),
-            *[Column[int]("Author", lambda record: self._listed(record).cited, 11)] * with_author,
+            Column("ID", lambda record: "" if record in self.outside else format_id(record), 7),
+            *[Column[int]("Author", lambda record: self._listed(record).cited, 13)] * with_author,
             Column("Title", lambda record: self._listed(record).title),
         ]
         super().__init__(name, [*columns, *after], several=several)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from srdesk.engine.model.settling import Outcome
 from srdesk.engine.model.teams import PacketMerged, VotesImported
-from srdesk.engine.model.text import counted
+from srdesk.engine.model.text import counted, percent
 from srdesk.engine.model.vote import Decision, Stage, Vote
 from srdesk.engine.quality.agreement import between_reviewers
 from srdesk.engine.reports.methods import slots
@@ -93,7 +93,7 @@ def agreement(evidence: Evidence, stage: Stage) -> Sentences:
         f"Of {counted(found.n, UNITS[stage])} with two votes, both reviewers {yes} "
         f"{found.both_advance:,}, only A {found.only_a_advances:,}, only B "
         f"{found.only_b_advances:,}, and {no} {found.both_exclude:,} (observed agreement "
-        f"{found.observed:.1%}, Cohen’s kappa {kappa}, PABAK {found.pabak:.2f})."
+        f"{percent(found.observed)}, Cohen’s kappa {kappa}, PABAK {found.pabak:.2f})."
     )
     conflicts = [each.screened or each.decision for each in outcomes if each.conflict]
     ways = grouped(filter(None, conflicts), _way).items()

@@ -65,7 +65,7 @@ class ExportScreen(Screen):
             marked = "You can export now: the files are marked provisional, with no methods text."
             self._notice.say(f"{now.provisional} {marked}", "warning")
         elif now.unverified:
-            said = "The counts are final, and the methods text says this too."
+            said = "The methods text says so. The counts are final."
             self._notice.say(f"{now.unverified} {said}", "warning")
         else:
             self._notice.say("This stage is complete, and its counts are final.", "good")

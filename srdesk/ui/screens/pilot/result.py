@@ -47,6 +47,8 @@ class ResultPage(Panel):
             self._next, self._amend, self._suggest, self._validate, kit.STRETCH,
             kit.button("Widen the pilot…", self._ask_widening, "link"), self._override,
         )  # fmt: skip
+        for optional in (self._next, self._amend, self._suggest, self._validate):
+            optional.hide()
         report = kit.scrolling(kit.column(self._verdict, self._cards, kit.STRETCH), "Pilot report")
         kit.column((report, 1), actions, on=self)
 

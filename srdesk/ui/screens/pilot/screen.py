@@ -22,9 +22,8 @@ class PilotScreen(Screen):
         self._start = EmptyState(
             "Label a sample first",
             f"The pilot has about {PILOT_SIZE} records: your seed studies, some that look "
-            "eligible, "
-            "and a random spread. You label them offline, without seeing any AI vote. Import all "
-            "your searches first, because the sample is fixed once it is drawn.",
+            "eligible, and a random spread. You label them offline, without seeing any AI vote. "
+            "Import all your searches first, because the sample is fixed once it is drawn.",
             kit.button("Draw the pilot", lambda: session.write(self, draw_pilot), "primary"),
         )
         self._needless = EmptyState(

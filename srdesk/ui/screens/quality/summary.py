@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from srdesk.engine.model.text import counted
+from srdesk.engine.model.text import counted, percent
+from srdesk.engine.quality.agreement import Agreement
 from srdesk.engine.quality.recheck import Group
 from srdesk.engine.quality.seeds import FoundSeed
 from srdesk.engine.quality.sentences import agreement_sentence
@@ -12,7 +13,7 @@ from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Badge, Card, Notice
+from srdesk.ui.widgets.blocks import Badge, Card, Figure, Notice
 
 _MANY = (
     "The recheck advanced many of the random exclusions, so the others cannot be trusted. Read "
@@ -45,6 +46,7 @@ class SummaryPage(Panel):
         kit.clear(self._cards)
         kit.fill(
             self._cards,
+            kit.row(*_figures(standing.agreement)),
             Card(
                 "Agreement between reviewers A and B",
                 kit.label(agreement_sentence(standing.agreement)),
@@ -71,6 +73,16 @@ class SummaryPage(Panel):
         show = partial(self.session.show_records, f"{name}, {verb} by QC", group.advanced)
         links = [kit.button("Read them", show, "link")] if group.advanced else []
         return kit.row((kit.label(said), 1), *links)
+
+
+def _figures(agreement: Agreement) -> list[kit.Item]:
+    observed, kappa, pabak = agreement.observed, agreement.kappa, agreement.pabak
+    return [
+        (Figure("Records with both votes", f"{agreement.n:,}"), 1),
+        (Figure("Observed agreement", "–" if observed is None else percent(observed)), 1),
+        (Figure("Cohen's kappa", "–" if kappa is None else f"{kappa:.2f}"), 1),
+        (Figure("PABAK", "–" if pabak is None else f"{pabak:.2f}"), 1),
+    ]
 
 
 def _seed(seed: FoundSeed, blinds: Blinds) -> kit.Item:

@@ -43,6 +43,8 @@ class VerificationPage(Panel):
                     lambda bound: (
                         f"At most {counted(bound.still_hidden, 'eligible record')} "
                         "can still be hidden"
+                        if bound.still_hidden
+                        else "None can be hidden"
                     ),
                 ),
             ],

@@ -87,7 +87,7 @@ class GridPage(Panel):
             self._switches.addLayout(kit.row(box, (kit.label(question.question), 1), count))
             mark, tone = partial(self._mark, question), partial(self._tone, question)
             columns.append(Column[int](question.id, mark, 2, tone=tone))
-        score = Column[int]("Score", lambda record: self._grid.scores.get(record, ""), 4, True)
+        score = Column[int]("Score", lambda record: self._grid.scores.get(record, ""), 6, True)
         self.table = RecordTable(self.session, "Grid", *columns, before=[score])
         self.table.selectionModel().currentChanged.connect(self._open)
         self._place.addWidget(self.table)

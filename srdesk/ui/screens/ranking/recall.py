@@ -28,7 +28,7 @@ class RecallPage(Panel):
             "Known studies",
             Column("Against", partial(self._ids, "against"), 8),
             Column("Not stated", partial(self._ids, "not_stated"), 10),
-            before=[Column("Rank", lambda record: self._placed[record].rank or "–", 4, True)],
+            before=[Column("Rank", lambda record: self._placed[record].rank or "–", 7, True)],
         )
         name = kit.button("Name the known studies…", self._ask_known)
         left = kit.column(kit.row(*self._figures.values()), (Card("", (self._curve, 1)), 1), name)
