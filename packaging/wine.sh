@@ -41,9 +41,9 @@ patch_wine() {
 windows python/python.exe -m PyInstaller --noconfirm --log-level WARN "Z:$root/packaging/srdesk.spec"
 version=$(cd "$root" && python3 -c 'import srdesk; print(srdesk.__version__)')
 makensis -V2 -DAMD64 -DVERSION="$version" -DSOURCE="$PWD/dist/srdesk" \
-    -DICON="$PWD/build/srdesk/srdesk.ico" -DOUTPUT="$PWD/setup.exe" "$root/packaging/srdesk.nsi"
-du -m setup.exe
+    -DICON="$PWD/build/srdesk/srdesk.ico" -DOUTPUT="$PWD/srdesk-setup.exe" "$root/packaging/srdesk.nsi"
+du -m srdesk-setup.exe
 
 unset WINEPATH  # the installed program must need nothing of the Python that built it
-windows setup.exe /S
+windows srdesk-setup.exe /S
 windows "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/srdesk/srdesk-cli.exe self-test

@@ -1,13 +1,16 @@
 import ipaddress
+import json
 import os
 import socket
 from datetime import timedelta
+from typing import NamedTuple
 
 import keyring
 import pytest
 from hypothesis import HealthCheck, settings
 from keyring.backend import KeyringBackend
 
+from srdesk.cli import main
 from srdesk.engine.store.review import Review
 from tests.support.model_server import ModelServer
 
@@ -101,3 +104,26 @@ def server(monkeypatch):
     scripted = ModelServer()
     yield scripted
     scripted.close()
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs a command, and gives its exit code, its JSON and its standard error."""
+
+    def run(*words):
+        capsys.readouterr()
+        code = main([str(word) for word in words])
+        out, err = capsys.readouterr()
+        listing = words[0] in ("sources", "records", "duplicates")
+        if words[0] == "simulate":
+            return Ran(code, out.split(), err)
+        lines = out.splitlines()
+        return Ran(code, [*map(json.loads, lines)] if listing else json.loads(out or "null"), err)
+
+    return run
+
+
+class Ran(NamedTuple):
+    code: int
+    out: object
+    err: str

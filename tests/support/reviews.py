@@ -6,6 +6,7 @@ from srdesk.engine.model.vote import Verdict, vote_on
 from srdesk.engine.protocols.confirming import confirm
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.protocols.exchange import checked_config
+from srdesk.engine.quality.pilot import override_gate
 from srdesk.engine.screening.voting import Ballot, cast
 from srdesk.engine.store import sources
 from srdesk.engine.store.votes import add_votes
@@ -86,3 +87,25 @@ def person_votes(review, role, codes, reason=""):
     records = sources.read_records(review, review.ledger(), codes)
     ballots = [Ballot(record, verdict(codes[record.id])) for record in records]
     return cast(review, role, ballots, reason=reason)
+
+
+def mixed_studies(count):
+    """For `by_keywords`: of each ten, two advance and one is disputed."""
+    kinds = {0: "Walking", 1: "Walking", 2: "A disputed"}
+    return [study(n, title=f"{kinds.get(n % 10, 'A diet')} trial number {n}") for n in range(count)]
+
+
+def ready_to_screen(review, count=30, citations=None, **config):
+    ids = add_records(review, citations or mixed_studies(count))
+    confirm_protocol(review, **config)
+    override_gate(review, "A test")
+    return ids
+
+
+def decisions(review, stage="ta"):
+    outcomes = review.ledger().outcomes[stage].items()
+    return {record: each.decision.code for record, each in outcomes if each.decision}
+
+
+def expected_codes(count):
+    return {n + 1: "INC" if n % 10 < 3 else "E2" for n in range(count)}

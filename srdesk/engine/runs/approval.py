@@ -29,7 +29,7 @@ def approve(review: Review, estimate: Estimate, cap_usd: float) -> Approval:
             job=job.NAME,
             job_fields=job.model_dump(mode="json"),
             revision=estimate.revision,
-            records=estimate.records,
+            records=estimate.records | estimate.in_open_batches,
             routing=estimate.routing,
             destinations={line.role: line.destination for line in estimate.lines},
             estimated_usd=estimate.expected_usd,

@@ -60,6 +60,7 @@ class Estimate:
     routing: Routing
     records: frozenset[int]
     lines: tuple[Line, ...]
+    in_open_batches: frozenset[int]  # asked about already, but their conflicts are yet to come
 
     @property
     def calls(self) -> int:
@@ -124,7 +125,8 @@ def estimate(review: Review, job: Job, routing: Routing, progress: Progress) -> 
         if wanted:
             route = routing.route(reviewer.seat)
             lines.append(_line(review, ledger, job, role, reviewer, route, wanted, progress))
-    return Estimate(job, job.revision(ledger), routing, records, tuple(lines))
+    lacking = frozenset(record for each in job.missing(review, ledger).values() for record in each)
+    return Estimate(job, job.revision(ledger), routing, records, tuple(lines), lacking - records)
 
 
 def _line(

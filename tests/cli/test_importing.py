@@ -1,0 +1,24 @@
+from tests.support.exports import SWIM, WALK, medline, ris, saved
+
+
+def test_import_creates_the_review_and_sources_lists_each_row(command, tmp_path):
+    review = tmp_path / "new.srdesk"
+    files = (
+        saved(tmp_path / "a.ris", ris([WALK, SWIM])),
+        saved(tmp_path / "b.nbib", medline([WALK])),
+    )
+    assert command("import", review, *files).code == 0
+    rows = command("sources", review).out
+    assert [(row["file"], row["position"], row["record"]) for row in rows] == [
+        ("a.ris", 1, "R00001"), ("a.ris", 2, "R00002"), ("b.nbib", 1, "R00001"),
+    ]  # fmt: skip
+    first = command("records", review).out[0]
+    assert (first["authors"], first["year"], first["pmid"]) == ([*WALK.authors], 2019, "9000")
+    assert (first["decision"], first["pdf"], first["score"]) == (None, None, None)
+    assert command("duplicates", review).out == []
+
+
+def test_a_refused_import_leaves_no_review_behind(command, tmp_path):
+    ran = command("import", tmp_path / "new.srdesk", tmp_path / "absent.ris")
+    assert (ran.code, list(tmp_path.iterdir())) == (1, [])
+    assert "absent.ris" in ran.err
