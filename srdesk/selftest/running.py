@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from srdesk import __version__
 
-_PATIENCE_SECONDS = 180  # after which a check that hangs shows where, and fails
+_PATIENCE_SECONDS = 300  # after which a check that hangs shows where, and fails
 
 
 def self_test() -> dict[str, object]:

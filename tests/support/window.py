@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from srdesk.ui.faults import FaultDialog
 from srdesk.ui.steps import STEPS
+from tests.support.model_server import KEY
 
 PATIENCE = 60_000
 _CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit)
@@ -56,7 +57,10 @@ class User:
             workspace = self.window.workspace
             return not self.window.tasks.running and (not workspace or workspace.session.settled)
 
-        self.qtbot.waitUntil(lambda: bool((until or settled)()), timeout=PATIENCE)
+        # Twice, since a widget that was just made is shown by a later event.
+        self.qtbot.waitUntil(
+            lambda: bool(until() if until else settled() and settled()), timeout=PATIENCE
+        )
         if isinstance(self.dialog, FaultDialog):
             raise AssertionError(self.dialog.report.toPlainText())
 
@@ -124,6 +128,19 @@ class User:
             QApplication.clipboard().setText(text)
             self.press("Del", "Ctrl+V", wait=False)
         self.wait()
+
+    def menu(self, button, entry):
+        (action,) = (
+            a
+            for a in self.find(button, QAbstractButton).menu().actions()
+            if a.text().startswith(entry)
+        )
+        action.trigger()
+        self.wait()
+
+    def approve(self):
+        self.type("API key", KEY)
+        self.click("Approve")
 
     def pick(self, name, choice):
         box = self.find(name, QComboBox)

@@ -1,4 +1,8 @@
+import sys
 import threading
+
+import pytest
+from PySide6.QtWidgets import QTabWidget
 
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.store.review import Review
@@ -40,7 +44,8 @@ def test_every_control_of_every_step_has_a_name_and_takes_the_keyboard(user):
     user.click("Try the demo")
     for step in STEPS:
         user.go(step.key)
-        assert user.unreachable_controls() == [], step.key
+        for _ in each_tab(user):
+            assert user.unreachable_controls() == [], step.key
 
 
 def test_closing_waits_for_a_write_that_was_given(user, review):
@@ -75,3 +80,21 @@ def test_an_expected_error_is_a_message_and_a_bug_is_a_report_without_its_text(u
     assert "KeyError" in user.text()
     assert "secret" not in user.text()
     user.dialog.reject()
+
+
+def each_tab(user):
+    yield
+    for tabs in user.visible(QTabWidget):
+        for place in filter(tabs.isTabEnabled, range(tabs.count())):
+            tabs.setCurrentIndex(place)
+            user.wait()
+            yield
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="offscreen, only Linux has real font sizes")
+def test_every_screen_fits_a_small_display(user):
+    user.click("Try the demo")
+    for step in STEPS:
+        user.go(step.key)
+        for _ in each_tab(user):
+            assert (user.window.width(), user.window.height()) == (1280, 720), step.key

@@ -55,7 +55,10 @@ class Claude:
             max_retries=0,
             timeout=_TIMEOUT,
             open_telemetry=False,
-            http_client=anthropic.DefaultHttpxClient(follow_redirects=False),
+            # Text meant for this computer must not pass through a proxy.
+            http_client=httpx2.Client(trust_env=False)
+            if route.on_this_computer
+            else anthropic.DefaultHttpxClient(follow_redirects=False),
         )
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 
 from srdesk.engine.files.writing import write_whole
 from srdesk.engine.jobs.advice import Unpiloted, record_reason
@@ -106,9 +107,15 @@ class RunPanel(Panel):
         self._save_calls.setVisible(bool(spending.calls))
         self._requote()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not (self._quote or self._quoting):  # the job changed while it was out of view
+            self._requote()
+
     def _requote(self) -> None:
         if self._quoting and self._quoting.running:
             self._quoting.cancel()
+        self._quoting = None
         if self.isVisible() and not self._runner.task:
             job, routing = self.job, self._routing()
 

@@ -77,7 +77,7 @@ def test_a_broken_record_among_thousands_is_kept_and_named(tmp_path):
         (exports.pubmed_xml(BOTH)[:-40].encode(), "line"),
         (b"a,b\n1,2\n", "Title"),
         (
-            b'<?xml version="1.0"?><!DOCTYPE x [<!ENTITY a "a">]><xml><records><record>&a;</record></records>',
+            b'<!DOCTYPE x [<!ENTITY a "a">]><PubmedArticleSet><PubmedArticle>&a;',
             "(?i)entit",
         ),
         (b"<xml><records><record>" + b"<a>" * 5000, "deep|nest"),

@@ -1,5 +1,6 @@
 import json
 import socket
+from contextlib import closing
 from itertools import count
 
 import pytest
@@ -8,6 +9,8 @@ from srdesk.engine.jobs.screening import PilotJob, ScreenJob
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.pricing.prices import PriceNeeded, give_price
+from srdesk.engine.reviewers.claude import Claude
+from srdesk.engine.reviewers.routes import CLAUDE_ADDRESS, Route
 from srdesk.engine.runs.running import sole_run
 from srdesk.engine.runs.spending import read_spending, why_pending, write_calls
 from tests.support.model_server import KEY, Dropped, Error, by_keywords, deciding, run_approved
@@ -204,3 +207,11 @@ def test_an_openai_style_server_gets_smaller_batches(review, server):
     assert (ended.stop, decisions(review)) == ("done", expected_codes(20))
     assert max(len(each.records) for each in server.requests) < 10
     assert review.ledger().outcome(1).a.voter == "local-as-served"
+
+
+def test_the_client_for_the_real_service_follows_no_redirect_and_takes_only_our_key(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:9")
+    with closing(Claude(Route("claude", CLAUDE_ADDRESS), KEY)) as claude:
+        client = claude._client
+        assert (str(client.base_url).rstrip("/"), client.api_key) == (CLAUDE_ADDRESS, KEY)
+        assert not client._client.follow_redirects

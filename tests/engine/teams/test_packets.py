@@ -36,7 +36,7 @@ def packet(review, tmp_path):
         yield opened
 
 
-def test_a_packet_holds_the_records_and_no_vote(packet):
+def test_a_packet_holds_the_records_and_no_vote(review, packet):
     assert (packet.ledger().catalogue.records, packet.ledger().votes_by_source) == ((1, 2, 3), {})
     assert b"excludeE1" in review.path.read_bytes()
     assert b"excludeE1" not in packet.path.read_bytes()

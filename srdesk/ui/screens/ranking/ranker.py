@@ -79,6 +79,7 @@ class Ranker(QObject):
 
         def done(catalogue: object) -> None:
             self._read_for, self._broken = catalogue, False
+            self.state_changed.emit()
 
         def ended() -> None:
             self.reading = None

@@ -132,6 +132,8 @@ class RecordsScreen(Screen):
             return find_records(review, ledger, query, progress)
 
         def found(records: list[int]) -> None:
+            if task is not self._finding:
+                return
             self._finding = None
             self.table.show_records(records)
             self._follow_selection()

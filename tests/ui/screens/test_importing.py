@@ -1,0 +1,47 @@
+from srdesk.engine.dedup.pairs import doubtful_pairs
+from srdesk.engine.store.sources import read_record
+from srdesk.ui.widgets.blocks import DropZone
+from tests.support.exports import SWIM, WALK, ris, saved
+
+
+def drop(user, review, path):
+    user.open(review.path, "import")
+    user.drop(user.visible(DropZone)[0], path)
+
+
+def test_unknown_columns_are_mapped_by_hand(user, review, tmp_path):
+    drop(user, review, saved(tmp_path / "t.csv", "Heading,Gist\nWalking at work,They walked.\n"))
+    if not user.dialog:
+        user.click("Choose columns")
+    user.pick("Title", "Heading")
+    user.pick("Abstract", "Gist")
+    user.dialog.action_button.click()
+    user.wait()
+    user.click("Import 1 record")
+    assert read_record(review, review.ledger(), 1).citation[:2] == (
+        "Walking at work",
+        "They walked.",
+    )
+
+
+def test_a_count_that_differs_from_the_hits_draws_a_warning(user, review, tmp_path):
+    drop(user, review, saved(tmp_path / "a.ris", ris([WALK, SWIM])))
+    user.type("Hits reported", "500")
+    assert "500" in user.text()
+    assert review.ledger().version == 0
+
+
+def test_an_unreadable_file_is_named(user, review, tmp_path):
+    drop(user, review, saved(tmp_path / "diary.ris", "Dear diary"))
+    assert "diary.ris is not in a format" in user.text()
+    assert review.ledger().version == 0
+
+
+def test_one_key_settles_a_doubtful_pair_and_it_can_be_undone(user, review, tmp_path):
+    drop(user, review, saved(tmp_path / "a.ris", ris([WALK, WALK._replace(doi="10.5555/other")])))
+    user.click("Import 2")
+    user.tab("Possible duplicates")
+    user.press("S")
+    assert review.ledger().catalogue.records == (1,)
+    user.click("Undo last answer")
+    assert len(doubtful_pairs(review.ledger())) == 1

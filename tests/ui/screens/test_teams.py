@@ -1,0 +1,122 @@
+from srdesk.engine.teams.setups import choose_setup
+from srdesk.ui.widgets.blocks import DropZone
+from tests.support.exports import saved, table
+from tests.support.reviews import (
+    add_records,
+    both_models_vote,
+    confirm_protocol,
+    decisions,
+    mixed_studies,
+    ready_to_screen,
+    study,
+)
+
+
+def press_each(user, keys):
+    for key in keys:
+        user.press(key)
+
+
+def test_two_people_with_a_packet_and_a_conflict(user, review, tmp_path):
+    add_records(review, [study(1), study(2)])
+    confirm_protocol(review)
+    user.open(review.path, "screening")
+    user.click("Two people")
+    user.type("Your name", "First")
+    user.type("Second reviewer", "Second")
+    user.click("Use this setup")
+    press_each(user, "II")
+    user.tab("Packets")
+    user.will_choose(packet := tmp_path / "packet.srdesk")
+    user.click("Packet for Second")
+
+    user.open(packet)
+    assert "send this file back" in user.text()
+    press_each(user, "I2")
+    user.go("export")
+    assert "This is a screening packet" in user.text()
+
+    user.open(review.path, "screening")
+    user.tab("Packets")
+    user.drop(user.visible(DropZone)[0], packet)
+    assert "2 new votes from Second" in user.text()
+    user.go("quality")
+    assert "the reviewers disagree" in user.text()
+    user.press("U")
+    assert decisions(review) == {1: "INC", 2: "UNC"}
+    assert review.ledger().outcome(2).decision.by == "ADJ"
+    assert user.session.snapshot.standing.complete
+
+
+def test_a_person_with_a_model_sees_its_vote_only_after_their_own(user, review, server):
+    ready_to_screen(review, citations=[study(1, title="A diet")], seats=server.seats())
+    choose_setup(review, "person and model", "Tester")
+    user.open(review.path, "screening")
+    user.tab("AI reviewers")
+    user.approve()
+    user.go("records")
+    user.tab("Votes")
+    assert "Scripted" not in user.text()
+    user.go("screening")
+    user.tab("By hand")
+    user.click("I am Tester")
+    user.press("I")
+    user.go("quality")
+    assert "Scripted as exclude" in user.text()
+
+
+def test_from_a_rayyan_import_to_a_third_opinion(user, review, server, tmp_path):
+    note = 'RAYYAN-INCLUSION: {"First"=>"%s", "Second"=>"Excluded"}'
+    note += " | RAYYAN-EXCLUSION-REASONS: wrong outcome"
+    found = mixed_studies(3)
+    add_records(review, found[:2])
+    confirm_protocol(review, seats=server.seats())
+    notes = [note % vote for vote in ("Included", "Excluded", "Maybe")]
+    user.open(review.path, "screening")
+    user.tab("Packets")
+    user.drop(user.visible(DropZone)[0], saved(tmp_path / "r.csv", table(found, notes=notes)))
+    user.click("Import the votes")
+    assert "no such record" in user.text()
+    assert decisions(review) == {2: "E5"}
+
+    user.go("advice")
+    user.tab("Third opinion")
+    user.click("Go on without it")
+    user.type(user.dialog.windowTitle(), "Advice only")
+    user.dialog.action_button.click()
+    user.wait()
+    user.approve()
+    assert "Third opinion: Include" in user.text()
+    assert decisions(review) == {2: "E5"}
+    user.press("A")
+    assert decisions(review) == {1: "INC", 2: "E5"}
+    assert not review.ledger().outcome(1).decision.by_automation
+
+
+def test_an_audit_lists_its_advances_first(user, review, server):
+    citations = [study(1, title="A diet"), study(2, title="An overlooked trial")]
+    ready_to_screen(review, citations=citations, seats=server.seats())
+    both_models_vote(review, {1: "E2", 2: "E2"})
+    user.open(review.path, "advice")
+    user.tab("Audit")
+    user.approve()
+    user.press("A")
+    assert decisions(review) == {1: "E2", 2: "INC"}
+    user.press("Ctrl+Z")
+    assert decisions(review) == {1: "E2", 2: "E2"}
+
+
+def test_quick_triage_of_selected_and_of_pasted_records(user, review, server):
+    add_records(review, mixed_studies(2))
+    confirm_protocol(review, seats=server.seats())
+    user.open(review.path, "records")
+    user.menu("More", "Quick triage")
+    user.approve()
+    assert "Single-reviewer triage: Include" in user.text()
+    user.click("Paste records")
+    user.type("Records", "Walking in winter\nThey walked.\n\nA diet\nThey ate.")
+    user.click("Use these")
+    user.click("Approve")
+    assert (decisions(review), review.ledger().catalogue.records) == ({}, (1, 2))
+    user.press("A")
+    assert decisions(review) == {3: "INC"}
