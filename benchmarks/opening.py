@@ -1,4 +1,4 @@
-"""The first window beside an empty one, and opening 100,000 screened records."""
+"""The first window beside an empty one; and 100,000 screened records, with the engine loaded."""
 
 import time
 

@@ -10,12 +10,16 @@ from itertools import accumulate
 from pathlib import Path
 
 from srdesk.engine.importing.actions import import_files
-from srdesk.engine.model.record import Citation
+from srdesk.engine.model.record import Citation, Record
+from srdesk.engine.model.vote import Role, Verdict, Vote, vote_on
 from srdesk.engine.quality.pilot import override_gate
+from srdesk.engine.quality.recheck import record_due_draw
 from srdesk.engine.store.review import Review
+from srdesk.engine.store.sources import read_records
+from srdesk.engine.store.votes import add_votes
 from tests.support.deliverables import confirm_exclusions
 from tests.support.exports import ris
-from tests.support.reviews import both_models_vote, confirm_protocol
+from tests.support.reviews import confirm_protocol
 
 FOLDER = Path(tempfile.gettempdir(), "srdesk-benchmarks")
 SIZES = (10_000, 100_000)
@@ -67,6 +71,17 @@ def _build(path: Path, records: int, screened: bool) -> None:
         confirm_protocol(review)
         override_gate(review, "A benchmark")
         if screened:
-            ids = review.ledger().catalogue.records
-            both_models_vote(review, {each: "INC" if each % 20 == 1 else "E2" for each in ids})
+            for role in ("A", "B"):
+                add_votes(
+                    review, [_vote(each, role) for each in read_records(review, review.ledger())]
+                )
+            record_due_draw(review)
             confirm_exclusions(review)
+
+
+def _vote(record: Record, role: Role) -> Vote:
+    said = ("include", "INC") if record.id % 20 == 1 else ("exclude", "E2")
+    verdict = Verdict(*said, record.citation.title, record.citation.abstract[:120])
+    return vote_on(
+        record, verdict, stage="ta", revision=1, role=role, voter="a-model", by_model=True
+    )

@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import gc
 import sys
 import threading
 from pathlib import Path
@@ -30,6 +31,9 @@ def create_app() -> Application:
     # The window takes the interpreter's lock back many times for each frame. With the default
     # 5 ms for each turn, a busy worker would make it stutter.
     sys.setswitchinterval(0.0005)
+    # A large review is a million small objects. By default the collector would walk them all
+    # again and again, and the window stands still while it does.
+    gc.set_threshold(20_000, 200, 100)
     app = Application(sys.argv[:1])
     app.setApplicationName("srdesk")
     app.setApplicationVersion(__version__)

@@ -2,10 +2,9 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.errors import Damaged, UserError
 from srdesk.engine.store.backups import Backup
 from srdesk.engine.store.review import Review
-from srdesk.engine.store.trouble import Damaged
 from srdesk.ui.session import Session
 
 _FIRST_MILLISECONDS = 20_000  # after the first screens have had the disk to themselves

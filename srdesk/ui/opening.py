@@ -1,7 +1,9 @@
 """Getting a review ready to show. It runs on a worker, which also bears the engine's import."""
 
+import gc
 import hashlib
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -30,8 +32,21 @@ def open_for_window(origin: Origin, path: Path, actor: str) -> Opened:
     with ExitStack() as held:
         held.callback(_claim(path).release)
         review = held.enter_context(_review(origin, path, actor))
-        snapshot, size = take_snapshot(review), path.stat().st_size
+        with _collector_resting():
+            snapshot, size = take_snapshot(review), path.stat().st_size
         return Opened(review, snapshot, size, cautions(review), held.pop_all())
+
+
+@contextmanager
+def _collector_resting() -> Iterator[None]:
+    """A ledger holds no cycles, so searching it for garbage only costs time."""
+    gc.unfreeze()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _claim(path: Path) -> FileLock:

@@ -10,8 +10,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from srdesk.engine.files.folders import user_folder
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.store.trouble import Damaged
+from srdesk.engine.model.errors import Damaged, UserError
 from srdesk.ui import settings
 from srdesk.ui.faults import FaultDialog, fault_report, log
 from srdesk.ui.menus import add_menus

@@ -65,6 +65,10 @@ class Catalogue:
 
         for source, record, _, entry in placements:
             previous = record_of.pop(source, None)
+            if previous is None and record is not None and record not in founder:
+                # A new record of one source, as nearly all are, needs no set of members.
+                record_of[source], sources_of[record], founder[record] = record, (source,), source
+                continue
             if previous is not None:
                 members_of(previous).discard(source)
             if record is None:
@@ -75,4 +79,5 @@ class Catalogue:
             record_of[source] = record
             founder.setdefault(record, source)
         sources_of.update((record, tuple(sorted(ids))) for record, ids in members.items() if ids)
-        return Catalogue(record_of, sources_of, founder, merged_at), set(members)
+        touched = members.keys() | (founder.keys() - self.founder.keys())
+        return Catalogue(record_of, sources_of, founder, merged_at), touched

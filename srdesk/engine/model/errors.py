@@ -7,3 +7,7 @@ class UserError(Exception):
 
 class Cancelled(Exception):
     """The person stopped a long task. Whatever it was writing is rolled back."""
+
+
+class Damaged(UserError):
+    """The file is no longer a whole review, or never was one."""

@@ -73,7 +73,7 @@ def _precedence(vote: Vote) -> int:
 
 
 def disagree(a: Vote, b: Vote) -> bool:
-    return a.label != b.label if a.stage == "ft" else a.advances != b.advances
+    return a.label != b.label and (a.stage == "ft" or a.advances != b.advances)
 
 
 def seats_decide(
@@ -90,12 +90,19 @@ def seats_decide(
     if a.advances:
         b_leads = a.label == "unclear" and b.label == "include"
     else:
-        b_leads = policy.code_rank(b.code) < policy.code_rank(a.code)
+        b_leads = a.code != b.code and policy.code_rank(b.code) < policy.code_rank(a.code)
     return Decision("A+B", (b, a) if b_leads else (a, b))
 
 
 def settle(votes: Sequence[Vote], policy: Policy, merged_at: int = 0) -> Outcome:
     """`merged_at` is the ledger entry of the record's latest merge, if it had one."""
+    if len(votes) == 2 and not merged_at:
+        a, b = votes if votes[0].role == "A" else reversed(votes)
+        current = a.revision == b.revision == policy.revision and not (a.withdraws or b.withdraws)
+        if current and a.role == "A" and b.role == "B":
+            # Most records of a large review, and nothing below has anything to do for them.
+            both = seats_decide(a, b, None, policy)
+            return Outcome(a, b, None, None, None, None, None, disagree(a, b), both, None, both)
     counted = [
         vote
         for vote in unwithdrawn(votes)

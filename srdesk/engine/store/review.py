@@ -205,11 +205,17 @@ class Review:
                 return db.execute(query, (seen,))
 
             facts = after(ledger.version, "entries", Entry._fields, "AND detail IS NOT NULL")
+            # As `_make` does, but with no Python call for each of 300,000 rows.
             ledger = ledger.extended(
                 latest[0],
                 list(map(Entry._make, facts)),
-                list(map(Placement._make, after(last_placement, "placements", Placement._fields))),
-                list(map(Vote._make, after(last_vote, "votes", Vote._fields))),
+                list(
+                    map(
+                        partial(tuple.__new__, Placement),
+                        after(last_placement, "placements", Placement._fields),
+                    )
+                ),
+                list(map(partial(tuple.__new__, Vote), after(last_vote, "votes", Vote._fields))),
             )
             self._read = _Read(ledger, *latest[1:])
             return ledger

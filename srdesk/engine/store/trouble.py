@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from srdesk.engine.model.errors import UserError
+from srdesk.engine.model.errors import Damaged, UserError
 
 _READ_ONLY = "is read-only, or its folder is. Work on a copy in a folder that you can write to"
 # Conditions that a person can put right. Any other SQLite error is a bug.
@@ -23,10 +23,6 @@ _ADVICE = {
     sqlite3.SQLITE_READONLY_DBMOVED: "was moved, replaced or deleted while it was open. "
     "Save a copy from the File menu, and go on in that copy",
 }
-
-
-class Damaged(UserError):
-    """The file is no longer a whole review, or never was one."""
 
 
 def refusal(path: Path, code: int) -> UserError:

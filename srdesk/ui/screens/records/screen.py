@@ -115,37 +115,42 @@ class RecordsScreen(Screen):
 
     def _find(self) -> None:
         query = self._filters.query._replace(among=self._among[1] if self._among else None)
-        ledger, is_new = self.session.snapshot.ledger, query != self._asked
-        # During a run, each search would otherwise be dropped for the next.
-        self._outdated = bool(self._finding and self._finding.running and not is_new)
-        if self._outdated:
+        if query == self._asked:
+            self._find_all(query)
             return
         if self._finding:
             self._finding.cancel()
-        self._asked = query
+        self._asked, self._finding = query, None
+        self.table.show_records([])
+        self.purpose.setText("Searching…")
 
         def started(hits: list[int] | None) -> None:
-            if hits is not None and self._finding is task and task.running:
+            if hits and not self.table.rows:
                 self.table.show_records(hits)
+                self.purpose.setText("Searching…")
+            self._find_all(query)
+
+        first = partial(first_hits, ledger=self.session.snapshot.ledger, query=query)
+        self.session.read(self, first, started, topic="hits")
+
+    def _find_all(self, query: Query) -> None:
+        # One at a time: during a run, each search would otherwise be dropped for the next.
+        self._outdated = bool(self._finding and self._finding.running)
+        if self._outdated:
+            return
+        ledger = self.session.snapshot.ledger
 
         def find(review: Review, progress: Progress) -> list[int]:
             return find_records(review, ledger, query, progress)
 
         def found(records: list[int]) -> None:
-            if task is not self._finding:
-                return
-            self._finding = None
-            self.table.show_records(records)
-            self._follow_selection()
-            if self._outdated:
-                self._find()
+            if task is self._finding:
+                self._finding = None
+                self.table.show_records(records)
+                self._follow_selection()
+                if self._outdated:
+                    self._find_all(query)
 
-        if is_new:
-            self.purpose.setText("Searching…")
-            self.table.show_records([])
-            self.session.read(
-                self, partial(first_hits, ledger=ledger, query=query), started, topic="hits"
-            )
         task = self._finding = self.session.work(self, find, found)
 
     def _follow_selection(self) -> None:
