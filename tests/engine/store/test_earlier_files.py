@@ -1,0 +1,70 @@
+"""The files in tests/samples are synthetic, and their AI answers come from the scripted server.
+
+They stand for users' files: never change one. A new format or kind of entry gets a further file.
+"""
+
+import importlib
+import json
+import pkgutil
+import shutil
+
+import pytest
+
+import srdesk.engine
+from srdesk.engine.fulltext.report import read_report
+from srdesk.engine.jobs.registry import job_of
+from srdesk.engine.model.facts import Fact
+from srdesk.engine.runs.facts import RunApproved
+from srdesk.engine.store import calls
+from srdesk.engine.store.review import Review
+from tests.support.processes import ROOT
+from tests.support.reports import QUOTE
+
+SAMPLES = ROOT / "tests" / "samples"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SAMPLES, tmp_path / "samples")
+
+
+def kinds_of_entry():
+    for module in pkgutil.walk_packages(srdesk.engine.__path__, "srdesk.engine."):
+        importlib.import_module(module.name)
+    return {kind.KIND: kind for kind in Fact.__subclasses__()}
+
+
+def test_every_kind_of_entry_is_in_a_sample_and_can_be_read(folder):
+    kinds, found = kinds_of_entry(), set()
+    for path in folder.glob("*.srdesk"):
+        with Review.open(path) as review:
+            log = review.ledger().log
+        found |= {name for name in log.by_kind if log.facts(kinds[name])}
+    assert found == set(kinds)
+
+
+def test_format_1_opens_whole(command, folder):
+    path = folder / "format-1.srdesk"
+    expected = json.loads((folder / "format-1.json").read_text("utf-8"))
+    status = command("status", path).out
+    for stage in ("ta", "ft"):
+        assert status[stage].items() >= expected[stage].items()
+        decided = {
+            r["id"]: r["decision"] and r["decision"]["code"]
+            for r in command("records", path, "--stage", stage).out
+        }
+        assert decided == expected[f"{stage} codes"]
+    assert status["spent_usd"] == expected["spent_usd"]
+    extras = ("--supplement-with", "calls", "--supplement-with", "pdfs")
+    assert (
+        "FT_methods_selection.md"
+        in command("export", path, folder / "out", "--stage", "ft", *extras).out["files"]
+    )
+    assert command("votes", path, folder / "packet-1.srdesk").out["unchanged"] == 2
+    with Review.open(path) as review:
+        ledger = review.ledger()
+        assert all(map(job_of, ledger.log.facts(RunApproved)))
+        assert all(
+            calls.read_request(review, each.call.id).items for each in calls.all_exchanges(review)
+        )
+        assert read_report(review, ledger, 2).anchor(QUOTE).page == 2
