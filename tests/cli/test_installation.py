@@ -5,6 +5,7 @@ import sys
 
 from srdesk.cli import build_parser
 from tests.support.processes import ROOT, start
+from tests.support.reports import RECORDS, advanced, article, saved_pdfs
 
 
 def test_every_command_and_flag_is_documented():
@@ -33,3 +34,12 @@ def test_commands_load_no_qt_and_the_window_no_heavy_library(review):
     status = f"from srdesk.cli import main; main(['status', {str(review.path)!r}])"
     assert not loaded_by(status) & {"PySide6", *heavy}
     assert not loaded_by("import srdesk.ui.app, srdesk.ui.opening, srdesk.ui.workspace") & heavy
+
+
+def test_a_plain_script_can_call_a_command_that_reads_pdfs(review, tmp_path):
+    advanced(review)
+    folder = saved_pdfs(tmp_path / "in", paper=article(RECORDS[0].title))
+    script = tmp_path / "script.py"
+    script.write_text("import sys, srdesk.cli\nsrdesk.cli.main(sys.argv[1:])")
+    out = subprocess.check_output([sys.executable, script, "pdfs", review.path, folder])
+    assert json.loads(out)["files"][0]["record"] == "R00001"

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from srdesk.engine.importing import names, values, vocabulary
 from srdesk.engine.importing.draft import Draft, Part
+from srdesk.engine.model.languages import language_name
 from srdesk.engine.model.record import Citation, Row
 
 T = TypeVar("T")
@@ -39,7 +40,7 @@ def clean(draft: Draft) -> Row:
         pages=values.pages(first("pages"), first("last_page"))
         or values.number(first("article_number")),
         types=_types(given("types"), values.plain(first("kind"))),
-        language="; ".join(_distinct(map(vocabulary.language, _languages(given("language"))))),
+        language="; ".join(_distinct(map(language_name, _languages(given("language"))))),
         keywords=_distinct(filterfalse(_OWN_DECISION.fullmatch, _keywords(given("keywords")))),
         url=_first(values.url, links) or "",
     )

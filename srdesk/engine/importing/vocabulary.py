@@ -1,4 +1,4 @@
-"""Codes for languages and publication types, as words that a reviewer can read."""
+"""Codes for publication types, as words that a reviewer can read."""
 
 import re
 
@@ -6,19 +6,6 @@ from rispy.config import TYPE_OF_REFERENCE_MAPPING
 
 JOURNAL_ARTICLE = "Journal Article"
 
-_LANGUAGE_CODES = {
-    "Arabic": "ar ara", "Bulgarian": "bg bul", "Chinese": "zh chi zho", "Croatian": "hr hrv",
-    "Czech": "cs cze ces", "Danish": "da dan", "Dutch": "nl dut nld", "English": "en eng",
-    "Finnish": "fi fin", "French": "fr fre fra", "German": "de ger deu", "Greek": "el gre ell",
-    "Hebrew": "he heb", "Hungarian": "hu hun", "Icelandic": "is ice isl", "Indonesian": "id ind",
-    "Italian": "it ita", "Japanese": "ja jpn", "Korean": "ko kor", "Lithuanian": "lt lit",
-    "Norwegian": "no nor", "Persian": "fa per fas", "Polish": "pl pol", "Portuguese": "pt por",
-    "Romanian": "ro rum ron", "Russian": "ru rus", "Serbian": "sr srp", "Slovak": "sk slo slk",
-    "Slovenian": "sl slv", "Spanish": "es spa", "Swedish": "sv swe", "Thai": "th tha",
-    "Turkish": "tr tur", "Ukrainian": "uk ukr", "": "und",
-}  # fmt: skip
-_LANGUAGES = {code: name for name, codes in _LANGUAGE_CODES.items() for code in codes.split()}
-_REGION = re.compile(r"(?<=^[a-z]{2})[-_][a-z]{2}$")
 
 # RIS, Web of Science, BibTeX and Zotero.
 _KIND_CODES = {
@@ -45,10 +32,6 @@ _TYPES_IN_NOTES = re.compile(
     r"|(?:Systematic )?Review|Conference (?:Abstract|Paper)|Meeting Abstract)$",
     re.MULTILINE,
 )
-
-
-def language(text: str) -> str:
-    return _LANGUAGES.get(_REGION.sub("", text.lower()), text)
 
 
 def kind(code: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from srdesk.engine.model.languages import language_name
 from srdesk.engine.model.record import Citation
 from srdesk.engine.model.text import letters
 
@@ -32,14 +33,6 @@ ADDRESS_CLUES = (
     *("note to", "note for", "message to", "message for", "attention to", "attention for"),
     *("instruction", "instructions", "ai", "llm", "language model"),
 )
-# Where a language's code is not the start of its English name.
-_CODES = {
-    "es": "spanish", "de": "german", "deu": "german", "fra": "french", "nl": "dutch",
-    "nld": "dutch", "zh": "chinese", "zho": "chinese", "jpn": "japanese", "pt": "portuguese",
-    "pl": "polish", "tr": "turkish", "sv": "swedish", "fa": "persian", "fas": "persian",
-    "cs": "czech", "ces": "czech", "el": "greek", "ell": "greek", "rum": "romanian",
-    "ron": "romanian", "srp": "serbian", "hrv": "croatian",
-}  # fmt: skip
 _UNKNOWN_LANGUAGE = ("", "und", "undetermined", "undefined", "unknown", "unspecified")
 
 
@@ -56,8 +49,7 @@ def address_to_reviewers(citation: Citation) -> str:
 
 
 def _language_key(name: str) -> str:
-    bare = letters(re.sub(r"^(\w\w)[-_]\w\w$", r"\1", name.strip()))
-    return _CODES.get(bare, bare)
+    return letters(language_name(name.strip()))
 
 
 def outside_languages(language: str, allowed: Sequence[str]) -> bool:

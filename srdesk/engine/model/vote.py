@@ -21,6 +21,12 @@ ROLE_NAMES: dict[Role, str] = {
     "VERIFY": "Verification",
     "OVERRIDE": "Override",
 }
+DECIDERS = {
+    "A+B": "both reviewers",
+    "ADJ": "the adjudicator",
+    "LIBERAL": "one reviewer, under the liberal policy",
+    "QC": "the QC reviewer",
+}
 UNNAMED_PERSON = "HUMAN"
 
 

@@ -2,12 +2,14 @@
 
 import multiprocessing
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from types import ModuleType
 from typing import Any, Literal
 
 from srdesk.engine.model.errors import UserError
@@ -101,7 +103,7 @@ class PdfProcess:
         ours, theirs = context.Pipe()
         child = context.Process(target=self._serve, args=(theirs,), name="srdesk PDF", daemon=True)
         with suppress(EOFError, OSError):
-            with theirs:
+            with theirs, _main_module_hidden():
                 child.start()
             self._running = child, ours
             if ours.poll(_SECONDS_TO_START):
@@ -116,6 +118,16 @@ class PdfProcess:
             child.kill()
             child.join()
             connection.close()
+
+
+@contextmanager
+def _main_module_hidden() -> Iterator[None]:
+    """Or the child would run the script that called srdesk all over again."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 # One for the whole program. It holds only open files, which it is given again whenever it asks.

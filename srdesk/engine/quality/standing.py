@@ -44,10 +44,6 @@ class Standing:
         return sum(self.excluded_by_code.values())
 
     @property
-    def excluded_by_people(self) -> int:
-        return self.excluded - self.excluded_by_automation
-
-    @property
     def held_back(self) -> frozenset[int]:
         """Exclusions that keep their decision, but count as pending until QC is done with them."""
         return frozenset((*self.recheck.awaiting, *self.flagged))

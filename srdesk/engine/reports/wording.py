@@ -7,19 +7,13 @@ from typing import TypeVar
 from srdesk.engine.files.writing import printable
 from srdesk.engine.model.record import Record, format_id
 from srdesk.engine.model.text import letters
-from srdesk.engine.model.vote import ROLE_NAMES, UNNAMED_PERSON, Decision, Vote
+from srdesk.engine.model.vote import DECIDERS, ROLE_NAMES, UNNAMED_PERSON, Decision, Vote
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 _MARKDOWN = re.compile(r"[\\`*<>|#~$\[\]]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LONGEST_KEY_NAME = 30
-_DECIDERS = {
-    "A+B": "both reviewers",
-    "ADJ": "the adjudicator",
-    "LIBERAL": "one reviewer, under the liberal policy",
-    "QC": "the QC reviewer",
-}
 
 
 def one_line(text: str) -> str:
@@ -68,9 +62,9 @@ def decided_by(decision: Decision) -> str:
     """'A+B: both reviewers (Kim and AI model x)', or 'Kim (override)'."""
     names = listed(list(dict.fromkeys(map(voter_name, decision.votes))))
     lead = decision.votes[0]
-    if lead.voter == decision.by or decision.by not in _DECIDERS:
+    if lead.voter == decision.by or decision.by not in DECIDERS:
         return f"{names} ({ROLE_NAMES[lead.role][0].lower()}{ROLE_NAMES[lead.role][1:]})"
-    return f"{decision.by}: {_DECIDERS[decision.by]} ({names})"
+    return f"{decision.by}: {DECIDERS[decision.by]} ({names})"
 
 
 def citation_key(record: Record) -> str:

@@ -35,7 +35,8 @@ _RAYYAN_LABELS: dict[str, Label] = {
 _COVIDENCE_REASON = re.compile(r"Exclusion reason:([^;\n]*)", re.IGNORECASE)
 _ASREVIEW_COLUMNS = ("asreview_label", "included", "label_included")
 _ASREVIEW_NOTE = re.compile(r"\bASReview_(ir)?relevant\b", re.IGNORECASE)
-_ASREVIEW_LABELS: dict[str, Label | None] = {"1": "include", "0": "exclude", "-1": None, "": None}
+_ASREVIEW_LABELS: dict[str, Label] = {"1": "include", "0": "exclude"}
+_UNSEEN = ("", "-1", "NaN", "NA")  # as ASReview, pandas and R write it
 
 
 class ListNeeded(UserError):
@@ -139,6 +140,6 @@ def _asreview(row: Row, column: str, text: str) -> Label | None:
         note = _ASREVIEW_NOTE.search(text)
         return None if note is None else "exclude" if note[1] else "include"
     value = re.sub(r"[.,]0+$", "", dict(row.original).get(column, "").strip())
-    if value not in _ASREVIEW_LABELS:
+    if value not in (*_ASREVIEW_LABELS, *_UNSEEN):
         raise ValueError(f"{column} is “{value[:40]}”, not 1, 0 or empty")
-    return _ASREVIEW_LABELS[value]
+    return _ASREVIEW_LABELS.get(value)

@@ -65,10 +65,6 @@ class RecordTable(Table[int]):
             self._fetch()
             self.chosen.emit()
 
-    def choose(self, record: int) -> None:
-        if record in self.rows:
-            self.selectRow(self.rows.index(record))
-
     def step(self, by: int = 1) -> None:
         self.selectRow(min(max(self.currentIndex().row() + by, 0), len(self.rows) - 1))
 

@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.vote import ROLE_NAMES, Label, Role, Verdict, Vote
+from srdesk.engine.model.vote import DECIDERS, ROLE_NAMES, Label, Role, Verdict, Vote
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Badge, Card
 
 LABEL_TONES: dict[Label, Tone] = {"include": "good", "unclear": "warning", "exclude": "bad"}
-_DECIDERS = {"A+B": "both reviewers", "ADJ": "the adjudicator", "LIBERAL": "the liberal policy"}
 _SIDE_BY_SIDE = 3
 _LONGEST_QUOTE = 140  # the whole of it is lit in the record
 
@@ -33,7 +32,7 @@ def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
         if outcome.unchecked_exclusion:
             return "Pending: the AI excludes it on a scan, which a person must check."
         return "Pending: the reviewers disagree." if outcome.conflict else "Pending."
-    by = "the QC reviewer" if decision.by == "QC" else _DECIDERS.get(decision.by, decision.by)
+    by = DECIDERS.get(decision.by, decision.by)
     said = f"{label_text(decision.votes[0], protocol)}, by {by}"
     if outcome.replaced:
         said += f", in place of {label_text(outcome.replaced.votes[0])}"
