@@ -98,3 +98,9 @@ def test_an_unknown_vote_refuses_the_file(votes, review, tmp_path):
     )
     assert "record 2" in votes(path).err
     assert decisions(review) == {}
+
+
+def test_another_publication_with_the_same_title_gets_no_vote(votes, review, tmp_path):
+    namesake = STUDIES[1]._replace(authors=("Other, B.",))
+    out = votes(saved(tmp_path / "v.csv", table([STUDIES[0], namesake], notes=NOTES[:2]))).out
+    assert (len(out["unmatched"]), decisions(review)) == (1, {1: "INC"})

@@ -13,6 +13,8 @@ from srdesk.engine.store.sources import read_records
 def deciding_role(ledger: Ledger, record: int, person: str, verdict: Verdict, stage: Stage) -> Role:
     """A reviewer's word is their seat's vote until the seats have spoken, so both get a say."""
     outcome, protocol = ledger.outcome(record, stage), ledger.confirmed_protocol(stage)
+    if outcome.merge_clash or outcome.replaced or outcome.qc_flagged:
+        return "OVERRIDE"  # a seat's vote could not change these
     if owed := owed_seat(ledger, record, person, stage):
         return owed
     if not (outcome.override or (outcome.a and outcome.b)):

@@ -1,5 +1,6 @@
 """Which record a row from another tool is. A doubtful row is listed, never guessed."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from rapidfuzz import fuzz
@@ -12,6 +13,7 @@ from srdesk.engine.store.review import Review
 from srdesk.engine.store.sources import identifiers, read_sources
 from srdesk.engine.teams.other_tools import VotedRow
 
+_FIRST_PAGE = re.compile(r"\d+")
 _TELLING: tuple[Callable[[Citation], object], ...] = (
     lambda each: letters(each.title),
     lambda each: each.doi,
@@ -74,4 +76,11 @@ def _agrees(first: Citation, second: Citation) -> bool:
         # One DOI can cover all the abstracts of a meeting.
         titles = letters(first.title), letters(second.title)
         return not all(titles) or fuzz.partial_ratio(*titles) >= 85
-    return not (first.year and second.year) or abs(first.year - second.year) <= 1
+    # Only the title is shared, as it is by a meeting's abstract and its article.
+    pages = [_FIRST_PAGE.findall(each.pages)[:1] for each in (first, second)]
+    names = [{letters(name.partition(",")[0]) for name in each.authors} for each in (first, second)]
+    return not (
+        (first.year and second.year and abs(first.year - second.year) > 1)
+        or (all(pages) and pages[0] != pages[1])
+        or (all(names) and not any(a in b or b in a for a in names[0] for b in names[1]))
+    )

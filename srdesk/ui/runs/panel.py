@@ -64,7 +64,8 @@ class RunPanel(Panel):
             )
         )  # fmt: skip
         self._remedy = kit.button("", self._apply_remedy)
-        self._notice = Notice("", "info", self._remedy)
+        self._to_pilot = kit.button("Go to Pilot", partial(session.go, "pilot"), "primary")
+        self._notice = Notice("", "info", self._remedy, self._to_pilot)
         self._failed = Notice("", "warning", kit.button("Decide them", self._show_failed))
         self._form, self._paste = ApprovalForm(), PasteForm(session, job)
         self._bar, self._limit = TaskBar("Pause"), kit.label(kind="muted")
@@ -166,6 +167,7 @@ class RunPanel(Panel):
             ModelRetired: "Go to Protocol",
         }
         remedy = next((text for kind, text in remedies.items() if isinstance(refusal, kind)), "")
+        self._to_pilot.setVisible(isinstance(refusal, GateShut))
         self._remedy.setText(remedy)
         self._remedy.setVisible(bool(remedy))
         if quote is None:

@@ -65,8 +65,8 @@ class PdfView(QAbstractScrollArea):
 
     @property
     def page(self) -> int:
-        """The one in the middle of the view, from 0."""
-        return self._page_at(self.verticalScrollBar().value() + self.viewport().height() / 2)
+        """The one a third of the way down the view, where a lit passage is put. From 0."""
+        return self._page_at(self.verticalScrollBar().value() + self.viewport().height() / 3)
 
     def go_to_page(self, page: int) -> None:
         self.light(())

@@ -1,5 +1,7 @@
 import pytest
 
+from srdesk.engine.model.vote import Verdict
+from srdesk.engine.screening.deciding import decide_records
 from srdesk.engine.screening.finding import Query, find_records
 from srdesk.engine.screening.history import record_history
 from srdesk.engine.screening.marks import correct_record, tag_records
@@ -69,3 +71,11 @@ def test_the_history_hides_a_vote_until_the_person_has_cast_theirs(review, find)
     assert "test-model" not in voters()
     person_votes(review, "A", {1: "INC"})
     assert voters() == ["Tester", "test-model", "Tester"]
+
+
+def test_a_lone_reviewers_word_wins_over_an_advance_in_the_recheck(review, find):
+    choose_setup(review, "one person", "Tester")
+    person_votes(review, "A", {1: "E1"})
+    model_votes(review, "QC", {1: "INC"})
+    decide_records(review, [1], Verdict("exclude", "E2"))
+    assert review.ledger().outcome(1).decision.code == "E2"

@@ -158,3 +158,16 @@ def test_qc_advances_a_record_and_a_person_verifies(user, review, server):
         user.press("I")
     assert "found 1 eligible" in user.text()
     assert decisions(review) == {1: "INC", 2: "INC", 3: "INC"}
+
+
+def test_the_form_keeps_what_is_typed_and_the_order_of_the_codes(user, review):
+    user.open(review.path, "protocol")
+    user.click("Start from a template")
+    user.type("Question", "Does walking help <b>adults</b>?")
+    user.tab("Codes")
+    user.click("Move down")
+    user.open(review.path, "protocol")
+    text = user.find("The text that reviewers get").toPlainText()
+    assert "Does walking help <b>adults</b>?" in text
+    assert text.index("eligible population") < text.index("original research")
+    assert "Write the criteria" in user.text()

@@ -16,7 +16,7 @@ def test_a_bulk_decision_on_a_search_can_be_undone(user, review, records):
     assert (records.rows, decisions(review)) == ([3, 13], expected_codes(20))
     user.menu("More", "Select all")
     user.click("Exclude E5")
-    user.click("Decide them all")
+    user.click("Decide")
     assert [decisions(review)[record] for record in (3, 13)] == ["E5", "E5"]
     user.tab("History")
     assert "Override: exclude E5" in user.text()
@@ -44,3 +44,10 @@ def test_a_refused_correction_keeps_what_was_typed(user, records):
     user.click("Save the correction")
     assert user.dialog is None
     assert "A pasted abstract." in user.text()
+
+
+def test_a_stray_digit_excludes_nothing(user, review, records):
+    records.setFocus()
+    user.press("2")
+    user.click("Cancel")
+    assert decisions(review) == expected_codes(20)

@@ -19,6 +19,8 @@ class CodesPage(QWidget):
         self._form = form
         self.list = QListWidget()
         self.list.setAccessibleName("Exclusion codes")
+        # Before its rows are measured, or they are laid out without their padding.
+        self.list.ensurePolished()
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._boxes = {field: kit.line_edit(name) for field, name in _FIELDS}

@@ -106,5 +106,15 @@ def _policies(form: Binding[Form]) -> list[kit.Item]:
             (kit.field(disagree, form.choice("conflict_policy", disagree, _CONFLICTS)), 1),
             (kit.field(found, form.choice("qc_policy", found, _QC)), 1),
         ),
-        kit.row(*((kit.field(box.accessibleName(), box), 1) for box in (sample, unclear))),
+        kit.row(
+            *(
+                (
+                    kit.column(
+                        kit.label(box.accessibleName(), "strong"), kit.row(box, kit.STRETCH), gap=3
+                    ),
+                    1,
+                )
+                for box in (sample, unclear)
+            )
+        ),
     ]

@@ -61,7 +61,7 @@ class RecordsScreen(Screen):
         self._history.redone.connect(lambda each: self._last.setText(each.description))
         self.table.chosen.connect(self._follow_selection)
         kit.shortcut(self, QKeySequence.StandardKey.SelectAll, self.table.selectAll)
-        self.setFocusProxy(self.table)
+        self.setFocusProxy(self._filters.words)
 
     def _lay_out(self) -> None:
         more = kit.button("More")
@@ -189,11 +189,12 @@ class RecordsScreen(Screen):
             detail.annotations.save()
         said = f"{label_text(verdict)}: {_named(records)}"
         change = casting(lambda review, _: decide_records(review, records, verdict))
-        if len(records) == 1:
+        # A year that is typed with the focus in the table must not exclude a study.
+        if len(records) == 1 and label != "exclude":
             self._do(said, change)
         else:
-            message = "This is recorded as your own decision on each of them. You can undo it."
-            dialogs.confirm(self, said, message, "Decide them all", partial(self._do, said, change))
+            message = "This is recorded as your own decision. You can undo it."
+            dialogs.confirm(self, said, message, "Decide", partial(self._do, said, change))
 
     def _ask_tag(self, removed: bool) -> None:
         records, verb = self.table.selected, "Remove the tag" if removed else "Tag"

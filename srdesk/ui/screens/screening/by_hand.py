@@ -84,7 +84,9 @@ class HandPage(Panel):
 
     def _start(self, seat: Role, records: list[int]) -> None:
         self.desk.set_queue(records, seat)
-        self._pages.setCurrentWidget(self.desk)
+        if self._pages.currentWidget() is not self.desk:
+            self._pages.setCurrentWidget(self.desk)
+            self.desk.setFocus()
         self._learn()
 
     def _learn(self) -> None:
