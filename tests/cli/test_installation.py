@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -41,5 +42,8 @@ def test_a_plain_script_can_call_a_command_that_reads_pdfs(review, tmp_path):
     folder = saved_pdfs(tmp_path / "in", paper=article(RECORDS[0].title))
     script = tmp_path / "script.py"
     script.write_text("import sys, srdesk.cli\nsrdesk.cli.main(sys.argv[1:])")
-    out = subprocess.check_output([sys.executable, script, "pdfs", review.path, folder])
+    out = subprocess.check_output(
+        [sys.executable, script, "pdfs", review.path, folder],
+        env={**os.environ, "PYTHONPATH": str(ROOT)},
+    )
     assert json.loads(out)["files"][0]["record"] == "R00001"

@@ -119,3 +119,28 @@ def test_copy_and_paste_needs_no_key(user, review, qapp):
         )
         user.click("Check and save")
     assert user.session.snapshot.standing.included == 2
+
+
+def test_a_batch_is_collected_when_the_review_is_opened_again(user, review, server):
+    ready_to_screen(review, 30, seats=server.seats())
+    server.batches_end = False
+    user.open(review.path, "screening")
+    user.pick("Send by", "Claude batch")
+    user.type("API key", KEY)
+    user.click("Approve", wait=False)
+    user.wait(lambda: server.batches)
+    user.window.close_review()
+    user.wait()
+    assert review.ledger().votes_by_source == {}
+    server.batches_end = True
+    user.open(review.path)
+    assert user.session.snapshot.standing.undecided == 0
+    assert sum(len(each.records) for each in server.requests) == 63
+
+
+def test_a_retired_model_names_the_way_forward(user, review, server):
+    ready_to_screen(review, 2, seats=server.seats(), models={"A": "claude-sonnet-4-5"})
+    user.open(review.path, "screening")
+    assert "is retired" in user.text()
+    user.click("Go to Protocol")
+    assert user.window.workspace.step == "protocol"

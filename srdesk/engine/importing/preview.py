@@ -136,7 +136,8 @@ def _read(unread: FilePreview, content: bytes, reading: Reading, progress: Progr
         sampled = chunk[:: max(1, len(chunk) // _SAMPLED_FOR_DATABASE)]
         databases.update(database_of(each.parts.get("origin", ())) for each in sampled)
         packed.append(zlib.compress(pickle.dumps(rows), level=1))
-        progress.checkpoint(f"Reading {reading.name}", position() // 1024, len(content) // 1024)
+        done, total = position() // 1024, len(content) // 1024
+        progress.checkpoint(f"Reading {reading.name}, in kilobytes", done, total)
     if not records:
         raise UserError(f"{reading.name} holds no records. Check that the export finished.")
     if without_abstract == records:

@@ -3,7 +3,7 @@ import pytest
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.protocols.revisions import Rescreen
 from srdesk.engine.quality.pilot import ReasonNeeded, note_shown, override_gate, read_pilot
-from srdesk.engine.quality.pilot_draw import draw_pilot
+from srdesk.engine.quality.pilot_draw import draw_pilot, draw_validation_sample
 from srdesk.engine.quality.standing import read_standing
 from srdesk.engine.quality.verification import (
     plan_verification,
@@ -120,3 +120,34 @@ def test_a_find_in_verification_advances_it_and_the_sample_can_be_widened(review
     assert (now.bound.found, now.bound.exclusions, decisions(review)[first]) == (1, 300, "INC")
     widen_verification(review)
     assert set(sample) < set(read_verification(review, review.ledger()).sample)
+
+
+def test_records_used_for_tuning_no_longer_count_towards_sensitivity(review):
+    assert piloted(review, ["INC", "INC", "E1"], ["INC", "E1", "E1"]).sensitivity("random") == (
+        1,
+        2,
+    )
+    note_shown(review)
+    confirm_protocol(review, AMENDED, reason="Clearer")
+    fresh = add_records(review, [study(7), study(8)])
+    draw_validation_sample(review, 2)
+    person_votes(review, "PILOT", dict.fromkeys(fresh, "INC"))
+    both_models_vote(review, dict.fromkeys((1, 2, 3, *fresh), "INC"))
+    pilot = read_pilot(review, review.ledger())
+    assert (pilot.passed, pilot.sensitivity("random"), pilot.sensitivity("tuning")) == (
+        True,
+        (2, 2),
+        (2, 2),
+    )
+
+
+def test_the_pilot_points_out_patterns(command, review):
+    ids = add_records(review, mixed_studies(100))
+    confirm_protocol(review, expected_unclear_percent=2)
+    draw_pilot(review)
+    person_votes(review, "PILOT", dict.fromkeys(ids, "E2"))
+    model_votes(review, "A", {n: "UNC" if n <= 40 else "E2" for n in ids})
+    model_votes(review, "B", {n: "UNC" if n <= 30 else "E3" if n <= 40 else "E2" for n in ids})
+    model_votes(review, "ADJ", dict.fromkeys(range(31, 41), "UNC"))
+    said = " ".join(map(str, command("pilot", review.path).out["patterns"]))
+    assert all(words in said for words in ("E3", "E2", "E5", "unclear"))

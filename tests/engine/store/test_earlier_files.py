@@ -25,7 +25,7 @@ SAMPLES = ROOT / "tests" / "samples"
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(SAMPLES, tmp_path / "samples")
+    return shutil.copytree(SAMPLES, tmp_path / "samples", copy_function=shutil.copyfile)
 
 
 def kinds_of_entry():
