@@ -2,9 +2,11 @@
 
 import time
 
+from PySide6.QtCore import QEventLoop
+
 from benchmarks.measuring import cost_of, megabytes
 from benchmarks.synthetic import review_of
-from benchmarks.window import close, run_until, settle, show_window
+from benchmarks.window import close, settle, show_window
 
 EMPTY = "from PySide6 import QtWidgets as q; app = q.QApplication(); w = q.QMainWindow(); w.show()"
 OURS = "import srdesk.cli; from srdesk.ui.app import *; app = create_app(); w = show_window(app)"
@@ -17,9 +19,11 @@ def main() -> None:
     )
     print(f"first window {ours:.2f} s, {ours / empty:.1f} times an empty one")
     path, window = review_of(100_000, screened=True), show_window()
-    started = time.perf_counter()
+    loop, started = QEventLoop(), time.perf_counter()
+    # Not by polling, which would take turns away from the thread that is measured.
+    window.review_shown.connect(lambda shown: loop.quit() if shown else None)
     window.open_review(path)
-    run_until(lambda: window.workspace)
+    loop.exec()
     took = time.perf_counter() - started
     settle(window)
     print(f"open in {took:.2f} s, at most {megabytes(field='VmHWM'):.0f} MB")
