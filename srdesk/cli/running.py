@@ -77,6 +77,7 @@ def _job(review: "Review", args: argparse.Namespace) -> "Job":
 def _run(args: argparse.Namespace) -> int:
     from srdesk.engine.model.record import format_id
     from srdesk.engine.pricing.prices import PriceNeeded
+    from srdesk.engine.quality.pilot import GateShut, ReasonNeeded
     from srdesk.engine.reviewers.keys import require_key
     from srdesk.engine.reviewers.routes import Routing
     from srdesk.engine.runs.approval import approve
@@ -101,6 +102,8 @@ def _run(args: argparse.Namespace) -> int:
                 approval = approve(review, estimated, args.approve)
         except PriceNeeded as error:
             raise UserError(f"{error} Use: srdesk price REVIEW MODEL INPUT OUTPUT") from None
+        except (GateShut, ReasonNeeded) as error:
+            raise UserError(f"{error} To go on without it, add --pilot-override REASON.") from None
         with _pausing_on_interrupt(progress) as abandon:
             ended = run_job(
                 review, job, approval, progress, concurrency=args.concurrency, abandon=abandon

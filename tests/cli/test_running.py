@@ -29,7 +29,8 @@ def test_without_approval_there_is_an_estimate_and_no_request(run, review, serve
     code, estimate, _ = run("screen", "--pilot-override", "A look")
     assert (code, estimate["records"], server.paths) == (0, 30, [])
     assert review.ledger().version == version
-    assert run("screen", "--approve", 5).code == 1
+    refused = run("screen", "--approve", 5)
+    assert (refused.code, "--pilot-override" in refused.err, server.paths) == (1, True, [])
     assert run("screen", "--approve", estimate["usd"], "--pilot-override", "Go on").code == 0
 
 
