@@ -1,16 +1,12 @@
 """Getting a review ready to show. It runs on a worker, which also bears the engine's import."""
 
 import gc
-import hashlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from filelock import FileLock, Timeout
-
-from srdesk.engine.files.folders import user_folder
-from srdesk.engine.model.errors import UserError
+from srdesk.engine.files.locks import claimed
 from srdesk.engine.store.cautions import cautions
 from srdesk.engine.store.copying import restore
 from srdesk.engine.store.review import Review
@@ -30,7 +26,11 @@ class Opened(NamedTuple):
 
 def open_for_window(origin: Origin, path: Path, actor: str) -> Opened:
     with ExitStack() as held:
-        held.callback(_claim(path).release)
+        # Two windows would write over each other's drafts.
+        refusal = (
+            f"{path.name} is already open in another srdesk window. Go on there, or close it first."
+        )
+        held.enter_context(claimed(path, "window", refusal))
         review = held.enter_context(_review(origin, path, actor))
         with _collector_resting():
             snapshot, size = take_snapshot(review), path.stat().st_size
@@ -47,19 +47,6 @@ def _collector_resting() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-def _claim(path: Path) -> FileLock:
-    """Two windows would write over each other's drafts. A crash lets go of the lock."""
-    name = hashlib.sha256(bytes(path.resolve())).hexdigest()
-    lock = FileLock(user_folder("locks") / f"window {name}", timeout=0, thread_local=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise UserError(
-            f"{path.name} is already open in another srdesk window. Go on there, or close it first."
-        ) from None
-    return lock
 
 
 def _review(origin: Origin, path: Path, actor: str) -> Review:

@@ -15,6 +15,7 @@ from srdesk.ui.snapshot import Snapshot, take_snapshot
 from srdesk.ui.tasks import Failed, Task, Tasks
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import dialogs
+from srdesk.ui.widgets.blocks import Notice
 
 T = TypeVar("T")
 
@@ -137,6 +138,17 @@ class Session(QObject):
 
     def report(self, error: Exception) -> None:
         self.failed.emit(error)
+
+    def refusing_in(self, notice: Notice) -> Failed:
+        """A refusal is shown beside what was typed. A bug is reported as anywhere else."""
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, UserError):
+                notice.say(str(error), "bad")
+            else:
+                self.report(error)
+
+        return failed
 
     def go(self, step: str) -> None:
         self.step_wanted.emit(step)

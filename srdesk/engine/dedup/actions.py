@@ -39,7 +39,6 @@ def place_new_sources(
 
 
 def _candidates(review: Review, ids: Sequence[int], progress: Progress) -> Iterator[Candidate]:
-    for done, source in enumerate(sources.read_sources(review, ids)):
-        if done % _BETWEEN_CHECKPOINTS == 0:
-            progress.checkpoint("Looking for duplicates", done, len(ids))
+    read = sources.read_sources(review, ids)
+    for source in progress.over("Looking for duplicates", read, len(ids), _BETWEEN_CHECKPOINTS):
         yield Candidate(fingerprint(source.citation), source.id, Profile(source.citation))

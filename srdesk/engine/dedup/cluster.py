@@ -66,9 +66,7 @@ def match(
         (a, b) for a, b in block.candidates(profiles, progress) if not (records[a] and records[b])
     ]
     links = []
-    for done, (a, b) in enumerate(pairs):
-        if done % _BETWEEN_CHECKPOINTS == 0:
-            progress.checkpoint("Comparing similar records", done, len(pairs))
+    for a, b in progress.over("Comparing similar records", pairs, len(pairs), _BETWEEN_CHECKPOINTS):
         verdict = groups.verdict(a, b)
         if verdict.sure or verdict.doubtful:
             links.append(_Link(verdict, a, b))

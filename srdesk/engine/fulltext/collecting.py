@@ -20,7 +20,7 @@ from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.pages import Page
 from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.record import format_id, parse_id
+from srdesk.engine.model.record import format_id
 from srdesk.engine.model.shelf import Attachment, Matched, PdfStored
 from srdesk.engine.pdf.reading import Pdf
 from srdesk.engine.store.pdfs import add_pdf, pdf_pages
@@ -75,7 +75,7 @@ def read_map(path: Path, ledger: Ledger, files: Sequence[Path]) -> dict[Path, li
         if not row.get("pdf"):
             continue
         where, wanted = f"{path.name}, line {line}", key(PureWindowsPath(row["pdf"]))
-        if (record := ledger.catalogue.resolve(parse_id(row.get("id", "")) or 0)) is None:
+        if (record := ledger.catalogue.named(row.get("id", ""))) is None:
             raise UserError(f"{where}: this review has no record “{row.get('id', '')[:40]}”.")
         found = named.get(wanted[-1], [])
         found = [each for each in found if key(each.absolute())[-len(wanted) :] == wanted] or found

@@ -9,7 +9,6 @@ from rapidfuzz import fuzz, process
 
 from srdesk.engine.fulltext.front import Front
 from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.marks import RecordCorrected
 from srdesk.engine.model.shelf import Matched
 from srdesk.engine.model.text import letters
 from srdesk.engine.store.review import Review
@@ -47,8 +46,7 @@ class PdfMatcher:
         known = [
             (record_of[row[0]], *row[1:]) for row in identifiers(review) if row[0] in record_of
         ]
-        fixed = {record_of.get(fact.source, 0) for fact in ledger.log.facts(RecordCorrected)} - {0}
-        for each in read_records(review, ledger, fixed):
+        for each in read_records(review, ledger, ledger.corrected_records):
             known.append((each.id, each.citation.doi, each.citation.pmid, each.citation.title))
         for record, doi, pmid, title in known:
             key = letters(title)

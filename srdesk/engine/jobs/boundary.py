@@ -9,12 +9,10 @@ from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.facts import Fact
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.record import Citation
-from srdesk.engine.model.vote import Role, Verdict
+from srdesk.engine.model.vote import PAIR, Role, Verdict
 from srdesk.engine.reviewers.prompts import citation_text
 from srdesk.engine.runs.job import Job
 from srdesk.engine.store.review import Review
-
-_ROLES: tuple[Role, ...] = ("A", "B")
 
 
 class BoundaryJudged(Fact):
@@ -66,11 +64,11 @@ class BoundaryJob(Job):
 
     def reviewers(self, review: Review, ledger: Ledger) -> Mapping[str, SeatedModel]:
         protocol = ledger.confirmed_protocol()
-        return {role: _CaseReader(protocol, role) for role in _ROLES if protocol.model_sits(role)}
+        return {role: _CaseReader(protocol, role) for role in PAIR if protocol.model_sits(role)}
 
     def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
         judged = boundary_verdicts(ledger)
         return {
             role: [at for at, (_, verdicts) in enumerate(judged, 1) if role not in verdicts]
-            for role in filter(ledger.confirmed_protocol().model_sits, _ROLES)
+            for role in filter(ledger.confirmed_protocol().model_sits, PAIR)
         }

@@ -8,7 +8,7 @@ from srdesk.engine.model.config import Seat
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.vote import ROLE_NAMES, Role, Verdict, Vote
+from srdesk.engine.model.vote import ROLE_NAMES, SEATS, Role, Verdict, Vote
 from srdesk.engine.reviewers.answers import abstract_verdict
 from srdesk.engine.reviewers.prompts import LABEL, TEXT, fixed_part, list_of, object_of
 from srdesk.engine.runs.job import Output, Reviewer
@@ -65,8 +65,7 @@ def votes_wanted(
     protocol: Protocol, outcomes: Iterable[tuple[int, Outcome]]
 ) -> dict[str, list[int]]:
     """By role, the records on which a seated model has still to vote."""
-    roles: tuple[Role, ...] = ("A", "B", "ADJ")
-    wanted: dict[str, list[int]] = {role: [] for role in roles if protocol.model_sits(role)}
+    wanted: dict[str, list[int]] = {role: [] for role in SEATS if protocol.model_sits(role)}
     for record, outcome in outcomes:
         if outcome.screened or outcome.override or outcome.merge_clash:
             continue

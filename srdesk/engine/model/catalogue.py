@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from srdesk.engine.model.record import parse_id
+
 
 class Placement(NamedTuple):
     """Puts a source into a record, or with None takes it out. A source's latest one stands."""
@@ -45,6 +47,9 @@ class Catalogue:
         if record in self.sources_of:
             return record
         return self.record_of.get(self.founder.get(record, 0))
+
+    def named(self, written_id: str) -> int | None:
+        return self.resolve(parse_id(written_id) or 0)
 
     def resolve_all(self, records: Sequence[int]) -> tuple[int, ...]:
         resolved = (self.resolve(record) for record in records)

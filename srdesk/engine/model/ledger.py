@@ -8,6 +8,7 @@ from typing import NamedTuple
 from srdesk.engine.model.catalogue import Catalogue, Placement
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.facts import Entry, Log
+from srdesk.engine.model.marks import RecordCorrected
 from srdesk.engine.model.protocol import Policy, Protocol
 from srdesk.engine.model.record import FileImported, ImportUndone, SearchDetails
 from srdesk.engine.model.settling import PENDING, Outcome, held_for_a_person, settle
@@ -44,6 +45,17 @@ class Ledger:
             for logged in self.log.logged(FileImported)
             if logged.entry.id not in undone
         }
+
+    @property
+    def corrected_records(self) -> set[int]:
+        record_of = self.catalogue.record_of
+        sources = (fact.source for fact in self.log.facts(RecordCorrected))
+        return {record_of[source] for source in sources if source in record_of}
+
+    @property
+    def text_version(self) -> object:
+        """Equal for two ledgers whose records read the same."""
+        return self.catalogue, self.log.by_kind.get(RecordCorrected.KIND)
 
     def protocol_history(self, stage: Stage = "ta") -> list[Protocol]:
         return [protocol for protocol in self.log.facts(Protocol) if protocol.stage == stage]

@@ -1,9 +1,12 @@
 """How long work reports on itself and learns that it should stop."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from srdesk.engine.model.errors import Cancelled
+
+T = TypeVar("T")
 
 
 class Progress:
@@ -21,3 +24,10 @@ class Progress:
         if self.stop_requested.is_set():
             raise Cancelled
         self.tell(step, done, total)
+
+    def over(self, step: str, items: Iterable[T], total: int, every: int = 500) -> Iterator[T]:
+        """The items, with a checkpoint among them now and then."""
+        for done, item in enumerate(items):
+            if done % every == 0:
+                self.checkpoint(step, done, total)
+            yield item

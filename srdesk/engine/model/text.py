@@ -30,3 +30,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def percent(share: float) -> str:
     """To one decimal, but 100% only if it is all."""
     return f"{share if share == 1 else min(share, 0.999):.1%}"
+
+
+def p_value_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

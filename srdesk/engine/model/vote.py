@@ -10,6 +10,7 @@ Role = Literal["A", "B", "ADJ", "QC", "PILOT", "VERIFY", "OVERRIDE"]
 
 STAGES: tuple[Stage, ...] = ("ta", "ft")
 LABELS: tuple[Label, ...] = ("include", "unclear", "exclude")
+PAIR: tuple[Role, ...] = ("A", "B")
 SEATS: tuple[Role, ...] = ("A", "B", "ADJ")
 ADVANCE_CODES: dict[Label, str] = {"include": "INC", "unclear": "UNC"}
 ROLE_NAMES: dict[Role, str] = {

@@ -91,9 +91,8 @@ class Matches(NamedTuple):
 def count_matches(review: Review, groups: Groups, progress: Progress) -> Matches:
     ledger, near_miss = review.ledger(), NearMiss(groups)
     total, by_group, in_every_group = len(ledger.catalogue.records), Counter[str](), 0
-    for done, record in enumerate(read_records(review, ledger) if near_miss else ()):
-        if done % 500 == 0:
-            progress.checkpoint("Counting matches", done, total)
+    records = read_records(review, ledger) if near_miss else ()
+    for record in progress.over("Counting matches", records, total):
         matching = near_miss.matching_groups(record.citation)
         by_group.update(matching)
         in_every_group += len(matching) == len(near_miss)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from srdesk.engine.files.writing import write_csv, write_whole
+from srdesk.engine.files.writing import write_csv
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.record import format_id
 from srdesk.engine.ranking.questions import confirmed_questions
@@ -38,4 +38,4 @@ def write_grid(review: Review, ledger: Ledger, path: Path) -> None:
                 row += grid.cell(record.id, question) or (None, None)
             yield row
 
-    write_whole(path, lambda scratch: write_csv(scratch, header, rows()))
+    write_csv(path, header, rows())

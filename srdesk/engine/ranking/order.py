@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.marks import RecordCorrected
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.ranking.encoder import Encoder
 from srdesk.engine.ranking.learner import Features, best_first, likelihoods
@@ -34,16 +33,15 @@ def read_features(
     if question is None and protocol:
         question = "\n".join((*protocol.config.core_criteria, protocol.text))
     wording, scores = wanted_words(question or ""), record_scores(review, ledger)
-    texts_read = (ledger.catalogue, ledger.log.by_kind.get(RecordCorrected.KIND))
 
     def texts() -> Iterator[Text]:
-        for done, record in enumerate(read_records(review, ledger)):
-            if done % 500 == 0:
-                progress.checkpoint("Reading the records' words", done, len(records))
+        for record in progress.over(
+            "Reading the records' words", read_records(review, ledger), len(records)
+        ):
             yield record.citation.title, record.citation.abstract
 
     def features() -> Features:
-        words = review.remembered("words", texts_read, lambda: Words(texts()))
+        words = review.remembered("words", ledger.text_version, lambda: Words(texts()))
         meanings = None
         if with_meaning and records:
             encoder = Encoder(model_folder())
@@ -52,7 +50,9 @@ def read_features(
             meanings = np.vstack([vectors, wanted])
         return Features(records, words.rows, words.row(wording), meanings, scores)
 
-    return review.remembered(f"features {with_meaning}", (texts_read, wording, scores), features)
+    return review.remembered(
+        f"features {with_meaning}", (ledger.text_version, wording, scores), features
+    )
 
 
 def worth_a_second_look(features: Features, labels: Mapping[int, bool], most: int) -> list[int]:

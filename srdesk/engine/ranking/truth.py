@@ -5,13 +5,13 @@ from pathlib import Path
 from srdesk.engine.files.tables import read_table
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.record import format_id, parse_id
+from srdesk.engine.model.record import format_id
 
 _ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
 def known_record(ledger: Ledger, text: str, where: str = "") -> int:
-    if (record := ledger.catalogue.resolve(parse_id(text) or 0)) is None:
+    if (record := ledger.catalogue.named(text)) is None:
         raise UserError(f"{where}This review has no record “{text[:40]}”. Check the ID.")
     return record
 

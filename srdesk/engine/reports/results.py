@@ -168,7 +168,5 @@ class Exporting:
     progress: Progress
 
     def records(self, step: str, ids: Sequence[int]) -> Iterator[Record]:
-        for done, record in enumerate(read_records(self.review, self.results.ledger, ids)):
-            if done % _RECORDS_BETWEEN_CHECKPOINTS == 0:
-                self.progress.checkpoint(step, done, len(ids))
-            yield record
+        records = read_records(self.review, self.results.ledger, ids)
+        return self.progress.over(step, records, len(ids), _RECORDS_BETWEEN_CHECKPOINTS)

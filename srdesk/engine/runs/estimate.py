@@ -113,7 +113,8 @@ def estimate(review: Review, job: Job, routing: Routing, progress: Progress) -> 
     job.require_gates(review, review.ledger())
     job.prepare(review)
     ledger = review.ledger()
-    missing, later = unasked(review, ledger, job), job.likely_later(review, ledger)
+    lacking = job.missing(review, ledger)
+    missing, later = unasked(review, ledger, job, lacking), job.likely_later(review, ledger)
     records = frozenset(record for each in missing.values() for record in each)
     lines = []
     for role, reviewer in job.reviewers(review, ledger).items():
@@ -125,8 +126,8 @@ def estimate(review: Review, job: Job, routing: Routing, progress: Progress) -> 
         if wanted:
             route = routing.route(reviewer.seat)
             lines.append(_line(review, ledger, job, role, reviewer, route, wanted, progress))
-    lacking = frozenset(record for each in job.missing(review, ledger).values() for record in each)
-    return Estimate(job, job.revision(ledger), routing, records, tuple(lines), lacking - records)
+    in_batches = frozenset(record for each in lacking.values() for record in each) - records
+    return Estimate(job, job.revision(ledger), routing, records, tuple(lines), in_batches)
 
 
 def _line(

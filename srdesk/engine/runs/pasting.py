@@ -46,7 +46,7 @@ def open_prompts(review: Review, job: Job, most: int | None = None) -> list[Call
         tries = Counter((each.call.role, each.record) for each in failed)
         wanted = {
             role: dict.fromkeys(record for record in records if tries[role, record] < _TRIES)
-            for role, records in unasked(review, ledger, job).items()
+            for role, records in unasked(review, ledger, job, job.missing(review, ledger)).items()
         }
         prompts = []
         for call in calls.unanswered(review, "paste"):

@@ -69,7 +69,8 @@ class Run:
         """What is missing, approved and not yet tried, with the reviewers taking turns."""
         ledger, approved = self.review.ledger(), self.approval.terms.records
         by_role = []
-        for role, missing in unasked(self.review, ledger, self.job).items():
+        lacking = self.job.missing(self.review, ledger)
+        for role, missing in unasked(self.review, ledger, self.job, lacking).items():
             records = [r for r in missing if r in approved and (role, r) not in self._tried]
             if not records or role not in self.reviewers:
                 continue

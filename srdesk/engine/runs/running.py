@@ -1,14 +1,11 @@
 """Doing an approved job: ask for what is missing, until nothing is or something stops it."""
 
-import hashlib
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
-
-from srdesk.engine.files.folders import user_folder
+from srdesk.engine.files.locks import claimed
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.text import counted
@@ -39,22 +36,13 @@ class Ended(NamedTuple):
     spent_usd: float  # under this approval
 
 
-@contextmanager
-def sole_run(review: Review) -> Iterator[None]:
-    """The system lets go of the lock when its process ends, however it ends."""
-    name = hashlib.sha256(bytes(review.path.resolve())).hexdigest()
-    lock = FileLock(user_folder("locks") / name, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise UserError(
-            "AI reviewers are already at work on this review, here or in another srdesk. "
-            "Wait for them, or pause them first."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+def sole_run(review: Review) -> AbstractContextManager[None]:
+    return claimed(
+        review.path,
+        "run",
+        "AI reviewers are already at work on this review, here or in another srdesk. "
+        "Wait for them, or pause them first.",
+    )
 
 
 def run_job(

@@ -41,7 +41,9 @@ def open_waves(review: Review, ledger: Ledger) -> list[Wave]:
     ]
 
 
-def unasked(review: Review, ledger: Ledger, job: Job) -> Mapping[str, Sequence[int]]:
+def unasked(
+    review: Review, ledger: Ledger, job: Job, missing: Mapping[str, Sequence[int]]
+) -> Mapping[str, Sequence[int]]:
     """By role, what is missing and not on its way."""
     revision, alike = job.revision(ledger), (job.NAME, *job.ALIKE)
     asked = {
@@ -53,6 +55,6 @@ def unasked(review: Review, ledger: Ledger, job: Job) -> Mapping[str, Sequence[i
     }
     return {
         role: left
-        for role, records in job.missing(review, ledger).items()
+        for role, records in missing.items()
         if (left := [record for record in records if (role, record) not in asked])
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.samples import GateOverridden
 from srdesk.engine.model.settling import PENDING, Outcome
-from srdesk.engine.model.vote import Role, Stage, Vote
+from srdesk.engine.model.vote import PAIR, Role, Stage, Vote
 from srdesk.engine.quality.pilot_draw import pilot_records
 from srdesk.engine.store.review import Review
 
@@ -57,5 +57,4 @@ def read_blinds(review: Review, ledger: Ledger, stage: Stage = "ta") -> Blinds:
     waived = any(fact.revision == protocol.revision for fact in ledger.log.facts(GateOverridden))
     piloting = stage == "ta" and protocol.models_screen and not waived
     pilot = frozenset(pilot_records(review, ledger) if piloting else ())
-    seats: tuple[Role, ...] = ("A", "B")
-    return Blinds(ledger, stage, review.actor, pilot, tuple(filter(protocol.person_in, seats)))
+    return Blinds(ledger, stage, review.actor, pilot, tuple(filter(protocol.person_in, PAIR)))

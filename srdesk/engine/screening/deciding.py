@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.vote import Role, Stage, Verdict, Vote
-from srdesk.engine.screening.queues import owed_seat, settling_role
+from srdesk.engine.model.vote import PAIR, Role, Stage, Verdict, Vote
+from srdesk.engine.screening.queues import has_voted, settling_role
 from srdesk.engine.screening.voting import Ballot, cast
 from srdesk.engine.store.review import Review
 from srdesk.engine.store.sources import read_records
@@ -15,12 +15,11 @@ def deciding_role(ledger: Ledger, record: int, person: str, verdict: Verdict, st
     outcome, protocol = ledger.outcome(record, stage), ledger.confirmed_protocol(stage)
     if outcome.merge_clash or outcome.replaced or outcome.qc_flagged:
         return "OVERRIDE"  # a seat's vote could not change these
-    if owed := owed_seat(ledger, record, person, stage):
-        return owed
-    if not (outcome.override or (outcome.a and outcome.b)):
-        seats: tuple[Role, ...] = ("A", "B")
-        if own := [seat for seat in seats if person and protocol.person_in(seat) == person]:
-            return own[0]
+    own = [seat for seat in PAIR if person and protocol.person_in(seat) == person]
+    if owed := [seat for seat in own if not has_voted(outcome, seat)]:
+        return owed[0]
+    if own and not (outcome.override or (outcome.a and outcome.b)):
+        return own[0]
     by_models = outcome.screened if outcome.screened and outcome.screened.by_automation else None
     agrees = by_models and verdict.label == by_models.label and verdict.code in ("", by_models.code)
     if stage == "ft" and agrees and not outcome.override:

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from srdesk.engine.model.flags import Flag
 from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.marks import RecordCorrected
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.record import Citation, parse_id
 from srdesk.engine.model.settling import Outcome
@@ -147,7 +146,7 @@ def _matching(review: Review, ledger: Ledger, words: str, most: int = -1) -> set
     if all(ids):
         return set(ledger.catalogue.resolve_all([each for each in ids if each]))
     # The index holds what was imported, so what people typed since is read here.
-    corrected = _records_of(ledger, (fact.source for fact in ledger.log.facts(RecordCorrected)))
+    corrected = ledger.corrected_records
     typed = {each.id: _text(each.citation) for each in read_records(review, ledger, corrected)}
     wanted = [letters(phrase) for phrase in phrases]
     return _records_of(ledger, search_sources(review, phrases, most)) | {
@@ -165,15 +164,11 @@ def _traits(review: Review, ledger: Ledger, progress: Progress) -> dict[int, _Tr
 
     def scan() -> dict[int, _Traits]:
         traits: dict[int, _Traits] = {}
-        for record in read_records(review, ledger):
-            if len(traits) % 500 == 0:
-                progress.checkpoint(
-                    "Reading the records", len(traits), len(ledger.catalogue.records)
-                )
+        total = len(ledger.catalogue.records)
+        for record in progress.over("Reading the records", read_records(review, ledger), total):
             own = record.citation
             title = own.title.casefold().lstrip("[(\"'“‘ ")[:40]
             traits[record.id] = _Traits(own.year or 0, title, text_flags(own, languages))
         return traits
 
-    corrections = ledger.log.by_kind.get(RecordCorrected.KIND)
-    return review.remembered("record traits", (ledger.catalogue, corrections, languages), scan)
+    return review.remembered("record traits", (ledger.text_version, languages), scan)

@@ -7,7 +7,7 @@ from srdesk.engine.files.tables import read_table
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.record import format_id, parse_id
+from srdesk.engine.model.record import format_id
 from srdesk.engine.model.vote import LABELS, UNNAMED_PERSON, Role, Stage, Verdict, Vote
 from srdesk.engine.screening.voting import Ballot, cast
 from srdesk.engine.store.review import Review
@@ -55,7 +55,7 @@ def import_labels(
 
 
 def _read_row(ledger: Ledger, protocol: Protocol, cells: dict[str, str]) -> tuple[int, Verdict]:
-    record = ledger.catalogue.resolve(parse_id(cells["id"]) or 0)
+    record = ledger.catalogue.named(cells["id"])
     if record is None:
         raise UserError(f"this review has no record “{cells['id'][:40]}”")
     label = next((label for label in LABELS if label == cells["d"].strip().casefold()), None)

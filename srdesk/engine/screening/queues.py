@@ -6,14 +6,14 @@ from srdesk.engine.fulltext.standing import is_unverified
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.settling import Outcome
 from srdesk.engine.model.stopping import unread_records
-from srdesk.engine.model.vote import Role, Stage
+from srdesk.engine.model.vote import PAIR, Role, Stage
 from srdesk.engine.quality.standing import Standing
 from srdesk.engine.screening.blinding import Blinds, owes_vote
 
 
 def has_voted(outcome: Outcome, role: Role) -> bool:
     """An override leaves nothing for a seat to decide, but a pilot still needs its label."""
-    voted = not owes_vote(outcome, role) if role in ("A", "B") else outcome.vote(role)
+    voted = not owes_vote(outcome, role) if role in PAIR else outcome.vote(role)
     return bool(voted or (outcome.override and role != "PILOT"))
 
 
@@ -59,14 +59,6 @@ def settling_role(ledger: Ledger, record: int, stage: Stage = "ta") -> Role:
         if in_seat and outcome.conflict and adjudicated and not outcome.merge_clash
         else "OVERRIDE"
     )
-
-
-def owed_seat(ledger: Ledger, record: int, person: str, stage: Stage = "ta") -> Role | None:
-    """The seat in which this person has still to vote on the record."""
-    protocol, outcome = ledger.confirmed_protocol(stage), ledger.outcome(record, stage)
-    seats: tuple[Role, ...] = ("A", "B")
-    own = (seat for seat in seats if person and protocol.person_in(seat) == person)
-    return next((seat for seat in own if not has_voted(outcome, seat)), None)
 
 
 def reports_to_read(ledger: Ledger, records: Sequence[int], person: str) -> list[int]:

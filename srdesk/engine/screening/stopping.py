@@ -6,7 +6,7 @@ from typing import NamedTuple
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.stopping import EarlyStop, ScreeningResumed, is_unread, standing_stop
-from srdesk.engine.model.text import counted
+from srdesk.engine.model.text import counted, p_value_text
 from srdesk.engine.quality.bounds import ALPHA, hypergeometric_cdf
 from srdesk.engine.store.review import Review
 
@@ -69,7 +69,7 @@ class Reading(NamedTuple):
             f"You advanced {sum(self.labels):,} of {counted(len(self.labels), 'record')}, and "
             f"none of the last {dry:,}. "
         )
-        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        p = p_value_text(self.p_value)
         if self.test_met:
             return (
                 f"{said}The stopping test is met ({p}): so few finds would be unlikely if you had "

@@ -198,24 +198,17 @@ class Review:
             if latest == (ledger.version, last_placement, last_vote):
                 return ledger
 
-            def after(
-                seen: int, table: str, fields: tuple[str, ...], where: str = ""
-            ) -> sqlite3.Cursor:
-                query = f"SELECT {', '.join(fields)} FROM {table} WHERE id > ? {where} ORDER BY id"
-                return db.execute(query, (seen,))
+            def after(seen: int, table: str, row: type[Any], where: str = "") -> list[Any]:
+                columns = ", ".join(row._fields)
+                query = f"SELECT {columns} FROM {table} WHERE id > ? {where} ORDER BY id"
+                # As `_make` does, but with no Python call for each of 300,000 rows.
+                return list(map(partial(tuple.__new__, row), db.execute(query, (seen,))))
 
-            facts = after(ledger.version, "entries", Entry._fields, "AND detail IS NOT NULL")
-            # As `_make` does, but with no Python call for each of 300,000 rows.
             ledger = ledger.extended(
                 latest[0],
-                list(map(Entry._make, facts)),
-                list(
-                    map(
-                        partial(tuple.__new__, Placement),
-                        after(last_placement, "placements", Placement._fields),
-                    )
-                ),
-                list(map(partial(tuple.__new__, Vote), after(last_vote, "votes", Vote._fields))),
+                after(ledger.version, "entries", Entry, "AND detail IS NOT NULL"),
+                after(last_placement, "placements", Placement),
+                after(last_vote, "votes", Vote),
             )
             self._read = _Read(ledger, *latest[1:])
             return ledger

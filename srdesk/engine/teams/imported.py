@@ -10,13 +10,13 @@ from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.record import format_id
 from srdesk.engine.model.teams import VotesImported
 from srdesk.engine.model.text import letters
-from srdesk.engine.model.vote import ADVANCE_CODES, Role, Stage, Verdict, Vote, vote_on
+from srdesk.engine.model.vote import ADVANCE_CODES, PAIR, Role, Stage, Verdict, Vote, vote_on
 from srdesk.engine.store.review import Review
 from srdesk.engine.store.sources import read_records
 from srdesk.engine.store.votes import add_votes
 from srdesk.engine.teams.matching import Matcher
 from srdesk.engine.teams.other_tools import OtherVotes, Said, VotedRow
-from srdesk.engine.teams.setups import OTHER_SEAT, PAIR, seat_of, seat_people, voters_in
+from srdesk.engine.teams.setups import OTHER_SEAT, seat_of, seat_people, voters_in
 
 
 class Plan(NamedTuple):

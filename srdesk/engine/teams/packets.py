@@ -80,9 +80,8 @@ def _fill(
 
     def rows() -> Iterator[Row]:
         # Without the original fields, which can hold votes from another tool.
-        for record in sources.read_records(review, ledger, records):
-            if len(origins) % 500 == 0:
-                progress.checkpoint("Packing the records", len(origins), len(records))
+        packed = sources.read_records(review, ledger, records)
+        for record in progress.over("Packing the records", packed, len(records)):
             lead = next(each for each in record.sources if each.id == record.lead_source)
             origins.append((lead.id, _checksum(lead.citation.title)))
             yield Row(record.citation, ())

@@ -7,12 +7,11 @@ from srdesk.engine.model.config import Seat
 from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.vote import ROLE_NAMES, Role, Stage
+from srdesk.engine.model.vote import PAIR, ROLE_NAMES, Role, Stage
 from srdesk.engine.protocols.confirming import change_seats
 from srdesk.engine.store.review import Review
 
 Setup = Literal["two models", "person and model", "two people", "one person"]
-PAIR: tuple[Role, Role] = ("A", "B")
 OTHER_SEAT: dict[Role, Role] = {"A": "B", "B": "A"}
 
 

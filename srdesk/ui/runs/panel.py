@@ -1,13 +1,14 @@
 """Any job, from its estimate to its end."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from srdesk.engine.files.writing import write_whole
 from srdesk.engine.jobs.advice import Unpiloted, record_reason
 from srdesk.engine.model.config import STAGE_SEATS
+from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.text import counted
 from srdesk.engine.pricing.prices import PriceNeeded, dollars
@@ -26,6 +27,7 @@ from srdesk.ui.runs.paste_form import PasteForm
 from srdesk.ui.runs.prices import ask_price
 from srdesk.ui.runs.quote import Quote, read_quote
 from srdesk.ui.runs.runner import Runner
+from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -260,9 +262,9 @@ class RunPanel(Panel):
             self.session.show_records("Without a usable AI answer", sorted(self._quote.failed))
 
     def _write_calls(self) -> None:
-        if path := dialogs.choose_new_file(self, "Save the log of calls", "calls.jsonl"):
-            self.session.work(
-                self,
-                lambda review, _: write_whole(path, partial(write_calls, review)),
-                lambda _: self.session.tell(f"Saved {path.name}. It holds the records' text."),
-            )
+        def write(review: Review, _: Ledger, path: Path) -> None:
+            write_calls(review, path)
+
+        save_file(
+            self, "Save the log of calls", "calls.jsonl", write, "It holds the records' text."
+        )

@@ -32,6 +32,7 @@ class PasteForm(QWidget):
         )  # fmt: skip
         self._answer = kit.text_edit("The chat's answer", "Paste the whole reply", lines=5)
         self._said = Notice()
+        self._failed = session.refusing_in(self._said)
         kit.column(
             kit.label(
                 "Use a new chat for each prompt, so that no reviewer sees another's answer. "
@@ -84,9 +85,3 @@ class PasteForm(QWidget):
         self._said.say(said, "warning" if faults else "good")
         self._answer.clear()
         self.accepted.emit()
-
-    def _failed(self, error: Exception) -> None:
-        if isinstance(error, UserError):
-            self._said.say(str(error), "bad")
-        else:
-            self._session.report(error)

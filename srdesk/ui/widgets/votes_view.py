@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.settling import Outcome
 from srdesk.engine.model.vote import DECIDERS, ROLE_NAMES, Label, Role, Verdict, Vote
+from srdesk.engine.screening.sheets import Sheet
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Badge, Card
@@ -37,6 +38,11 @@ def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
     if outcome.replaced:
         said += f", in place of {label_text(outcome.replaced.votes[0])}"
     return f"{said}. The QC reviewer would advance it." if outcome.qc_flagged else f"{said}."
+
+
+def sheet_outcome_text(sheet: Sheet, protocol: Protocol | None) -> str:
+    hidden = "Others' votes are hidden until each person has cast theirs."
+    return hidden if sheet.hidden else outcome_text(sheet.outcome, protocol)
 
 
 class VotesView(QWidget):

@@ -45,3 +45,16 @@ def test_one_key_settles_a_doubtful_pair_and_it_can_be_undone(user, review, tmp_
     assert review.ledger().catalogue.records == (1,)
     user.click("Undo last answer")
     assert len(doubtful_pairs(review.ledger())) == 1
+
+
+def test_search_details_stay_open_until_they_are_saved(user, review, tmp_path):
+    drop(user, review, saved(tmp_path / "a.ris", ris([WALK])))
+    user.click("Import 1")
+    user.click("Search details")
+    user.type("Search date", "soon")
+    user.click("Save")
+    assert user.dialog
+    user.type("Search date", "2026-03-01")
+    user.click("Save")
+    (imported,) = review.ledger().imports.values()
+    assert (user.dialog, imported.search.search_date) == (None, "2026-03-01")

@@ -5,7 +5,7 @@ from itertools import pairwise
 from srdesk import __version__
 from srdesk.engine.dedup.pairs import doubtful_pairs, standing_answers
 from srdesk.engine.model.stopping import standing_stop
-from srdesk.engine.model.text import counted
+from srdesk.engine.model.text import counted, p_value_text
 from srdesk.engine.model.vote import Stage
 from srdesk.engine.protocols.amendments import LogEntry, amendment_log
 from srdesk.engine.reports.flow import ADVANCED, JUDGED, Origin, Tally
@@ -107,7 +107,7 @@ def early_stop(evidence: Evidence) -> Sentences:
         f"On {entry.at[:10]}, {person(entry.actor)} stopped screening early{reason}, when "
         f"{counted(stop.screened, 'record')} had been screened and {stop.found:,} had advanced."
     )
-    p = "p < 0.001" if stop.p_value < 0.001 else f"p = {stop.p_value:.3f}"
+    p = p_value_text(stop.p_value)
     yield (
         f"The stopping test of Callaghan and Müller-Hansen (2020), for a recall of "
         f"{stop.recall_percent}%, was {'met' if stop.test_met else 'not met'} ({p})."

@@ -62,7 +62,7 @@ class AdviceScreen(Screen):
                 dialog,
                 lambda _: TriageJob(pasted=read_pasted(typed)),
                 use,
-                lambda error: problem.say(str(error), "bad"),
+                self.session.refusing_in(problem),
             )
 
         def use(job: TriageJob) -> None:

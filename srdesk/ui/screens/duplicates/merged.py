@@ -1,20 +1,17 @@
 """Every merged record with its rows, and a way to split a wrong merge."""
 
-from functools import partial
-from pathlib import Path
-
 from srdesk.engine.dedup import answers
 from srdesk.engine.dedup.report import Member, merged_records, read_groups, write_duplicates_csv
-from srdesk.engine.files.writing import write_whole
 from srdesk.engine.model.catalogue import Catalogue
 from srdesk.engine.model.record import format_id
 from srdesk.engine.store import sources
 from srdesk.engine.store.review import Review
+from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.duplicates.comparison import Comparison
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
-from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.table import Column, Table
 
 _Group = tuple[int, int, str]  # record, how many rows, title
@@ -108,12 +105,4 @@ class MergedPage(Panel):
             )
 
     def _save(self) -> None:
-        def write(review: Review, path: Path) -> None:
-            write_whole(path, partial(write_duplicates_csv, review, review.ledger()))
-
-        if path := dialogs.choose_new_file(self, "Save the list of duplicates", "duplicates.csv"):
-            self.session.work(
-                self,
-                lambda review, _: write(review, path),
-                lambda _: self.session.tell(f"Saved {path.name}."),
-            )
+        save_file(self, "Save the list of duplicates", "duplicates.csv", write_duplicates_csv)

@@ -1,7 +1,7 @@
 """The advanced records, and what has become of the search for each one's report."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,19 +9,18 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu
 
-from srdesk.engine.files.writing import write_whole
 from srdesk.engine.fulltext.collecting import Filed, collect_pdfs, pdfs_among, read_map
 from srdesk.engine.fulltext.files import detach
 from srdesk.engine.fulltext.sought import link_to, state_retrieval, write_not_retrieved_csv
 from srdesk.engine.fulltext.standing import NOT_RETRIEVED, PENDING, SOUGHT
 from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.progress import Progress
 from srdesk.engine.model.text import counted
 from srdesk.engine.reports.sought_ris import write_sought_ris
 from srdesk.engine.screening.blinding import Blinds, read_blinds
 from srdesk.engine.store.review import Review
 from srdesk.engine.store.sources import read_record
+from srdesk.ui.saving import Writer, save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -232,13 +231,8 @@ class CollectingPage(Panel):
         if record := self.table.current:
             self.session.write(self, partial(detach, record=record))
 
-    def _save(self, kind: str, write: Callable[[Review, Ledger, Path], None]) -> None:
-        if path := dialogs.choose_new_file(self, "Save the reports to find", f"to find.{kind}"):
-            self.session.work(
-                self,
-                lambda review, _: write_whole(path, partial(write, review, review.ledger())),
-                lambda _: self.session.tell(f"Saved {path.name}."),
-            )
+    def _save(self, kind: str, write: Writer) -> None:
+        save_file(self, "Save the reports to find", f"to find.{kind}", write)
 
     def _list_surplus(self) -> None:
         self.session.show_records("Not advanced", self.session.snapshot.full_text.surplus)

@@ -27,7 +27,7 @@ from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState, Notice
 from srdesk.ui.widgets.record_view import RecordView
-from srdesk.ui.widgets.votes_view import VotesView, label_text, outcome_text
+from srdesk.ui.widgets.votes_view import VotesView, label_text, sheet_outcome_text
 
 
 class _Opened(NamedTuple):
@@ -127,8 +127,7 @@ class ReadingPage(Panel):
         cautions += ["There is no PDF. You can decide from a paper copy."] * (not opened.files)
         cautions += ["Confirm the full-text protocol before deciding."] * (protocol is None)
         self._cautions.say("\n".join(cautions), "warning")
-        hidden = "Others' votes are hidden until each person has cast theirs."
-        self._outcome.setText(hidden if sheet.hidden else outcome_text(sheet.outcome, protocol))
+        self._outcome.setText(sheet_outcome_text(sheet, protocol))
         self._confirm.setVisible(self._to_confirm is not None)
         self._votes.show_votes(sheet.votes, protocol)
         if not before or before.sheet.record.id != sheet.record.id:

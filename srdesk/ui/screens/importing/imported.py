@@ -6,7 +6,6 @@ from typing import NamedTuple
 from srdesk.engine.importing import actions
 from srdesk.engine.importing.searches import hit_warnings, search_of
 from srdesk.engine.importing.yields import Yield, database_yields
-from srdesk.engine.model.errors import UserError
 from srdesk.engine.model.ledger import Import, Ledger
 from srdesk.engine.model.record import format_id
 from srdesk.engine.model.text import counted
@@ -155,7 +154,7 @@ class ImportedPage(Panel):
 
     def _edit_search(self) -> None:
         if line := self.table.current:
-            _SearchDialog(self, line.imported).open()
+            _ask_search(self, line.imported)
 
     def _ask_undo(self) -> None:
         if not (line := self.table.current):
@@ -179,27 +178,15 @@ class ImportedPage(Panel):
             self.session.show_records(found.seed.name, found.records)
 
 
-class _SearchDialog(dialogs.Dialog):
-    """Stays open until what was typed is saved."""
+def _ask_search(page: Panel, imported: Import) -> None:
+    form, problem, session = SearchForm(), Notice(), page.session
+    form.fill(search_of(imported.search))
+    about = kit.label(f"{imported.file.file}, imported on {imported.entry.at[:10]}", "muted")
+    dialog = dialogs.Dialog(page, "Search details", "Save", about, form, problem)
 
-    def __init__(self, page: Panel, imported: Import) -> None:
-        self._form, self._problem = SearchForm(), Notice()
-        about = kit.label(f"{imported.file.file}, imported on {imported.entry.at[:10]}", "muted")
-        super().__init__(page, "Search details", "Save", about, self._form, self._problem)
-        self._session, self._import_id = page.session, imported.entry.id
-        self._form.fill(search_of(imported.search))
+    def submit() -> None:
+        edit = partial(actions.edit_search, import_id=imported.entry.id, search=form.search)
+        session.write(dialog, edit, lambda _: dialog.accept(), session.refusing_in(problem))
 
-    def accept(self) -> None:
-        search, import_id = self._form.search, self._import_id
-        self._session.write(
-            self,
-            lambda review: actions.edit_search(review, import_id, search),
-            lambda _: self.done(dialogs.Dialog.DialogCode.Accepted),
-            self._refused,
-        )
-
-    def _refused(self, error: Exception) -> None:
-        if isinstance(error, UserError):
-            self._problem.say(str(error), "bad")
-        else:
-            self._session.report(error)
+    dialog.submit_with(submit)
+    dialog.open()

@@ -34,6 +34,7 @@ class DraftDialog(dialogs.Dialog):
         own = self._seat.endpoint if self._seat.provider == "openai" else ""
         self._server = kit.line_edit("Own server", "Empty for Claude", own)
         self._said = Notice()
+        self._failed = session.refusing_in(self._said)
         self._asking = kit.holder(
             kit.column(
                 kit.row(
@@ -68,12 +69,6 @@ class DraftDialog(dialogs.Dialog):
                 self._text.setPlainText,
                 self._failed,
             )
-
-    def _failed(self, error: Exception) -> None:
-        if isinstance(error, UserError):
-            self._said.say(str(error), "bad")
-        else:
-            self._session.report(error)
 
     def accept(self) -> None:
         try:

@@ -13,11 +13,12 @@ from srdesk.engine.ranking.questions import leave_out
 from srdesk.engine.ranking.scores import Grid, read_grid
 from srdesk.engine.store.review import Review
 from srdesk.engine.store.sources import read_record
+from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.theme import Tone
-from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState
 from srdesk.ui.widgets.record_table import RecordTable
 from srdesk.ui.widgets.record_view import RecordView
@@ -130,9 +131,4 @@ class GridPage(Panel):
         self.session.write(self, partial(leave_out, ids=ids), failed=failed)
 
     def _save(self) -> None:
-        if path := dialogs.choose_new_file(self, "Save the grid", "ranking.csv"):
-            self.session.work(
-                self,
-                lambda review, _: write_grid(review, review.ledger(), path),
-                lambda _: self.session.tell(f"Saved {path.name}."),
-            )
+        save_file(self, "Save the grid", "ranking.csv", write_grid)

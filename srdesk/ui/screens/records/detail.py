@@ -19,7 +19,7 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Notice
 from srdesk.ui.widgets.dialogs import Dialog
 from srdesk.ui.widgets.record_view import RecordView
-from srdesk.ui.widgets.votes_view import VotesView, outcome_text
+from srdesk.ui.widgets.votes_view import VotesView, sheet_outcome_text
 
 _SHORT_FIELDS: dict[Correctable, str] = {
     "year": "Year",
@@ -78,8 +78,7 @@ class RecordDetail(QWidget):
             self._outcome.clear()
             self.view.show_nothing()
             return
-        hidden = "Others' votes are hidden until each person has cast theirs."
-        self._outcome.setText(hidden if sheet.hidden else outcome_text(sheet.outcome, protocol))
+        self._outcome.setText(sheet_outcome_text(sheet, protocol))
         self.view.show_sheet(sheet, [vote.quote for _, vote in sheet.votes])
 
     def _remove_override(self) -> None:
@@ -123,7 +122,7 @@ class RecordDetail(QWidget):
                 dialog,
                 partial(save, typed=typed),
                 lambda _: dialog.accept(),
-                lambda error: problem.say(str(error), "bad"),
+                self._session.refusing_in(problem),
             )
 
         dialog.submit_with(submit)

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QStackedWidget
 from srdesk.engine.jobs.screening import ScreenJob
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.teams import PacketOrigin
-from srdesk.engine.model.vote import SEATS
-from srdesk.engine.teams.setups import PAIR, seated_people
+from srdesk.engine.model.vote import PAIR, SEATS
+from srdesk.engine.teams.setups import seated_people
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.screening.by_hand import HandPage
