@@ -128,7 +128,8 @@ class AdvicePage(Panel):
             change = f"\nWhat would change it: {advice.change}" if advice.change else ""
             self._why.setText(f"{advice.why}{change}")
             if sheet:
-                self._now.setText(f"From {advice.model}. {outcome_text(sheet.outcome, protocol)}")
+                now = outcome_text(sheet.outcome, protocol)
+                self._now.setText(f"From {advice.model}.\nThe decision now: {now}")
                 self._view.show_sheet(sheet, [advice.quote])
             else:
                 added = "Deciding it adds it to the review, as found by other methods."

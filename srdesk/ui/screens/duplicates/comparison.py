@@ -34,7 +34,7 @@ class Comparison(QTextBrowser):
         self.document().setDocumentMargin(10)
 
     def compare(self, sides: Sequence[tuple[str, Citation]]) -> None:
-        share = 90 // max(len(sides), 1)
+        share = 84 // max(len(sides), 1)
         heads = "".join(
             f'<td width="{share}%"><b>{html.escape(name)}</b></td>' for name, _ in sides
         )

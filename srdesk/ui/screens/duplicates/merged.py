@@ -26,7 +26,7 @@ class MergedPage(Panel):
             "Merged records",
             [
                 Column("Record", lambda group: format_id(group[0]), 7),
-                Column("Rows", lambda group: group[1], 4, right=True),
+                Column("Rows", lambda group: group[1], 5, right=True),
                 Column("Title", lambda group: group[2]),
             ],
         )

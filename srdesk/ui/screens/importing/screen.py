@@ -185,5 +185,5 @@ def _outcome(before: Ledger, after: Ledger) -> str:
         f"and {counted(duplicates, 'duplicate')} merged."
     )
     if pairs := len(doubtful_pairs(after)):
-        said += f" Under Duplicates, settle {counted(pairs, 'doubtful pair')}."
+        said += f" Settle {counted(pairs, 'pair')} under Possible duplicates."
     return said
