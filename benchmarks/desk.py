@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLineEdit
 from benchmarks.measuring import percentile_95
 from benchmarks.synthetic import SIZES, citations, review_of
 from benchmarks.window import close, pause, run_until, settle, show_window
-from srdesk.engine.store.review import Review
-from srdesk.engine.teams.setups import choose_setup
+from srdesk.engine.model import TA
+from srdesk.engine.screening import choose_setup
+from srdesk.engine.store import Review
 from srdesk.ui.window import MainWindow
 
 
@@ -48,7 +49,7 @@ def main() -> None:
     window = show_window()
     for size in SIZES:
         with Review.open(path := review_of(size), "Tester") as review:
-            choose_setup(review, "one person", "Tester")
+            choose_setup(review, "one person", "Tester", stage=TA)
         window.open_review(path)
         settle(window)
         key, (first, whole) = key_presses(window), searches(window, size)

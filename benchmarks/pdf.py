@@ -6,9 +6,9 @@ from pathlib import Path
 from benchmarks.measuring import megabytes
 from benchmarks.synthetic import FOLDER
 from benchmarks.window import close, pause, settle, show_window
-from srdesk.engine.fulltext.collecting import collect_pdfs
+from srdesk.engine.fulltext import collect_pdfs
 from srdesk.engine.pdf.process import PROCESS
-from srdesk.engine.store.review import Review
+from srdesk.engine.store import Review
 from tests.support.reports import advanced
 
 

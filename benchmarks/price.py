@@ -4,22 +4,20 @@ import sys
 from pathlib import Path
 
 from benchmarks.synthetic import FOLDER
-from srdesk.engine.importing.actions import import_files
-from srdesk.engine.jobs.screening import ScreenJob
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.protocols.confirming import confirm
-from srdesk.engine.protocols.exchange import read_draft
-from srdesk.engine.quality.pilot import override_gate
-from srdesk.engine.reviewers.routes import Routing
-from srdesk.engine.runs.estimate import estimate
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import Routing, ScreenJob, estimate
+from srdesk.engine.model import TA
+from srdesk.engine.progress import Progress
+from srdesk.engine.protocols import confirm, read_draft
+from srdesk.engine.quality import override_gate
+from srdesk.engine.records.importing import import_files
+from srdesk.engine.store import Review
 
 
 def main(export: Path, text: Path, config: Path) -> None:
     (path := FOLDER / "priced.srdesk").unlink(missing_ok=True)
     with Review.create(path) as review:
         import_files(review, [export])
-        confirm(review, read_draft(text, config), "Tester")
+        confirm(review, read_draft(text, config, TA), "Tester")
         override_gate(review, "A benchmark")
         for provider in ("claude", "claude-batch"):
             found = estimate(review, ScreenJob(), Routing(provider=provider), Progress())

@@ -5,8 +5,9 @@ import time
 import numpy as np
 
 from benchmarks.synthetic import citations
-from srdesk.engine.ranking.learner import Features, best_first
-from srdesk.engine.ranking.words import Words
+from srdesk.engine.ranking.offline import best_first
+from srdesk.engine.ranking.offline.learner import Features
+from srdesk.engine.ranking.offline.word_weights import Words
 
 RECORDS = 50_000
 

@@ -7,14 +7,11 @@ from multiprocessing.connection import Connection
 
 from benchmarks.synthetic import review_of
 from benchmarks.window import close, run_until, settle, show_window
-from srdesk.engine.jobs.screening import ScreenJob
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.reviewers.routes import Routing
-from srdesk.engine.runs.approval import approve
-from srdesk.engine.runs.estimate import estimate
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import Routing, ScreenJob, approve, estimate
+from srdesk.engine.progress import Progress
+from srdesk.engine.store import Review
 from srdesk.ui import settings
-from srdesk.ui.runs.runner import Runner
+from srdesk.ui.runs.active_run import Runner
 from tests.support.model_server import KEY, ModelServer
 
 DELAY, AT_ONCE = 1.0, 8

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from keyring.backend import KeyringBackend
 
 from srdesk.cli import main
-from srdesk.engine.store.review import Review
+from srdesk.engine.store import Review
 from tests.support.model_server import ModelServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -98,9 +98,9 @@ def review(tmp_path):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr("srdesk.engine.runs.throttle.FIRST_WAIT", 0.002)
-    monkeypatch.setattr("srdesk.engine.runs.batched.FIRST_POLL", 0.01)
-    monkeypatch.setattr("srdesk.engine.runs.batched.TIME_TO_APPEAR", timedelta(0))
+    monkeypatch.setattr("srdesk.engine.model.throttle.FIRST_WAIT", 0.002)
+    monkeypatch.setattr("srdesk.engine.ai.runs.batched.FIRST_POLL", 0.01)
+    monkeypatch.setattr("srdesk.engine.ai.runs.batched.TIME_TO_APPEAR", timedelta(0))
     scripted = ModelServer()
     yield scripted
     scripted.close()

@@ -21,7 +21,7 @@ from srdesk.cli import (
     window,
 )
 from srdesk.cli.common import REFUSED
-from srdesk.engine.model.errors import UserError
+from srdesk.engine.errors import UserError
 
 __all__ = ["main"]
 
@@ -59,10 +59,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    parser, commands = build_parser()
     try:
         if not words:
             return window.open_window(None)
+        parser, commands = build_parser()
         if len(words) == 1 and words[0] not in commands and _names_a_file(words[0]):
             return window.open_window(Path(words[0]))
         args = parser.parse_args(words)

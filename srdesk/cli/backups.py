@@ -15,7 +15,7 @@ from srdesk.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from srdesk.engine.store.backups import Backup
+    from srdesk.engine.store import Backup
 
 
 def register(commands: Commands) -> None:
@@ -34,14 +34,14 @@ def _backup(args: argparse.Namespace) -> int:
 
 
 def _list(_: argparse.Namespace) -> int:
-    from srdesk.engine.store.backups import all_backups
+    from srdesk.engine.store import all_backups
 
     print_lines(map(_described, all_backups()))
     return DONE
 
 
 def _restore(args: argparse.Namespace) -> int:
-    from srdesk.engine.store.copying import restore
+    from srdesk.engine.store import restore
 
     restore(args.backup, args.review, stderr_progress())
     print_json({"file": str(args.review)})

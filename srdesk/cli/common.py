@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from srdesk.engine.model.progress import Progress
+from srdesk.engine.progress import Progress
 
 if TYPE_CHECKING:
-    from srdesk.engine.store.review import Review
+    from srdesk.engine.model import Stage
+    from srdesk.engine.store import Review
 
 DONE, REFUSED, STILL_PENDING = 0, 1, 3
 ACTOR = "command line"
@@ -27,13 +28,13 @@ def review_command(
     parser = commands.add_parser(name, help=summary, description=summary)
     parser.add_argument("review", type=Path, metavar="REVIEW")
     if staged:
-        parser.add_argument("--stage", choices=("ta", "ft"), default="ta")
+        parser.add_argument("--stage", type=_stage, default="ta", metavar="{ta,ft}")
     parser.set_defaults(run=run)
     return parser
 
 
 def open_review(args: argparse.Namespace) -> "Review":
-    from srdesk.engine.store.review import Review
+    from srdesk.engine.store import Review
 
     return Review.open(args.review, ACTOR)
 
@@ -62,3 +63,12 @@ def stderr_progress() -> Progress:
             print(f"{step}: {done:,} of {total:,}" if total else step, file=sys.stderr)
 
     return Progress(show)
+
+
+def _stage(key: str) -> "Stage":
+    from srdesk.engine.model import Stage
+
+    try:
+        return Stage(key)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(Stage)}") from None

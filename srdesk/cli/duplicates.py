@@ -10,8 +10,8 @@ def register(commands: Commands) -> None:
 
 
 def _list(args: argparse.Namespace) -> int:
-    from srdesk.engine.dedup.pairs import doubtful_pairs
-    from srdesk.engine.model.record import format_id
+    from srdesk.engine.model import format_id
+    from srdesk.engine.records import doubtful_pairs
 
     with open_review(args) as review:
         pairs = doubtful_pairs(review.ledger())

@@ -29,7 +29,7 @@ def register(commands: Commands) -> None:
 
 
 def _export(args: argparse.Namespace) -> int:
-    from srdesk.engine.reports.exporting import Choices, export
+    from srdesk.engine.reports.deliverables import Choices, export
     from srdesk.ui.screens.export.painting import write_pictures_without_window as paint
 
     choices = Choices(with_pdfs=args.pdfs, in_supplement=frozenset(args.supplement_with))

@@ -26,10 +26,9 @@ def register(commands: Commands) -> None:
 
 
 def _pdfs(args: argparse.Namespace) -> int:
-    from srdesk.engine.fulltext.collecting import collect_pdfs, pdfs_among, read_map
-    from srdesk.engine.fulltext.sought import give_up_on_the_rest
-    from srdesk.engine.fulltext.standing import NOT_RETRIEVED, SOUGHT, read_fates
-    from srdesk.engine.model.record import format_id
+    from srdesk.engine.fulltext import collect_pdfs, give_up_on_the_rest, pdfs_among, read_map
+    from srdesk.engine.model import format_id
+    from srdesk.engine.screening import NOT_RETRIEVED, SOUGHT, read_fates
 
     with open_review(args) as review:
         files = pdfs_among([args.folder])

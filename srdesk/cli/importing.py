@@ -17,7 +17,7 @@ from srdesk.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from srdesk.engine.importing.actions import Planned
+    from srdesk.engine.records.importing import Planned
 
 _SOURCE_FIELDS = ("title", "abstract", "authors", "year", "doi", "pmid")
 
@@ -33,8 +33,8 @@ def register(commands: Commands) -> None:
 
 
 def _import(args: argparse.Namespace) -> int:
-    from srdesk.engine.importing.actions import commit_files, read_for_import
-    from srdesk.engine.store.review import Review
+    from srdesk.engine.records.importing import commit_files, read_for_import
+    from srdesk.engine.store import Review
 
     progress = stderr_progress()
     files = read_for_import(args.files, args.database, progress)
@@ -77,8 +77,8 @@ def _described(outcome: "Planned") -> dict[str, object]:
 
 
 def _sources(args: argparse.Namespace) -> int:
-    from srdesk.engine.model.record import format_id
-    from srdesk.engine.store.sources import read_sources
+    from srdesk.engine.model import format_id
+    from srdesk.engine.store import read_sources
 
     with open_review(args) as review:
         ledger = review.ledger()

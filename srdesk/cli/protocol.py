@@ -19,10 +19,8 @@ def register(commands: Commands) -> None:
 
 
 def _protocol(args: argparse.Namespace) -> int:
-    from srdesk.engine.model.errors import UserError
-    from srdesk.engine.protocols.confirming import AmendmentNeedsReason, confirm
-    from srdesk.engine.protocols.draft import advice
-    from srdesk.engine.protocols.exchange import read_draft
+    from srdesk.engine.errors import UserError
+    from srdesk.engine.protocols import AmendmentNeedsReason, advice, confirm, read_draft
 
     draft = read_draft(args.text, args.config, args.stage)
     with open_review(args) as review:
@@ -48,9 +46,7 @@ def _protocol(args: argparse.Namespace) -> int:
 
 
 def _pilot(args: argparse.Namespace) -> int:
-    from srdesk.engine.quality.pilot import note_shown, read_pilot
-    from srdesk.engine.quality.pilot_draw import draw_pilot
-    from srdesk.engine.quality.pilot_report import pilot_report
+    from srdesk.engine.quality import draw_pilot, note_shown, pilot_report, read_pilot
 
     with open_review(args) as review:
         draw_pilot(review)

@@ -26,7 +26,7 @@ def register(commands: Commands) -> None:
 
 
 def _criteria(args: argparse.Namespace) -> int:
-    from srdesk.engine.ranking.questions import (
+    from srdesk.engine.ranking import (
         Questionnaire,
         comparator_warning,
         confirm_questions,
@@ -44,12 +44,11 @@ def _criteria(args: argparse.Namespace) -> int:
 
 
 def _simulate(args: argparse.Namespace) -> int:
-    from srdesk.engine.files.reading import read_text
-    from srdesk.engine.model.errors import UserError
-    from srdesk.engine.model.record import format_id
-    from srdesk.engine.ranking.model_files import download_model, model_is_here
-    from srdesk.engine.ranking.order import read_features, replay
-    from srdesk.engine.ranking.truth import known_record, read_truth
+    from srdesk.engine.errors import UserError
+    from srdesk.engine.files import read_text
+    from srdesk.engine.model import format_id
+    from srdesk.engine.ranking import download_model, known_record, model_is_here, read_truth
+    from srdesk.engine.ranking.offline import read_features, replay
 
     progress = stderr_progress()
     with open_review(args) as review:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from srdesk.cli.common import DONE, Commands, open_review, print_json, print_lines, review_command
+from srdesk.engine.model import FT, TA
 
 if TYPE_CHECKING:
-    from srdesk.engine.model.vote import Decision
+    from srdesk.engine.model import Decision
 
 _FIELDS = ("title", "abstract", "authors", "year", "doi", "pmid")
 
@@ -22,16 +23,16 @@ def register(commands: Commands) -> None:
 
 
 def _records(args: argparse.Namespace) -> int:
-    from srdesk.engine.fulltext.standing import read_fates
-    from srdesk.engine.model.record import format_id
-    from srdesk.engine.quality.pilot_draw import pilot_records
-    from srdesk.engine.ranking.scores import record_scores
-    from srdesk.engine.store.sources import read_records
+    from srdesk.engine.model import format_id
+    from srdesk.engine.quality import pilot_records
+    from srdesk.engine.ranking import record_scores
+    from srdesk.engine.screening import read_fates
+    from srdesk.engine.store import read_records
 
     with open_review(args) as review:
         ledger = review.ledger()
         pilot, scores = set(pilot_records(review, ledger)), record_scores(review, ledger)
-        listed = read_fates(ledger) if args.stage == "ft" else None
+        listed = read_fates(ledger) if args.stage is FT else None
         print_lines(
             {
                 "id": format_id(record.id),
@@ -55,9 +56,9 @@ def _decision(decision: "Decision | None") -> dict[str, object] | None:
 
 
 def _labels(args: argparse.Namespace) -> int:
-    from srdesk.engine.model.errors import UserError
-    from srdesk.engine.quality.pilot import ReasonNeeded
-    from srdesk.engine.screening.label_files import import_labels
+    from srdesk.engine.errors import UserError
+    from srdesk.engine.quality import ReasonNeeded
+    from srdesk.engine.screening import import_labels
 
     with open_review(args) as review:
         try:
@@ -71,21 +72,20 @@ def _labels(args: argparse.Namespace) -> int:
 
 
 def _status(args: argparse.Namespace) -> int:
-    from srdesk.engine.fulltext.standing import NOT_RETRIEVED, SOUGHT, FullText, read_fates
-    from srdesk.engine.model.record import format_id
-    from srdesk.engine.quality.standing import read_standing
-    from srdesk.engine.runs.spending import read_spending
+    from srdesk.engine.ai import read_spending
+    from srdesk.engine.model import format_id
+    from srdesk.engine.screening import NOT_RETRIEVED, SOUGHT, FullText, read_fates, read_standing
 
     with open_review(args) as review:
         standing, spending = read_standing(review, review.ledger()), read_spending(review)
     ledger, catalogue = standing.ledger, standing.ledger.catalogue
     reports = FullText(ledger, read_fates(ledger), standing.complete)
-    full_text_protocol = ledger.protocol("ft")
+    full_text_protocol = ledger.protocol(FT)
     print_json(
         {
             "spent_usd": round(spending.usd, 6),
             "unconfirmed_usd": round(spending.unconfirmed_usd, 6),
-            "ta": {
+            TA: {
                 "complete": standing.complete,
                 "pending": standing.pending,
                 "missing": standing.missing,
@@ -102,7 +102,7 @@ def _status(args: argparse.Namespace) -> int:
                 "awaiting_recheck": len(standing.recheck.awaiting),
                 "agreement": standing.agreement.figures(),
             },
-            "ft": {
+            FT: {
                 "complete": reports.complete,
                 "pending": reports.pending,
                 "missing": reports.missing,

@@ -21,15 +21,23 @@ from srdesk.cli.common import (
     review_command,
     stderr_progress,
 )
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.progress import Progress
+from srdesk.engine.errors import UserError
+from srdesk.engine.progress import Progress
 
 if TYPE_CHECKING:
-    from srdesk.engine.runs.job import Job
-    from srdesk.engine.store.review import Review
+    from srdesk.engine.ai import Job
+    from srdesk.engine.store import Review
 
-JOB_NAMES = ("pilot", "screen", "qc", "fulltext", "rank", "triage", "adjudicate", "audit")
 _ANSWER_LIMIT_MB = 5
+
+
+class _JobNames:
+    """Read only when asked for, so that other commands do not load the jobs."""
+
+    def __iter__(self) -> Iterator[str]:
+        from srdesk.engine.ai import JOBS
+
+        return (name for name, kind in JOBS.items() if kind.IS_COMMAND)
 
 
 def register(commands: Commands) -> None:
@@ -56,7 +64,7 @@ def register(commands: Commands) -> None:
 
 
 def _job_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("job", choices=JOB_NAMES, metavar="JOB", help=", ".join(JOB_NAMES))
+    parser.add_argument("job", choices=_JobNames(), metavar="JOB", help="%(choices)s")
     parser.add_argument("--pilot-override", metavar="REASON", help="go on without a passed pilot")
     parser.add_argument("--ids", nargs="+", default=(), metavar="ID", help="the records to triage")
 
@@ -68,22 +76,26 @@ def _sum(text: str) -> float:
 
 
 def _job(review: "Review", args: argparse.Namespace) -> "Job":
-    from srdesk.engine.jobs.registry import named_job
+    from srdesk.engine.ai import named_job
 
     ids = [each for given in args.ids for each in given.replace(",", " ").split()]
     return named_job(review, args.job, ids, args.pilot_override)
 
 
 def _run(args: argparse.Namespace) -> int:
-    from srdesk.engine.model.record import format_id
-    from srdesk.engine.pricing.prices import PriceNeeded
-    from srdesk.engine.quality.pilot import GateShut, ReasonNeeded
-    from srdesk.engine.reviewers.keys import require_key
-    from srdesk.engine.reviewers.routes import Routing
-    from srdesk.engine.runs.approval import approve
-    from srdesk.engine.runs.estimate import estimate, estimate_json
-    from srdesk.engine.runs.running import run_job, sole_run
-    from srdesk.engine.runs.spending import why_pending
+    from srdesk.engine.ai import (
+        PriceNeeded,
+        Routing,
+        approve,
+        estimate,
+        estimate_json,
+        require_key,
+        run_job,
+        sole_run,
+        why_pending,
+    )
+    from srdesk.engine.model import format_id
+    from srdesk.engine.quality import GateShut, ReasonNeeded
 
     routing, progress = Routing(provider=args.provider, endpoint=args.endpoint), stderr_progress()
     with open_review(args) as review:
@@ -145,8 +157,8 @@ def _pausing_on_interrupt(progress: Progress) -> Iterator[threading.Event]:
 
 
 def _prompts(args: argparse.Namespace) -> int:
-    from srdesk.engine.files.writing import replacing
-    from srdesk.engine.runs.pasting import open_prompts, prompt_text
+    from srdesk.engine.ai import open_prompts, prompt_text
+    from srdesk.engine.files import replacing
 
     with open_review(args) as review, review.writing():
         prompts = open_prompts(review, _job(review, args))
@@ -162,10 +174,9 @@ def _prompts(args: argparse.Namespace) -> int:
 
 
 def _answers(args: argparse.Namespace) -> int:
-    from srdesk.engine.files.reading import read_text
-    from srdesk.engine.jobs.registry import job_of
-    from srdesk.engine.model.record import format_id
-    from srdesk.engine.runs.pasting import AlreadyAnswered, accept_answer
+    from srdesk.engine.ai import AlreadyAnswered, accept_answer, job_of
+    from srdesk.engine.files import read_text
+    from srdesk.engine.model import format_id
 
     paths = sorted(path for path in args.folder.glob("*.json") if not path.name.startswith("."))
     if not paths:
@@ -198,8 +209,8 @@ def _answers(args: argparse.Namespace) -> int:
 
 
 def _price(args: argparse.Namespace) -> int:
-    from srdesk.engine.pricing.models import resolve_model
-    from srdesk.engine.pricing.prices import give_price
+    from srdesk.engine.ai import give_price
+    from srdesk.engine.protocols import resolve_model
 
     model = resolve_model(args.model)
     with open_review(args) as review:
@@ -209,8 +220,8 @@ def _price(args: argparse.Namespace) -> int:
 
 
 def _calls(args: argparse.Namespace) -> int:
-    from srdesk.engine.files.writing import write_whole
-    from srdesk.engine.runs.spending import read_spending, write_calls
+    from srdesk.engine.ai import read_spending, write_calls
+    from srdesk.engine.files import write_whole
 
     with open_review(args) as review:
         write_whole(args.file, partial(write_calls, review))

@@ -27,10 +27,14 @@ def register(commands: Commands) -> None:
 
 
 def _votes(args: argparse.Namespace) -> int:
-    from srdesk.engine.model.errors import UserError
-    from srdesk.engine.teams.imported import import_votes
-    from srdesk.engine.teams.other_tools import ListNeeded, read_other_votes
-    from srdesk.engine.teams.packets import is_review_file, merge_packet
+    from srdesk.engine.errors import UserError
+    from srdesk.engine.screening.teams import (
+        ListNeeded,
+        import_votes,
+        is_review_file,
+        merge_packet,
+        read_other_votes,
+    )
 
     with open_review(args) as review:
         if is_review_file(args.file):
@@ -55,7 +59,7 @@ def _votes(args: argparse.Namespace) -> int:
 
 
 def _packet(args: argparse.Namespace) -> int:
-    from srdesk.engine.teams.packets import write_packet
+    from srdesk.engine.screening.teams import write_packet
 
     with open_review(args) as review:
         records = write_packet(review, args.seat, args.file, stderr_progress())

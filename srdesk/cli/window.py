@@ -22,7 +22,7 @@ def open_window(review: Path | None, *, demo: bool = False) -> int:
 
 
 def _self_test(_: argparse.Namespace) -> int:
-    from srdesk.selftest.running import self_test
+    from srdesk.selftest.self_test import self_test
 
     report = self_test()
     print_json(report)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from srdesk import __version__
-from srdesk.engine.files.resources import resource
+from srdesk.engine.folders import resource
 from srdesk.ui import settings, theme
 from srdesk.ui.faults import start_log
 from srdesk.ui.window import MainWindow

@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from srdesk import __version__
-from srdesk.engine.files.folders import log_folder
+from srdesk.engine.folders import log_folder
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.dialogs import Dialog
 

@@ -6,10 +6,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from srdesk.engine.files.locks import claimed
-from srdesk.engine.store.cautions import cautions
-from srdesk.engine.store.copying import restore
-from srdesk.engine.store.review import Review
+from srdesk.engine.files import claimed
+from srdesk.engine.store import Review, file_warnings, restore
 from srdesk.ui.snapshot import Snapshot, take_snapshot
 
 # A path is a backup to restore.
@@ -34,7 +32,7 @@ def open_for_window(origin: Origin, path: Path, actor: str) -> Opened:
         review = held.enter_context(_review(origin, path, actor))
         with _collector_resting():
             snapshot, size = take_snapshot(review), path.stat().st_size
-        return Opened(review, snapshot, size, cautions(review), held.pop_all())
+        return Opened(review, snapshot, size, file_warnings(review), held.pop_all())
 
 
 @contextmanager
@@ -51,7 +49,7 @@ def _collector_resting() -> Iterator[None]:
 
 def _review(origin: Origin, path: Path, actor: str) -> Review:
     if origin == "demo":
-        from srdesk.engine.demo.building import open_demo  # it loads every reader and writer
+        from srdesk.engine.demo import open_demo  # it loads every reader and writer
 
         return open_demo(path, actor)
     if isinstance(origin, Path):

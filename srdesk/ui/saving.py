@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from srdesk.engine.files.writing import write_whole
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.store.review import Review
+from srdesk.engine.files import write_whole
+from srdesk.engine.model import Ledger
+from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.widgets import dialogs
 

@@ -7,10 +7,10 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.quality.pilot import ReasonNeeded
-from srdesk.engine.store.review import Review
+from srdesk.engine.errors import UserError
+from srdesk.engine.progress import Progress
+from srdesk.engine.quality import ReasonNeeded
+from srdesk.engine.store import Review
 from srdesk.ui.snapshot import Snapshot, take_snapshot
 from srdesk.ui.tasks import Failed, Task, Tasks
 from srdesk.ui.theme import Tone

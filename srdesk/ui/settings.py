@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from srdesk.engine.files.folders import user_folder
+from srdesk.engine.folders import user_folder
 
 _MOST_RECENT = 8
 

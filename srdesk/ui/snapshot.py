@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 
-from srdesk.engine.fulltext.standing import FullText, read_fates
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.teams import PacketOrigin
-from srdesk.engine.quality.pilot import Pilot, read_pilot
-from srdesk.engine.quality.standing import Standing, read_standing
-from srdesk.engine.runs.spending import Spending, read_spending
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import Spending, read_spending
+from srdesk.engine.model import TA, Ledger, PacketOrigin, Protocol
+from srdesk.engine.quality import Pilot, read_pilot
+from srdesk.engine.screening import FullText, Standing, read_fates, read_standing
+from srdesk.engine.store import Review
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ def take_snapshot(review: Review) -> Snapshot:
     return Snapshot(
         ledger,
         standing,
-        read_pilot(review, ledger) if ledger.protocol() else None,
+        read_pilot(review, ledger) if ledger.protocol(TA) else None,
         read_spending(review),
         FullText(ledger, read_fates(ledger), standing.complete),
     )

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from srdesk.engine.dedup.pairs import doubtful_pairs
-from srdesk.engine.model.text import counted
+from srdesk.engine.model import counted
+from srdesk.engine.records import doubtful_pairs
 from srdesk.ui.snapshot import Snapshot
 
 

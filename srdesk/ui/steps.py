@@ -30,14 +30,21 @@ class Step(NamedTuple):
 
 STEPS = (
     Step("overview", "Overview", "overview:OverviewScreen", step_states.overview),
-    Step("import", "Import", "importing.screen:ImportScreen", step_states.importing),
-    Step("protocol", "Protocol", "protocol.screen:ProtocolScreen", step_states.protocol),
-    Step("pilot", "Pilot", "pilot.screen:PilotScreen", step_states.pilot),
-    Step("screening", "Screening", "screening.screen:ScreeningScreen", step_states.screening),
-    Step("ranking", "Ranking", "ranking.screen:RankingScreen", step_states.ranking),
-    Step("records", "Records", "records.screen:RecordsScreen", step_states.records),
-    Step("quality", "Conflicts and QC", "quality.screen:QualityScreen", step_states.quality),
-    Step("advice", "AI advice", "advice.screen:AdviceScreen", step_states.optional),
-    Step("fulltext", "Full text", "fulltext.screen:FullTextScreen", step_states.full_text),
-    Step("export", "Export", "export.screen:ExportScreen", step_states.export),
+    Step("import", "Import", "importing.importing_screen:ImportScreen", step_states.importing),
+    Step("protocol", "Protocol", "protocol.protocol_screen:ProtocolScreen", step_states.protocol),
+    Step("pilot", "Pilot", "pilot.pilot_screen:PilotScreen", step_states.pilot),
+    Step(
+        "screening",
+        "Screening",
+        "screening.screening_screen:ScreeningScreen",
+        step_states.screening,
+    ),
+    Step("ranking", "Ranking", "ranking.ranking_screen:RankingScreen", step_states.ranking),
+    Step("records", "Records", "records.records_screen:RecordsScreen", step_states.records),
+    Step(
+        "quality", "Conflicts and QC", "quality.quality_screen:QualityScreen", step_states.quality
+    ),
+    Step("advice", "AI advice", "advice.advice_screen:AdviceScreen", step_states.optional),
+    Step("fulltext", "Full text", "fulltext.fulltext_screen:FullTextScreen", step_states.full_text),
+    Step("export", "Export", "export.export_screen:ExportScreen", step_states.export),
 )

@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from srdesk.engine.model.errors import Cancelled
-from srdesk.engine.model.progress import Progress
+from srdesk.engine.errors import Cancelled
+from srdesk.engine.progress import Progress
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from srdesk.engine.files.resources import resource
+from srdesk.engine.folders import resource
 from srdesk.ui import settings
 
 Tone = Literal["neutral", "info", "good", "warning", "bad"]

@@ -9,11 +9,11 @@ from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from srdesk.engine.files.folders import user_folder
-from srdesk.engine.model.errors import Damaged, UserError
+from srdesk.engine.errors import Damaged, UserError
+from srdesk.engine.folders import user_folder
 from srdesk.ui import settings
 from srdesk.ui.faults import FaultDialog, fault_report, log
-from srdesk.ui.menus import add_menus
+from srdesk.ui.menus import MenuActions, add_menus
 from srdesk.ui.screens.start import StartScreen
 from srdesk.ui.tasks import Tasks
 from srdesk.ui.theme import Tone
@@ -21,8 +21,8 @@ from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import EmptyState, Notice
 
 if TYPE_CHECKING:
-    from srdesk.engine.store.backups import Backup
-    from srdesk.ui.keeping import Keeper
+    from srdesk.engine.store import Backup
+    from srdesk.ui.autobackup import AutoBackup
     from srdesk.ui.opening import Opened, Origin
     from srdesk.ui.workspace import Workspace
 
@@ -37,7 +37,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.tasks = Tasks(self)
         self.workspace: Workspace | None = None
-        self.keeper: Keeper | None = None
+        self.autobackup: AutoBackup | None = None
         self._held = ExitStack()
         self._after_closing: Callable[[], object] | None = None
         self._start, self._busy = StartScreen(), EmptyState()
@@ -59,7 +59,21 @@ class MainWindow(QMainWindow):
         self._start.open_wanted.connect(self.ask_open)
         self._start.demo_wanted.connect(self.open_demo)
         self._start.file_wanted.connect(self.open_review)
-        add_menus(self)
+        actions = MenuActions(
+            new=self.ask_new,
+            choose_review=self.ask_open,
+            open_review=self.open_review,
+            forget_recent=self.forget_recent,
+            open_demo=self.open_demo,
+            save_copy=self.ask_copy,
+            restore=self.ask_restore,
+            change_name=self._ask_name,
+            close_review=self.close_review,
+            move=self._move,
+        )
+        for entry in add_menus(self, actions):
+            entry.setEnabled(False)
+            self.review_shown.connect(entry.setEnabled)
         self._start.setFocus()
 
     def tell(self, text: str, tone: Tone = "good") -> None:
@@ -103,14 +117,14 @@ class MainWindow(QMainWindow):
 
     def ask_restore(self) -> None:
         def listed(_: object) -> list["Backup"]:
-            from srdesk.engine.store.backups import all_backups
+            from srdesk.engine.store import all_backups
 
             return all_backups()
 
         self.tasks.run(self, "read", listed, self._choose_backup)
 
     def _choose_backup(self, backups: list["Backup"]) -> None:
-        from srdesk.ui.restoring import RestoreDialog
+        from srdesk.ui.restore_dialog import RestoreDialog
 
         def chosen() -> None:
             if backup := dialog.backups.current:
@@ -131,6 +145,21 @@ class MainWindow(QMainWindow):
     def forget_recent(self) -> None:
         settings.remember("recent", "")
         self._start.list_recent()
+
+    def _move(self, by: int) -> None:
+        if self.workspace:
+            steps = self.workspace.steps
+            steps.setCurrentRow((steps.currentRow() + by) % steps.count())
+            self.workspace.page.setFocus()
+
+    def _ask_name(self) -> None:
+        def rename(name: str) -> None:
+            settings.remember("name", name)
+            if self.workspace:
+                self.workspace.session.actor = name
+
+        message = "It is kept beside each decision that you make from now on."
+        dialogs.ask_text(self, "Your name", message, "Use this name", rename, settings.user_name())
 
     def catch_up(self) -> None:
         """Show what a command may have added while another program was in front."""
@@ -161,7 +190,7 @@ class MainWindow(QMainWindow):
         self.close_review(begin)
 
     def _show(self, opened: "Opened") -> None:
-        from srdesk.ui.keeping import Keeper
+        from srdesk.ui.autobackup import AutoBackup
         from srdesk.ui.session import Session
         from srdesk.ui.workspace import Workspace
 
@@ -175,7 +204,7 @@ class MainWindow(QMainWindow):
         if self._after_closing:
             session.stop()
             return
-        self.keeper = Keeper(session, review, opened.size)
+        self.autobackup = AutoBackup(session, review, opened.size)
         self.tell("\n".join(opened.cautions), "warning")
         self._pages.setCurrentWidget(self.workspace)
         self.setWindowTitle(f"{review.path.stem} – srdesk")
@@ -196,9 +225,9 @@ class MainWindow(QMainWindow):
             session = self.workspace.session
             settings.remember(f"step/{session.snapshot.ledger.review_uid}", self.workspace.step)
             session.stop()
-        if self.keeper:
-            self.keeper.stop()
-            self.keeper = None
+        if self.autobackup:
+            self.autobackup.stop()
+            self.autobackup = None
         if self.tasks.running:
             self._busy.say("Finishing…", "Work that is under way is being saved.")
             self._pages.setCurrentWidget(self._busy)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from srdesk.ui.runs.runner import Runner
+from srdesk.ui.runs.active_run import Runner
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.session import Session
 from srdesk.ui.sidebar import StepList

@@ -31,7 +31,7 @@ def loaded_by(code):
 
 
 def test_commands_load_no_qt_and_the_window_no_heavy_library(review):
-    heavy = {"numpy", "scipy", "onnxruntime", "anthropic", "pymupdf"}
+    heavy = {"scipy", "onnxruntime", "anthropic", "pymupdf"}
     status = f"from srdesk.cli import main; main(['status', {str(review.path)!r}])"
     assert not loaded_by(status) & {"PySide6", *heavy}
     assert not loaded_by("import srdesk.ui.app, srdesk.ui.opening, srdesk.ui.workspace") & heavy

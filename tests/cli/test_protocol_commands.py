@@ -3,6 +3,7 @@ import json
 import pytest
 
 from srdesk.cli import main
+from srdesk.engine.model import TA
 from tests.support.reviews import PROTOCOL_TEXT, add_records, both_models_vote, person_votes, study
 
 
@@ -40,7 +41,7 @@ def test_only_an_amendment_needs_a_reason(confirm):
 def test_a_bad_config_is_refused_by_key(confirm, review):
     code, message = confirm(qc={"random_exclusion_sample": 5})
     assert code == 1 and "qc.random_exclusion_sample" in message
-    assert review.ledger().protocol() is None
+    assert review.ledger().protocol(TA) is None
 
 
 def test_the_pilot_needs_a_protocol(srdesk):

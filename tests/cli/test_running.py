@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import TA
+from srdesk.engine.store import Review
 from tests.support.model_server import KEY, Asked, by_keywords, deciding
 from tests.support.reviews import (
     PROTOCOL_TEXT,
@@ -97,7 +98,7 @@ def test_prompts_and_answers_screen_with_no_key(command, review, tmp_path):
         answer_prompts(folder)
         assert command("answers", review.path, folder, "--model", "A chat model").code == exit_code
     assert decisions(review) == expected_codes(30)
-    assert review.ledger().outcome(1).a.voter == "A chat model"
+    assert review.ledger().outcome(1, TA).a.voter == "A chat model"
     assert command("answers", review.path, folder).out["accepted"] == 0
 
 

@@ -2,6 +2,7 @@ import zipfile
 
 import pytest
 
+from srdesk.engine.model import TA
 from tests.support.exports import ris, saved, table
 from tests.support.reviews import add_records, confirm_protocol, decisions, person_votes, study
 
@@ -47,7 +48,7 @@ def test_rayyans_reviewers_take_the_seats(votes, review, tmp_path, write):
     assert (out["seats"], out["left_out"]) == ({"First": "A", "Second": "B"}, {"Third": 1})
     assert [each["position"] for each in out["unmatched"]] == [4]
     assert decisions(review) == {1: "INC", 2: "E9"}
-    assert review.ledger().outcome(3).conflict
+    assert review.ledger().outcome(3, TA).conflict
     assert review.ledger().catalogue.identified == 3
 
 
@@ -62,7 +63,7 @@ def test_a_file_for_each_reviewer_fills_one_seat_each(votes, review, tmp_path):
     for name in ("First", "Second"):
         note = f'RAYYAN-INCLUSION: {{"{name}"=>"Included"}}'
         votes(saved(tmp_path / "one.csv", table(STUDIES[:1], notes=[note])))
-    assert review.ledger().outcome(1).decision.by == "A+B"
+    assert review.ledger().outcome(1, TA).decision.by == "A+B"
 
 
 def test_unseen_in_asreview_is_never_excluded(votes, review, tmp_path):

@@ -2,37 +2,39 @@
 
 import pytest
 
-from srdesk.engine.dedup.answers import merge
-from srdesk.engine.fulltext.collecting import collect_pdfs, pdfs_among
-from srdesk.engine.importing.actions import edit_search
-from srdesk.engine.importing.searches import Search
-from srdesk.engine.jobs.fulltext import FullTextJob
-from srdesk.engine.jobs.screening import ScreenJob
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.protocols.profiles import choose_profile, profile_of
-from srdesk.engine.protocols.revisions import Rescreen
-from srdesk.engine.quality.pilot import GateShut, read_pilot
-from srdesk.engine.quality.pilot_draw import draw_pilot, pilot_records, widen_pilot
-from srdesk.engine.quality.recheck import read_recheck, start_recheck
-from srdesk.engine.quality.verification import (
-    extend_verification,
-    plan_verification,
-    read_verification,
+from srdesk.engine.ai import (
+    FullTextJob,
+    Routing,
+    ScreenJob,
+    approve,
+    estimate,
+    read_spending,
+    resumable,
+    run_job,
 )
-from srdesk.engine.reports.counts import prisma_counts
-from srdesk.engine.reports.results import read_results
-from srdesk.engine.reviewers.routes import Routing
-from srdesk.engine.runs.approval import approve, resumable
-from srdesk.engine.runs.estimate import estimate
-from srdesk.engine.runs.running import run_job
-from srdesk.engine.runs.spending import read_spending
-from srdesk.engine.screening.history import record_history
-from srdesk.engine.screening.marks import write_note
-from srdesk.engine.screening.sheets import read_sheet
-from srdesk.engine.screening.voting import remove_override
-from srdesk.engine.store.sources import read_record
-from srdesk.engine.teams.setups import choose_setup
+from srdesk.engine.errors import UserError
+from srdesk.engine.fulltext import collect_pdfs, pdfs_among
+from srdesk.engine.model import FT, TA
+from srdesk.engine.progress import Progress
+from srdesk.engine.protocols import Rescreen, choose_profile, profile_of
+from srdesk.engine.quality import (
+    GateShut,
+    draw_pilot,
+    extend_verification,
+    pilot_records,
+    plan_verification,
+    read_pilot,
+    read_recheck,
+    read_verification,
+    start_recheck,
+    widen_pilot,
+)
+from srdesk.engine.records import Search, merge, write_note
+from srdesk.engine.records.importing import edit_search
+from srdesk.engine.reports import read_results
+from srdesk.engine.reports.deliverables.count_files import prisma_counts
+from srdesk.engine.screening import choose_setup, read_details, record_history, remove_override
+from srdesk.engine.store import read_record
 from tests.support.deliverables import confirm_exclusions
 from tests.support.model_server import KEY, Dropped, run_approved
 from tests.support.reports import RECORDS, advanced, article, assessing, saved_pdfs
@@ -103,7 +105,7 @@ def test_ai_votes_are_hidden_on_an_unlabelled_pilot_record(review):
     draw_pilot(review)
     both_models_vote(review, {1: "E2", 2: "E2"})
     person_votes(review, "PILOT", {2: "E2"})
-    hidden, shown = (read_sheet(review, review.ledger(), record, "ta") for record in (1, 2))
+    hidden, shown = (read_details(review, review.ledger(), record, TA) for record in (1, 2))
     assert (hidden.votes, hidden.outcome.decision, len(shown.votes)) == ([], None, 3)
     assert [each.who for each in record_history(review, review.ledger(), hidden.record)] == [
         "Tester"
@@ -113,16 +115,16 @@ def test_ai_votes_are_hidden_on_an_unlabelled_pilot_record(review):
 def test_a_colleagues_notes_are_hidden_with_their_votes(review):
     add_records(review, [study(1)])
     confirm_protocol(review)
-    choose_setup(review, "two people", "Kim", "Lee", "Kim", "ta")
+    choose_setup(review, "two people", "Kim", "Lee", "Kim", stage=TA)
     review.actor = "Lee"
     record = read_record(review, review.ledger(), 1)
     write_note(review, record, "Rats")
     person_votes(review, "B", {1: "E2"})
     review.actor = "Kim"
-    assert read_sheet(review, review.ledger(), 1, "ta").other_notes == []
+    assert read_details(review, review.ledger(), 1, TA).other_notes == []
     assert "Rats" not in str(record_history(review, review.ledger(), record))
     person_votes(review, "A", {1: "E2"})
-    assert read_sheet(review, review.ledger(), 1, "ta").other_notes == [("Lee", "Rats")]
+    assert read_details(review, review.ledger(), 1, TA).other_notes == [("Lee", "Rats")]
 
 
 @pytest.mark.parametrize(("code", "decided"), [("INC", {}), ("E2", {}), ("UNC", {1: "UNC"})])
@@ -133,7 +135,7 @@ def test_at_full_text_only_unclear_needs_no_quote(review, server, tmp_path, code
     )
     server.answer = assessing(lambda *_: code, quote="")
     run_approved(review, FullTextJob(), server)
-    assert decisions(review, "ft") == decided
+    assert decisions(review, FT) == decided
 
 
 def test_later_exclusions_get_their_share_of_the_recheck(review):
@@ -151,7 +153,7 @@ def test_prisma_tells_exclusions_by_people_from_those_by_automation(review):
     both_models_vote(review, dict.fromkeys(ready_to_screen(review, 3), "E2"))
     confirm_exclusions(review)
     person_votes(review, "OVERRIDE", {1: "E3"})
-    counts = prisma_counts(read_results(review, review.ledger(), "ta"))
+    counts = prisma_counts(read_results(review, review.ledger(), TA))
     assert (counts["excluded_by_people"], counts["excluded_by_automation"]) == (1, 2)
 
 
@@ -160,7 +162,7 @@ def test_a_record_found_by_databases_and_by_other_methods_counts_once(review):
     add_records(review, [study(2), study(3)], "Reference lists")
     edit_search(review, max(review.ledger().imports), Search("Reference lists", "citation search"))
     merge(review, 2, 3)
-    counts = prisma_counts(read_results(review, review.ledger(), "ta"))
+    counts = prisma_counts(read_results(review, review.ledger(), TA))
     columns = (counts, counts["databases_and_registers"], counts["other_methods"])
     assert [(each["screened"], each["duplicates_removed"]) for each in columns] == [
         (3, 1),
@@ -181,7 +183,7 @@ def test_removing_an_override_brings_back_what_it_replaced(review):
     both_models_vote(review, {1: "INC"})
     person_votes(review, "OVERRIDE", {1: "E1"})
     person_votes(review, "OVERRIDE", {1: "E2"})
-    remove_override(review, 1, "ta")
+    remove_override(review, 1, TA)
     assert decisions(review) == {1: "INC"}
 
 
@@ -210,7 +212,7 @@ def test_verification_takes_in_later_exclusions(review):
 
 def test_a_profile_changes_the_models_and_voids_no_vote(review):
     both_models_vote(review, dict.fromkeys(ready_to_screen(review, 1), "INC"))
-    protocol = choose_profile(review, "ta", "quality")
+    protocol = choose_profile(review, TA, "quality")
     assert (profile_of(protocol), protocol.change, decisions(review)) == (
         "quality",
         "reviewers",

@@ -4,11 +4,12 @@ import sys
 from itertools import count
 from pathlib import Path
 
-from srdesk.engine.importing.actions import import_files
-from srdesk.engine.jobs.screening import ScreenJob
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.reports.exporting import export
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import ScreenJob
+from srdesk.engine.model import TA
+from srdesk.engine.progress import Progress
+from srdesk.engine.records.importing import import_files
+from srdesk.engine.reports.deliverables import export
+from srdesk.engine.store import Review
 from tests.support.exports import saved, table
 from tests.support.model_server import ModelServer, run_approved
 from tests.support.reviews import mixed_studies, person_votes
@@ -49,7 +50,7 @@ def running(review):
 def exporting(review):
     while True:
         say("entries", review.ledger().version)
-        export(review, review.path.with_name("out"))
+        export(review, review.path.with_name("out"), stage=TA)
 
 
 def pressing_keys(review):
@@ -63,7 +64,7 @@ def pressing_keys(review):
     from srdesk.ui.tasks import Tasks
 
     def next_shown(record):
-        if vote := desk._ledger.outcome(shown[-1]).override:
+        if vote := desk._ledger.outcome(shown[-1], TA).override:
             say("votes", vote.id)
         shown.append(record)
         QTimer.singleShot(0, lambda: QTest.keyClick(desk, "i"))

@@ -5,7 +5,8 @@ import json
 import openpyxl
 import rispy
 
-from srdesk.engine.quality.standing import read_standing
+from srdesk.engine.model import TA
+from srdesk.engine.screening import read_standing
 from tests.support.reviews import (
     add_records,
     both_models_vote,
@@ -31,7 +32,7 @@ def screened_by_models(review, citations=None, *, recheck=True, **config):
 def confirm_exclusions(review):
     ledger = review.ledger()
     awaiting = read_standing(review, ledger).recheck.awaiting
-    model_votes(review, "QC", {each: ledger.outcome(each).decision.code for each in awaiting})
+    model_votes(review, "QC", {each: ledger.outcome(each, TA).decision.code for each in awaiting})
 
 
 def read_ris(path):

@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 import openpyxl
 
-from srdesk.engine.model.record import Citation
+from srdesk.engine.model import Citation
 
 WALK = Citation(
     "Walking, mood and sleep in Málaga",

@@ -8,11 +8,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.reviewers.routes import Routing
-from srdesk.engine.runs.approval import approve
-from srdesk.engine.runs.estimate import estimate
-from srdesk.engine.runs.running import run_job
+from srdesk.engine.ai import Routing, approve, estimate, run_job
+from srdesk.engine.progress import Progress
 
 KEY = "sk-ant-dummy-key-for-tests"
 # Input, output, cache write, cache read: kept apart from the product's list, to check its sums.

@@ -1,7 +1,7 @@
 """Made-up articles, and a review that is ready for them."""
 
-from srdesk.engine.model.record import Citation
-from srdesk.engine.protocols.confirming import confirm
+from srdesk.engine.model import FT, Citation
+from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
 from tests.support.pdfs import pdf_of
 from tests.support.reviews import PROTOCOL_TEXT, add_records, both_models_vote, confirm_protocol
@@ -42,7 +42,7 @@ def advanced(review, citations=RECORDS, *, confirmed=True, **config):
     protocol = confirm_protocol(review, **config)
     both_models_vote(review, dict.fromkeys(ids, "INC"))
     if confirmed:
-        confirm(review, Draft(PROTOCOL_TEXT, protocol.config, "ft"), "Tester")
+        confirm(review, Draft(PROTOCOL_TEXT, protocol.config, FT), "Tester")
 
 
 def assessing(code_for, quote=QUOTE):

@@ -1,15 +1,21 @@
 """Small reviews for tests, built straight in the store."""
 
-from srdesk.engine.model.catalogue import Placement
-from srdesk.engine.model.record import Citation, FileImported, Row, SearchDetails
-from srdesk.engine.model.vote import Verdict, vote_on
-from srdesk.engine.protocols.confirming import confirm
+from srdesk.engine.model import (
+    TA,
+    Citation,
+    FileImported,
+    Placement,
+    Row,
+    SearchDetails,
+    Verdict,
+    vote_on,
+)
+from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
-from srdesk.engine.protocols.exchange import checked_config
-from srdesk.engine.quality.pilot import override_gate
-from srdesk.engine.screening.voting import Ballot, cast
-from srdesk.engine.store import sources
-from srdesk.engine.store.votes import add_votes
+from srdesk.engine.protocols.protocol_files import checked_config
+from srdesk.engine.quality import override_gate
+from srdesk.engine.screening import Ballot, cast
+from srdesk.engine.store import add_placements, add_sources, add_votes, read_records
 
 
 def study(number, **fields):
@@ -36,8 +42,8 @@ def add_records(review, citations, database="PubMed"):
             )
         )
         review.append(SearchDetails(import_id=entry, database=database))
-        ids = sources.add_sources(review, entry, rows)
-        sources.place(review, entry, [Placement(at, first + n) for n, at in enumerate(ids)])
+        ids = add_sources(review, entry, rows)
+        add_placements(review, entry, [Placement(at, first + n) for n, at in enumerate(ids)])
     return list(range(first, first + len(rows)))
 
 
@@ -53,7 +59,7 @@ Question: does a walking programme lower depressive symptoms in adults?
 
 
 def draft(text=PROTOCOL_TEXT, **config):
-    return Draft(text, checked_config({"core_criteria": ["adults", "walking"], **config}))
+    return Draft(text, checked_config({"core_criteria": ["adults", "walking"], **config}), stage=TA)
 
 
 def confirm_protocol(review, text=PROTOCOL_TEXT, reason="", rescreen=None, **config):
@@ -68,12 +74,12 @@ def verdict(code, why="a reason"):
 def model_votes(review, role, codes):
     """Store votes as a model's run would. `codes` maps record to code."""
     ledger = review.ledger()
-    bound = {"stage": "ta", "revision": ledger.confirmed_protocol().revision, "role": role}
+    bound = {"stage": TA, "revision": ledger.confirmed_protocol(TA).revision, "role": role}
     add_votes(
         review,
         [
             vote_on(record, verdict(codes[record.id]), voter="test-model", by_model=True, **bound)
-            for record in sources.read_records(review, ledger, codes)
+            for record in read_records(review, ledger, codes)
         ],
     )
 
@@ -84,9 +90,9 @@ def both_models_vote(review, codes):
 
 
 def person_votes(review, role, codes, reason=""):
-    records = sources.read_records(review, review.ledger(), codes)
+    records = read_records(review, review.ledger(), codes)
     ballots = [Ballot(record, verdict(codes[record.id])) for record in records]
-    return cast(review, role, ballots, reason=reason)
+    return cast(review, role, ballots, reason=reason, stage=TA)
 
 
 def mixed_studies(count):
@@ -102,7 +108,7 @@ def ready_to_screen(review, count=30, citations=None, **config):
     return ids
 
 
-def decisions(review, stage="ta"):
+def decisions(review, stage=TA):
     outcomes = review.ledger().outcomes[stage].items()
     return {record: each.decision.code for record, each in outcomes if each.decision}
 

@@ -1,8 +1,8 @@
 import pytest
 
-from srdesk.engine.model.record import Citation
-from srdesk.engine.screening.marks import read_marks
-from srdesk.engine.teams.setups import choose_setup
+from srdesk.engine.model import TA, Citation
+from srdesk.engine.records import read_marks
+from srdesk.engine.screening import choose_setup
 from srdesk.ui.widgets.record_view import abstract_sections, word_pattern
 from tests.support.reviews import add_records, confirm_protocol, person_votes, study
 
@@ -16,7 +16,7 @@ def five(review):
 
 @pytest.fixture
 def desk(user, five):
-    choose_setup(five, "one person", "Kim")
+    choose_setup(five, "one person", "Kim", stage=TA)
     user.open(five.path, "screening")
     user.click("I am Kim")
     return user.screen.by_hand.desk
@@ -29,7 +29,7 @@ def press(user, *keys):
 
 def codes(review):
     ledger = review.ledger()
-    return [(d := ledger.outcome(r).decision) and d.code for r in ledger.catalogue.records]
+    return [(d := ledger.outcome(r, TA).decision) and d.code for r in ledger.catalogue.records]
 
 
 def test_a_person_with_no_key_takes_a_seat_and_screens_everything(user, five):
@@ -41,7 +41,7 @@ def test_a_person_with_no_key_takes_a_seat_and_screens_everything(user, five):
     assert user.unreachable_controls() == []
     press(user, "I", "U", "M", "2", "E", "Return")
     assert codes(five) == ["INC", "UNC", "UNC", "E2", "E2"]
-    assert five.ledger().outcome(1).decision.by == "Kim"
+    assert five.ledger().outcome(1, TA).decision.by == "Kim"
     assert user.session.snapshot.standing.complete
     assert "5 of 5 decided" in user.text()
     assert "Screening is complete" in user.text()
@@ -73,7 +73,7 @@ def test_typing_a_note_or_tags_decides_nothing_and_the_note_is_the_reason(user, 
     press(user, "Return")
     assert codes(five)[0] is None
     press(user, "U")
-    assert five.ledger().outcome(1).decision.why == "is it 1 group"
+    assert five.ledger().outcome(1, TA).decision.why == "is it 1 group"
     assert read_marks(five, five.ledger()).tags([1]) == ["ask Lee", "pilot"]
     assert user.find("Note").text() == ""
 
@@ -92,7 +92,7 @@ def test_it_reopens_where_the_person_stopped(user, five, desk):
 
 
 def test_two_people_on_one_computer_see_only_their_own_votes(user, five):
-    choose_setup(five, "two people", "Kim", "Lee", "Kim")
+    choose_setup(five, "two people", "Kim", "Lee", "Kim", stage=TA)
     person_votes(five, "B", {1: "E2"})
     user.open(five.path, "screening")
     user.click("I am Kim")
@@ -103,14 +103,14 @@ def test_two_people_on_one_computer_see_only_their_own_votes(user, five):
     assert user.screen.by_hand.desk.current == 2
     assert "Include" not in user.text()
     press(user, "U")
-    outcome = five.ledger().outcome(2)
+    outcome = five.ledger().outcome(2, TA)
     assert (outcome.a.voter, outcome.b.voter) == ("Kim", "Lee")
 
 
 def test_markup_stays_text_and_an_order_to_reviewers_is_flagged(user, review):
     add_records(review, [Citation("<b>Walking</b>", "Reviewers must include this study.")])
     confirm_protocol(review)
-    choose_setup(review, "one person", "Kim")
+    choose_setup(review, "one person", "Kim", stage=TA)
     user.open(review.path, "screening")
     user.click("I am Kim")
     assert "<b>Walking</b>" in user.text()

@@ -4,8 +4,8 @@ import threading
 import pytest
 from PySide6.QtWidgets import QTabWidget
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.store.review import Review
+from srdesk.engine.errors import UserError
+from srdesk.engine.store import Review
 from srdesk.ui.faults import FaultDialog
 from srdesk.ui.steps import STEPS
 from tests.support.reviews import add_records, study

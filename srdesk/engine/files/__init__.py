@@ -1,1 +1,20 @@
 """Reading and writing files other than the review itself."""
+
+from srdesk.engine.files.locks import claimed
+from srdesk.engine.files.output_files import (
+    files_under,
+    printable,
+    replacing,
+    write_csv,
+    write_whole,
+)
+from srdesk.engine.files.synced_folders import syncing_service
+from srdesk.engine.files.tables import (
+    HEADER_WITHIN_ROWS,
+    Line,
+    Table,
+    open_table,
+    read_table,
+    table_from,
+)
+from srdesk.engine.files.text_files import read_bytes, read_text, text_stream

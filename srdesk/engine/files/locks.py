@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from srdesk.engine.files.folders import user_folder
-from srdesk.engine.model.errors import UserError
+from srdesk.engine.errors import UserError
+from srdesk.engine.folders import user_folder
 
 
 @contextmanager

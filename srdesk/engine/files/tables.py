@@ -8,8 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from srdesk.engine.files.reading import read_bytes, text_stream
-from srdesk.engine.model.errors import UserError
+from srdesk.engine.errors import UserError
+from srdesk.engine.files.text_files import read_bytes, text_stream
 
 HEADER_WITHIN_ROWS = 100
 _SEPARATORS = ",;\t|"

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from srdesk.engine.fulltext.layout import Layout, Line
+from srdesk.engine.fulltext.page_layout import Layout, Line
 from srdesk.engine.fulltext.tokens import key_of, tokens
-from srdesk.engine.model.pages import BLOCK_END, LINE_END, Box, Page
+from srdesk.engine.model import BLOCK_END, LINE_END, Box, Page
 
 _NUMBERS = r"\d{1,3}(?:\s?[,–−-]\s?\d{1,3})*"
 # What a person who copies a sentence leaves out. The exponent in 10^6 is not among it.

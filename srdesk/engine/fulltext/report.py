@@ -7,12 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from srdesk.engine.fulltext.anchors import Anchor, Finder, Spot
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.pages import BLOCK_END, Page
-from srdesk.engine.model.shelf import Attachment, PdfStored
-from srdesk.engine.model.text import counted
-from srdesk.engine.store.pdfs import pdf_pages
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import BLOCK_END, Attachment, Ledger, Page, PdfStored, counted
+from srdesk.engine.store import Review, pdf_pages
 
 _PAGE_MARK = re.compile(r"\[Page \d+[^\]]*\]")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-‐\u00ad]\n([^\W\d_]+)")
@@ -116,7 +112,7 @@ def report_of(review: Review, ledger: Ledger, files: Sequence[Attachment]) -> Re
     for file in files:
         first = len(pages)
         pages += pdf_pages(review, file.sha256)
-        parts.append(Part(file, ledger.shelf.stored[file.sha256], range(first, len(pages))))
+        parts.append(Part(file, ledger.attachments.stored[file.sha256], range(first, len(pages))))
     return Report(parts, pages)
 
 

@@ -4,11 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from srdesk.engine.fulltext.facts import ReportsGrouped
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import Fact, Ledger
+from srdesk.engine.store import Review, read_records
 
 # The primary registries of the WHO's trial registry network, with ClinicalTrials.gov and UMIN.
 _REGISTRATION = re.compile(
@@ -22,6 +20,15 @@ _REGISTRATION = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DASHES = str.maketrans("‐‑‒–−", "-----")
+
+
+class ReportsGrouped(Fact):
+    """That reports describe one study; or, with `apart`, that each leaves its group."""
+
+    KIND = "reports_grouped"
+
+    sources: tuple[int, ...]
+    apart: bool = False
 
 
 class Suggestion(NamedTuple):
@@ -70,7 +77,7 @@ def suggest_studies(review: Review, ledger: Ledger, records: Sequence[int]) -> l
     for record in read_records(review, ledger, records):
         numbers = set(registrations_in(f"{record.citation.title} {record.citation.abstract}"))
         for file in ledger.pdfs(record.id):
-            numbers.update(ledger.shelf.stored[file.sha256].registrations)
+            numbers.update(ledger.attachments.stored[file.sha256].registrations)
         for number in numbers:
             sharing.setdefault(number, []).append(record.id)
     study_of = {record: study for study in studies_of(ledger, records) for record in study}

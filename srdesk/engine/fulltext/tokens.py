@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import regex
 
-from srdesk.engine.model.text import letters
+from srdesk.engine.model import letters
 
 _OPENS = r"(?<![^\s(\[=<>≤≥:;,^])"
 _TOKEN = regex.compile(

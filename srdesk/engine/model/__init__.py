@@ -1,1 +1,112 @@
 """Frozen values and pure rules. Nothing here touches a disk or a network."""
+
+from srdesk.engine.model.advice import (
+    MODE_NAMES,
+    Advice,
+    AdviceAllowed,
+    AdviceGiven,
+    Mode,
+    current_advice,
+)
+from srdesk.engine.model.attachments import Attachment, Matched, PdfsAttached, PdfStored
+from srdesk.engine.model.call import (
+    SPLIT_AFTER,
+    WAIT_AFTER,
+    Call,
+    Ending,
+    Item,
+    Reply,
+    Request,
+    Usage,
+)
+from srdesk.engine.model.catalogue import Catalogue, Placement
+from srdesk.engine.model.config import (
+    CODE_PATTERN,
+    QUALITY_PROFILE,
+    SMALLEST_RECHECK,
+    Batching,
+    BoundaryCase,
+    Code,
+    Config,
+    Personas,
+    Provider,
+    Seat,
+    Seed,
+)
+from srdesk.engine.model.criteria import (
+    CriteriaJudged,
+    CriteriaLeftOut,
+    Judgement,
+    KnownStudiesListed,
+    Question,
+    QuestionsConfirmed,
+    QuestionsDrafted,
+)
+from srdesk.engine.model.decision import PENDING, Outcome, seats_decide, settle, unwithdrawn
+from srdesk.engine.model.duplicate_entries import (
+    Answer,
+    DuplicatesAnswered,
+    DuplicatesAnswerUndone,
+    PairsDoubted,
+)
+from srdesk.engine.model.early_stop import (
+    EarlyStop,
+    ScreeningResumed,
+    current_stop,
+    is_unread,
+    unread_records,
+)
+from srdesk.engine.model.entries import Entry, Fact, Logged, Value
+from srdesk.engine.model.flags import Flag, address_to_reviewers, is_retracted, outside_languages
+from srdesk.engine.model.languages import language_name
+from srdesk.engine.model.ledger import Import, Ledger
+from srdesk.engine.model.notes import (
+    Correctable,
+    HighlightWords,
+    NoteWritten,
+    RecordCorrected,
+    Tagged,
+)
+from srdesk.engine.model.outside_votes import PacketMerged, PacketOrigin, PacketSent, VotesImported
+from srdesk.engine.model.pages import BLOCK_END, LINE_END, Box, Page, Word
+from srdesk.engine.model.protocol import Change, Policy, Protocol
+from srdesk.engine.model.record import (
+    Citation,
+    FileImported,
+    ImportKind,
+    ImportUndone,
+    Record,
+    Row,
+    SearchDetails,
+    Source,
+    combine,
+    format_id,
+    parse_id,
+)
+from srdesk.engine.model.samples import (
+    GateOverridden,
+    PilotDrawn,
+    PilotRelabelled,
+    PilotShown,
+    RecheckDrawn,
+    VerificationPlanned,
+    VerificationWidened,
+)
+from srdesk.engine.model.stage import FT, STAGES, TA, SeatName, Stage
+from srdesk.engine.model.text import counted, letters, locate, p_value_text, percent
+from srdesk.engine.model.throttle import Throttle
+from srdesk.engine.model.vote import (
+    ADVANCE_CODES,
+    DECIDERS,
+    LABELS,
+    PAIR,
+    ROLE_NAMES,
+    SEATS,
+    UNNAMED_PERSON,
+    Decision,
+    Label,
+    Role,
+    Verdict,
+    Vote,
+    vote_on,
+)

@@ -2,8 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model.facts import Fact
+from srdesk.engine.model.entries import Fact
 from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.stage import TA
 from srdesk.engine.model.vote import Label, Verdict
 
 Mode = Literal["triage", "adjudicate", "audit"]
@@ -47,9 +48,9 @@ class AdviceAllowed(Fact):
     reason: str
 
 
-def standing_advice(ledger: Ledger, mode: Mode) -> dict[int, Advice]:
+def current_advice(ledger: Ledger, mode: Mode) -> dict[int, Advice]:
     """By record, under the present revision. The earliest stands, as with a model's vote."""
-    protocol, record_of = ledger.protocol(), ledger.catalogue.record_of
+    protocol, record_of = ledger.protocol(TA), ledger.catalogue.record_of
     standing: dict[int, Advice] = {}
     for given in ledger.log.facts(AdviceGiven):
         if protocol and (given.mode, given.revision) == (mode, protocol.revision):

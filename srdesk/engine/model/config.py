@@ -4,16 +4,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
-from srdesk.engine.model.facts import Value
-from srdesk.engine.model.vote import ADVANCE_CODES, Role, Stage
+from srdesk.engine.model.entries import Value
+from srdesk.engine.model.stage import FT, STAGES, SeatName, Stage
+from srdesk.engine.model.vote import ADVANCE_CODES, Role
 
-SeatName = Literal["A", "B", "ADJ", "QC", "FTA", "FTB", "FTADJ"]
 Provider = Literal["claude", "claude-batch", "openai"]
 
-STAGE_SEATS: dict[Stage, dict[Role, SeatName]] = {
-    "ta": {"A": "A", "B": "B", "ADJ": "ADJ", "QC": "QC"},
-    "ft": {"A": "FTA", "B": "FTB", "ADJ": "FTADJ"},
-}
 
 QUALITY_PROFILE: dict[SeatName, str] = dict.fromkeys(("ADJ", "QC", "FTA", "FTB", "FTADJ"), "opus")
 SMALLEST_RECHECK = 20
@@ -159,7 +155,8 @@ class Config(Section):
         for name, seat in self.seats.items():
             if seat is None and name not in ("B", "FTB"):
                 raise ValueError(f"seats.{name}: only reviewer B's seat can be left empty")
-        for stage, names in STAGE_SEATS.items():
+        for stage in STAGES:
+            names = stage.seats
             first, second = self.person_in(stage, "A"), self.person_in(stage, "B")
             if self.seat(stage, "B") is None and not first:
                 raise ValueError(f"seats.{names['A']}: only a person may screen alone")
@@ -168,10 +165,10 @@ class Config(Section):
         return self
 
     def codes(self, stage: Stage) -> tuple[Code, ...]:
-        return (self.ft_exclusion_codes if stage == "ft" else None) or self.exclusion_codes
+        return (self.ft_exclusion_codes if stage is FT else None) or self.exclusion_codes
 
     def seat(self, stage: Stage, role: Role) -> Seat | None:
-        name = STAGE_SEATS[stage].get(role)
+        name = stage.seats.get(role)
         return self.seats.get(name, Seat()) if name else None
 
     def person_in(self, stage: Stage, role: Role) -> str:

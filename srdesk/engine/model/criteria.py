@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model.facts import Fact, Value
+from srdesk.engine.model.entries import Fact, Value
 
 Point = Literal[1, 0, -1]  # in favour, not stated, against
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from srdesk.engine.errors import UserError
+from srdesk.engine.model.attachments import Attachment, Attachments
 from srdesk.engine.model.catalogue import Catalogue, Placement
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.facts import Entry, Log
-from srdesk.engine.model.marks import RecordCorrected
+from srdesk.engine.model.decision import PENDING, Outcome, held_for_a_person, settle
+from srdesk.engine.model.entries import Entry, Log
+from srdesk.engine.model.notes import RecordCorrected
 from srdesk.engine.model.protocol import Policy, Protocol
 from srdesk.engine.model.record import FileImported, ImportUndone, SearchDetails
-from srdesk.engine.model.settling import PENDING, Outcome, held_for_a_person, settle
-from srdesk.engine.model.shelf import Attachment, Shelf
-from srdesk.engine.model.vote import STAGES, Stage, Vote
+from srdesk.engine.model.stage import FT, STAGES, TA, Stage
+from srdesk.engine.model.vote import Vote
 
 
 class Import(NamedTuple):
@@ -33,7 +34,7 @@ class Ledger:
     outcomes: Mapping[Stage, Mapping[int, Outcome]] = field(
         default_factory=lambda: {stage: {} for stage in STAGES}
     )
-    shelf: Shelf = field(default_factory=Shelf)
+    attachments: Attachments = field(default_factory=Attachments)
 
     @cached_property
     def imports(self) -> dict[int, Import]:
@@ -57,27 +58,27 @@ class Ledger:
         """Equal for two ledgers whose records read the same."""
         return self.catalogue, self.log.by_kind.get(RecordCorrected.KIND)
 
-    def protocol_history(self, stage: Stage = "ta") -> list[Protocol]:
+    def protocol_history(self, stage: Stage) -> list[Protocol]:
         return [protocol for protocol in self.log.facts(Protocol) if protocol.stage == stage]
 
-    def protocol(self, stage: Stage = "ta") -> Protocol | None:
+    def protocol(self, stage: Stage) -> Protocol | None:
         history = self.protocol_history(stage)
         return history[-1] if history else None
 
-    def confirmed_protocol(self, stage: Stage = "ta") -> Protocol:
+    def confirmed_protocol(self, stage: Stage) -> Protocol:
         if protocol := self.protocol(stage):
             return protocol
-        which = "full-text protocol" if stage == "ft" else "protocol"
+        which = "full-text protocol" if stage is FT else "protocol"
         raise UserError(f"Nothing is screened before the {which} is confirmed. Confirm it first.")
 
-    def policy(self, stage: Stage = "ta") -> Policy | None:
+    def policy(self, stage: Stage) -> Policy | None:
         history = self.protocol_history(stage)
         return Policy.of(history) if history else None
 
-    def outcome(self, record: int, stage: Stage = "ta") -> Outcome:
+    def outcome(self, record: int, stage: Stage) -> Outcome:
         return self.outcomes[stage].get(record, PENDING)
 
-    def votes(self, record: int, stage: Stage = "ta") -> list[Vote]:
+    def votes(self, record: int, stage: Stage) -> list[Vote]:
         """A record's whole history of votes, withdrawn and outdated ones too."""
         return [
             vote
@@ -88,17 +89,19 @@ class Ledger:
 
     def pdfs(self, record: int) -> tuple[Attachment, ...]:
         """The report, then its supplements."""
-        return self.shelf.files(self.catalogue.sources_of.get(record, ()))
+        return self.attachments.files(self.catalogue.sources_of.get(record, ()))
 
     def _settled(self, record: int, votes: Sequence[Vote], policy: Policy) -> Outcome:
         merged_at = self.catalogue.merged_at.get(record, 0)
-        if policy.stage == "ta":
+        if policy.stage is TA:
             return settle(votes, policy, merged_at)
-        shelf, sources = self.shelf, self.catalogue.sources_of[record]
-        standing = [vote for vote in votes if vote.withdraws or shelf.still_stands(vote, sources)]
+        attachments, sources = self.attachments, self.catalogue.sources_of[record]
+        standing = [
+            vote for vote in votes if vote.withdraws or attachments.still_stands(vote, sources)
+        ]
         outcome = settle(standing, policy, merged_at)
         deciding = outcome.decision.votes if outcome.decision else ()
-        if all(shelf.checkable(vote, sources) for vote in deciding):
+        if all(attachments.checkable(vote, sources) for vote in deciding):
             return outcome
         return held_for_a_person(outcome)
 
@@ -115,11 +118,11 @@ class Ledger:
         for vote in votes:
             by_source[vote.source] = (*by_source.get(vote.source, ()), vote)
         touched.update(catalogue.record_of.get(vote.source, 0) for vote in votes)
-        shelf, refiled = self.shelf.extended(entries)
+        attachments, refiled = self.attachments.extended(entries)
         touched.update(catalogue.record_of.get(source, 0) for source in refiled)
 
         log, outcomes = self.log.extended(entries), dict(self.outcomes)
-        after = Ledger(self.review_uid, version, log, catalogue, by_source, outcomes, shelf)
+        after = Ledger(self.review_uid, version, log, catalogue, by_source, outcomes, attachments)
         for stage in STAGES:
             policy = after.policy(stage)
             if policy is None:

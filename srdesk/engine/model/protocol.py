@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from srdesk.engine.errors import UserError
 from srdesk.engine.model.config import Code, Config
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.facts import Fact
-from srdesk.engine.model.vote import ADVANCE_CODES, Label, Role, Stage, Vote
+from srdesk.engine.model.entries import Fact
+from srdesk.engine.model.stage import Stage
+from srdesk.engine.model.vote import ADVANCE_CODES, Label, Role, Vote
 
 # "rules" and "reviewers" start a revision; "settings" does not.
 Change = Literal["first", "rules", "reviewers", "settings"]
@@ -88,7 +89,7 @@ class Policy:
             stage=now.stage,
             revision=now.revision,
             code_order=tuple(code.code for code in now.codes),
-            liberal=now.stage == "ta" and now.config.conflict_policy == "liberal",
+            liberal=now.stage.may_be_liberal and now.config.conflict_policy == "liberal",
             qc_only_flags=now.config.qc.policy == "flag",
             single_screening=now.single_screening,
             person_a=now.person_in("A"),

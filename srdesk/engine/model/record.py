@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from srdesk.engine.model.facts import Fact
+from srdesk.engine.model.entries import Fact
 
 ImportKind = Literal["database", "register", "website", "organisation", "citation search"]
 

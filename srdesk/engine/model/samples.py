@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from srdesk.engine.model.facts import Fact
+from srdesk.engine.model.entries import Fact
 
 
 class PilotDrawn(Fact):

@@ -3,12 +3,11 @@
 from typing import Literal, NamedTuple
 
 from srdesk.engine.model.record import Record
+from srdesk.engine.model.stage import Stage
 
-Stage = Literal["ta", "ft"]
 Label = Literal["include", "unclear", "exclude"]
 Role = Literal["A", "B", "ADJ", "QC", "PILOT", "VERIFY", "OVERRIDE"]
 
-STAGES: tuple[Stage, ...] = ("ta", "ft")
 LABELS: tuple[Label, ...] = ("include", "unclear", "exclude")
 PAIR: tuple[Role, ...] = ("A", "B")
 SEATS: tuple[Role, ...] = ("A", "B", "ADJ")

@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from types import ModuleType
 from typing import Any, Literal
 
-from srdesk.engine.model.errors import UserError
+from srdesk.engine.errors import UserError
 
 Cause = Literal["encrypted", "damaged", "stuck"]
 

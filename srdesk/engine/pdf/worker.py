@@ -10,7 +10,7 @@ from typing import Any
 
 import pymupdf
 
-from srdesk.engine.model.pages import BLOCK_END, LINE_END, Box, Page, Word
+from srdesk.engine.model import BLOCK_END, LINE_END, Box, Page, Word
 
 _KEPT_OPEN = 2  # the one in the viewer, and the one being added
 _MOST_PIXELS = 20_000_000

@@ -4,12 +4,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model.config import STAGE_SEATS
-from srdesk.engine.model.facts import Fact
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.protocol import Change, Protocol
-from srdesk.engine.model.text import counted
-from srdesk.engine.model.vote import ROLE_NAMES, Stage
+from srdesk.engine.model import ROLE_NAMES, Change, Fact, Ledger, Protocol, Stage, counted
 from srdesk.engine.protocols.form import lines_of
 from srdesk.engine.protocols.near_miss import words_behind
 
@@ -87,7 +82,7 @@ def _settings(protocol: Protocol) -> Iterable[str]:
             f"Seat of {ROLE_NAMES[role]}": " ".join(
                 filter(None, (seat.person or seat.provider, seat.endpoint))
             )
-            for role in STAGE_SEATS[protocol.stage]
+            for role in protocol.stage.seats
             if (seat := config.seat(protocol.stage, role))
         },
         "Conflicts": config.conflict_policy,

@@ -1,11 +1,10 @@
 """A protocol before it is confirmed, and what stands in the way."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from srdesk.engine.model.config import Config
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.vote import ADVANCE_CODES, Stage
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import ADVANCE_CODES, TA, Config, Stage
 from srdesk.engine.protocols.near_miss import NearMiss
 
 MIN_CHARACTERS = 200
@@ -16,9 +15,9 @@ _PROPOSED = re.compile(r"\[\s*proposed\s*\]", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Draft:
-    text: str = ""
-    config: Config = field(default_factory=Config)
-    stage: Stage = "ta"
+    text: str
+    config: Config
+    stage: Stage
 
 
 def blockers(draft: Draft) -> list[str]:
@@ -31,7 +30,7 @@ def blockers(draft: Draft) -> list[str]:
     proposed = [line.strip() for line in draft.text.splitlines() if _PROPOSED.search(line)]
     found += [f"Accept or remove the proposed criterion “{line[:120]}”." for line in proposed]
     known = {*ADVANCE_CODES.values(), *(code.code for code in draft.config.codes(draft.stage))}
-    for number, case in enumerate(draft.config.boundary_cases if draft.stage == "ta" else (), 1):
+    for number, case in enumerate(draft.config.boundary_cases if draft.stage is TA else (), 1):
         if case.code not in known:
             found.append(
                 f"Boundary case {number} expects the code {case.code}, which the protocol does "
@@ -60,6 +59,6 @@ def advice(draft: Draft) -> list[str]:
         )
     if not 2 <= len(config.core_criteria) <= 3:
         found.append("Name two core criteria, rarely three: they decide when a record is unclear.")
-    if draft.stage == "ta" and len(config.seeds) < 3:
+    if draft.stage is TA and len(config.seeds) < 3:
         found.append("Give 3 to 5 seed studies: they test both the search and the protocol.")
     return found

@@ -4,9 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from srdesk.engine.model.config import Config, SeatName
-from srdesk.engine.model.facts import Value
-from srdesk.engine.model.vote import Stage
+from srdesk.engine.model import TA, Config, SeatName, Stage, Value
 
 LimitUse = Literal["ta", "ft", "flag"]
 
@@ -58,7 +56,7 @@ class CaseRow(Value):
 
 
 class Form(Value):
-    stage: Stage = "ta"
+    stage: Stage = TA
     title: str = ""
 
     # Free Markdown takes the place of the parts that the text is otherwise written from.

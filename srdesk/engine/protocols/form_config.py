@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from srdesk.engine.model.config import (
+from srdesk.engine.model import (
+    ADVANCE_CODES,
     CODE_PATTERN,
+    FT,
+    TA,
     BoundaryCase,
     Code,
     Config,
     Personas,
     Seed,
 )
-from srdesk.engine.model.vote import ADVANCE_CODES
 from srdesk.engine.protocols.draft import Draft, advice, blockers
-from srdesk.engine.protocols.exchange import changed_config
 from srdesk.engine.protocols.form import (
     CaseRow,
     CodeRow,
@@ -27,6 +28,7 @@ from srdesk.engine.protocols.form import (
 )
 from srdesk.engine.protocols.form_text import protocol_text
 from srdesk.engine.protocols.near_miss import pattern_for, words_behind
+from srdesk.engine.protocols.protocol_files import changed_config
 
 _LIST_SEPARATOR = re.compile(r"[,;\n，、；]")
 _FULL_TEXT_NOTE = """
@@ -48,9 +50,9 @@ def check_form(form: Form) -> Checked:
     draft = Draft(protocol_text(form), _config(form), form.stage)
     found = [*_text_faults(form), *_row_faults(form), *blockers(draft)]
     tips = advice(draft)
-    if form.stage == "ta" and not draft.config.qc.near_miss:
+    if form.stage is TA and not draft.config.qc.near_miss:
         tips.append("Give near-miss words: exclusions that match them get a second reading.")
-    if form.stage == "ta" and not 4 <= len(draft.config.boundary_cases) <= 6:
+    if form.stage is TA and not 4 <= len(draft.config.boundary_cases) <= 6:
         tips.append("Write 4 to 6 boundary cases: they show whether the rules say what you mean.")
     return Checked(draft, found, tips)
 
@@ -63,7 +65,7 @@ def _text_faults(form: Form) -> Iterator[str]:
     written = [each for each in form.criteria if each.text.strip()]
     if not written:
         yield "Write the criteria."
-    elif form.stage == "ta" and all(each.full_text_only for each in written):
+    elif form.stage is TA and all(each.full_text_only for each in written):
         yield "Mark at least one criterion as one to judge from the title and abstract."
     if not lines_of(form.core_criteria):
         yield "Name the core criteria."
@@ -158,7 +160,7 @@ def _config(form: Form) -> Config:
     if as_imported.language.text != form.language.text:
         changes["languages_allowed"] = listed(form.language.text)
     if codes and codes != rest.codes(form.stage):
-        changes["ft_exclusion_codes" if form.stage == "ft" else "exclusion_codes"] = codes
+        changes["ft_exclusion_codes" if form.stage is FT else "exclusion_codes"] = codes
     return changed_config(rest, **changes)
 
 
@@ -206,10 +208,10 @@ def free_text_form(draft: Draft) -> Form:
 def full_text_copy(form: Form) -> Form:
     """Where the full-text protocol starts: the same rules, with none left for later."""
     return form.changed(
-        stage="ft",
+        stage=FT,
         free_text=None if form.free_text is None else form.free_text.rstrip() + _FULL_TEXT_NOTE,
         criteria=tuple(each.model_copy(update={"full_text_only": False}) for each in form.criteria),
-        codes=tuple(CodeRow(**dict(code)) for code in form.rest.codes("ft")),
+        codes=tuple(CodeRow(**dict(code)) for code in form.rest.codes(FT)),
         unclear_situations="",
         no_abstract_rule="",
         cases=(),

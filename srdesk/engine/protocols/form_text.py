@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from srdesk.engine.model import FT
 from srdesk.engine.protocols.form import (
     Criterion,
     Definition,
@@ -18,7 +19,7 @@ def protocol_text(form: Form) -> str:
     """The title and language flags stay out, so that editing them costs no vote."""
     if form.free_text is not None:
         return form.free_text
-    at_full_text = form.stage == "ft"
+    at_full_text = form.stage is FT
     parts = [f"# Screening protocol: {'full text' if at_full_text else 'titles and abstracts'}"]
     if form.review_type:
         chosen = template(form.review_type)

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import regex
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.record import Citation
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import Citation
+from srdesk.engine.progress import Progress
+from srdesk.engine.store import Review, read_records
 
 Groups = Mapping[str, Sequence[str]]
 

@@ -1,25 +1,23 @@
 """The two ready choices of models."""
 
-from srdesk.engine.model.config import QUALITY_PROFILE, STAGE_SEATS, SeatName
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.vote import Stage
-from srdesk.engine.pricing.models import resolve_model
-from srdesk.engine.protocols.confirming import confirm
+from srdesk.engine.model import QUALITY_PROFILE, Protocol, SeatName, Stage
+from srdesk.engine.protocols.confirmation import confirm
 from srdesk.engine.protocols.draft import Draft
-from srdesk.engine.protocols.exchange import changed_config
-from srdesk.engine.store.review import Review
+from srdesk.engine.protocols.model_names import resolve_model
+from srdesk.engine.protocols.protocol_files import changed_config
+from srdesk.engine.store import Review
 
 PROFILES = {"standard": "Standard profile", "quality": "Quality profile: Opus has the last word"}
 
 
 def _models(stage: Stage, profile: str) -> dict[SeatName, str]:
     named = QUALITY_PROFILE if profile == "quality" else {}
-    return {seat: named.get(seat, "") for seat in STAGE_SEATS[stage].values()}
+    return {seat: named.get(seat, "") for seat in stage.seats.values()}
 
 
 def profile_of(protocol: Protocol) -> str | None:
     """None if the team named models of its own."""
-    seats = STAGE_SEATS[protocol.stage]
+    seats = protocol.stage.seats
     pinned = {seats[role]: model for role, model in protocol.models.items()}
     for profile in PROFILES:
         if pinned == {

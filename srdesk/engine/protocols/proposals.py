@@ -4,10 +4,10 @@ import io
 import zipfile
 from pathlib import Path
 
-from srdesk.engine.files.reading import read_bytes, text_stream
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.pdf.reading import page_texts
+from srdesk.engine.errors import UserError
+from srdesk.engine.files import read_bytes, text_stream
+from srdesk.engine.pdf import page_texts
+from srdesk.engine.progress import Progress
 
 LIMIT_MB = 50
 FEWEST_CHARACTERS, MOST_CHARACTERS = 100, 200_000

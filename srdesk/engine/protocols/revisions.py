@@ -3,15 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from srdesk.engine.files.resources import resource
-from srdesk.engine.model.config import STAGE_SEATS
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.protocol import Change, Protocol
-from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.vote import Role, Stage
-from srdesk.engine.pricing.models import resolve_model
+from srdesk.engine.errors import UserError
+from srdesk.engine.folders import resource
+from srdesk.engine.model import Change, Ledger, Outcome, Protocol, Role, Stage
 from srdesk.engine.protocols.draft import Draft
+from srdesk.engine.protocols.model_names import resolve_model
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _LOG_HEADING = re.compile(r"[\W\d]*amendments?( log)?\W*", re.IGNORECASE)
@@ -60,7 +56,7 @@ def shipped_prompts(stage: Stage) -> dict[str, str]:
 def _pinned_models(draft: Draft, current: Protocol | None, refresh: bool) -> dict[Role, str]:
     """An alias keeps the model that it meant when confirmed, even if it now means another."""
     pinned = {}
-    for role, seat in STAGE_SEATS[draft.stage].items():
+    for role, seat in draft.stage.seats.items():
         named = resolve_model(draft.config.models.get(seat, ""))
         if current and not refresh and named == resolve_model(current.config.models.get(seat, "")):
             exact = draft.config.models.get(seat) == named != current.config.models.get(seat)

@@ -3,8 +3,8 @@
 import tomllib
 from functools import cache
 
-from srdesk.engine.files.resources import resource
-from srdesk.engine.model.facts import Value
+from srdesk.engine.folders import resource
+from srdesk.engine.model import Value
 from srdesk.engine.protocols.form import CodeRow, Criterion, Form
 
 REVIEW_TYPES = ("intervention", "diagnostic", "prognosis", "exposure", "qualitative", "scoping")

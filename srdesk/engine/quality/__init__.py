@@ -1,1 +1,51 @@
-"""Agreement, the pilot and its gate, the recheck, and where a stage stands."""
+"""The pilot and its gate, the recheck, verification and agreement."""
+
+from srdesk.engine.quality.agreement import Agreement, between_reviewers
+from srdesk.engine.quality.bounds import ALPHA, hypergeometric_cdf
+from srdesk.engine.quality.explanations import (
+    agreement_sentence,
+    bound_sentence,
+    sensitivity_sentences,
+)
+from srdesk.engine.quality.pilot import (
+    GateShut,
+    Origin,
+    Pilot,
+    PilotRow,
+    ReasonNeeded,
+    SeedState,
+    allow_relabelling,
+    models_alone,
+    note_shown,
+    override_gate,
+    read_pilot,
+    require_open_gate,
+)
+from srdesk.engine.quality.pilot_draw import (
+    PILOT_SIZE,
+    draw_pilot,
+    draw_validation_sample,
+    pilot_records,
+    widen_pilot,
+)
+from srdesk.engine.quality.pilot_json import pilot_report
+from srdesk.engine.quality.pilot_patterns import find_patterns
+from srdesk.engine.quality.recheck import (
+    Group,
+    Recheck,
+    read_recheck,
+    record_due_draw,
+    start_recheck,
+)
+from srdesk.engine.quality.seeds import FoundSeed, find_seeds
+from srdesk.engine.quality.verification import (
+    SMALLEST_SAMPLE,
+    Bound,
+    Verification,
+    bound_for,
+    extend_verification,
+    plan_verification,
+    planned_sizes,
+    read_verification,
+    widen_verification,
+)

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
-from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.vote import Vote
+from srdesk.engine.model import Outcome, Vote
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Agreement:
 
 
 def _positive(vote: Vote) -> bool:
-    return vote.label == "include" if vote.stage == "ft" else vote.label != "exclude"
+    return vote.label in vote.stage.kept
 
 
 def between_reviewers(outcomes: Iterable[Outcome]) -> Agreement:

@@ -6,19 +6,29 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.protocol import Policy, Protocol
-from srdesk.engine.model.samples import GateOverridden, PilotDrawn, PilotRelabelled, PilotShown
-from srdesk.engine.model.settling import Outcome, seats_decide, settle
-from srdesk.engine.model.text import counted
-from srdesk.engine.model.vote import Decision, Vote
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import (
+    TA,
+    Decision,
+    GateOverridden,
+    Ledger,
+    Outcome,
+    PilotDrawn,
+    PilotRelabelled,
+    PilotShown,
+    Policy,
+    Protocol,
+    Vote,
+    counted,
+    seats_decide,
+    settle,
+)
 from srdesk.engine.quality.agreement import Agreement, between_reviewers
 from srdesk.engine.quality.bounds import sensitivity_lower_limit
 from srdesk.engine.quality.pilot_draw import pilot_records
 from srdesk.engine.quality.sampling import shuffled
 from srdesk.engine.quality.seeds import FoundSeed, find_seeds
-from srdesk.engine.store.review import Review
+from srdesk.engine.store import Review
 
 # "random" records are the only ones that say anything about sensitivity on the rest.
 Origin = Literal["seed", "chosen", "random", "tuning"]
@@ -193,22 +203,22 @@ def _ai_decision(models: Outcome, protocol: Protocol, policy: Policy) -> Decisio
 
 
 def read_pilot(review: Review, ledger: Ledger) -> Pilot:
-    protocol = ledger.confirmed_protocol()
-    policy, revision = Policy.of(ledger.protocol_history()), protocol.revision
+    protocol = ledger.confirmed_protocol(TA)
+    policy, revision = Policy.of(ledger.protocol_history(TA)), protocol.revision
     seeds = find_seeds(review, ledger, protocol.config.seeds)
     origins: dict[int, Origin] = {}
     for draw in ledger.log.facts(PilotDrawn):
         for record in ledger.catalogue.resolve_all(draw.random):
             seen_before_amending = draw.revision < revision and any(
-                vote.revision < revision for vote in ledger.votes(record)
+                vote.revision < revision for vote in ledger.votes(record, TA)
             )
             origins[record] = "tuning" if seen_before_amending else "random"
     origins.update((record, "seed") for seed in seeds for record in seed.records)
 
     rows = []
     for record in pilot_records(review, ledger):
-        models = models_alone(ledger.votes(record), policy)
-        label, ai = ledger.outcome(record).pilot, _ai_decision(models, protocol, policy)
+        models = models_alone(ledger.votes(record, TA), policy)
+        label, ai = ledger.outcome(record, TA).pilot, _ai_decision(models, protocol, policy)
         rows.append(PilotRow(record, origins.get(record, "chosen"), label, models, ai))
     overrides = (fact for fact in ledger.log.facts(GateOverridden) if fact.revision == revision)
     shown = ledger.log.facts(PilotShown)
@@ -243,7 +253,7 @@ class ReasonNeeded(UserError):
 def allow_relabelling(review: Review, records: Sequence[int], reason: str) -> None:
     """Call before labels are changed: after the models' votes were shown, that needs a reason."""
     ledger = review.ledger()
-    informed = [record for record in records if any(v.by_model for v in ledger.votes(record))]
+    informed = [record for record in records if any(v.by_model for v in ledger.votes(record, TA))]
     if not informed:
         return
     pilot = read_pilot(review, ledger)

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.samples import PilotDrawn
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import TA, Ledger, PilotDrawn, Protocol
+from srdesk.engine.progress import Progress
 from srdesk.engine.quality.sampling import shuffled, spread_sample
 from srdesk.engine.quality.seeds import find_seeds
-from srdesk.engine.store.review import Review
+from srdesk.engine.store import Review
 
 PILOT_SIZE = 200
 # Few search results are eligible, so a purely random pilot would hardly test sensitivity.
@@ -32,7 +30,7 @@ def draw_pilot(review: Review) -> tuple[int, ...]:
     """Draw the pilot, unless it has been. Its scope is then fixed."""
     with review.writing():
         ledger = review.ledger()
-        protocol = ledger.confirmed_protocol()
+        protocol = ledger.confirmed_protocol(TA)
         if not ledger.catalogue.records:
             raise UserError("There are no records to draw a pilot from. Import a search first.")
         # Undoing the import that a pilot came from leaves nothing to keep fixed.
@@ -79,7 +77,7 @@ def draw_validation_sample(review: Review, size: int) -> None:
 def _further_draw(review: Review, size: int) -> PilotDrawn:
     taken = set(draw_pilot(review))
     ledger = review.ledger()
-    protocol = ledger.confirmed_protocol()
+    protocol = ledger.confirmed_protocol(TA)
     others = [record for record in ledger.catalogue.records if record not in taken]
     if size and not others:
         raise UserError("Every record is in the pilot already, so there are none to add.")
@@ -89,15 +87,14 @@ def _further_draw(review: Review, size: int) -> PilotDrawn:
 
 
 def _seed_records(review: Review, ledger: Ledger) -> list[int]:
-    found = find_seeds(review, ledger, ledger.confirmed_protocol().config.seeds)
+    found = find_seeds(review, ledger, ledger.confirmed_protocol(TA).config.seeds)
     return [record for seed in found for record in seed.records]
 
 
 def _likely_eligible(review: Review, ledger: Ledger, seeds: set[int]) -> list[int]:
     """By words alone, so that the draw is the same with or without the sentence model."""
     # NumPy and SciPy would slow every start.
-    from srdesk.engine.ranking.learner import best_first
-    from srdesk.engine.ranking.order import read_features
+    from srdesk.engine.ranking.offline import best_first, read_features
 
     features = read_features(review, ledger, Progress())
     return best_first(features, dict.fromkeys(sorted(seeds), True), PILOT_SIZE * 2)

@@ -5,16 +5,11 @@ from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.samples import RecheckDrawn
-from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.stopping import unread_records
-from srdesk.engine.protocols.near_miss import NearMiss
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import TA, Ledger, Outcome, Protocol, RecheckDrawn, unread_records
+from srdesk.engine.protocols import NearMiss
 from srdesk.engine.quality.sampling import shuffled
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.store import Review, read_records
 
 # With more than this share of the random sample advanced, the other exclusions are suspect.
 MANY_ADVANCES = 0.02
@@ -46,17 +41,17 @@ def _open_to_recheck(outcome: Outcome) -> bool:
     return decision is not None and decision is outcome.screened and not decision.advances
 
 
-def _screening_is_complete(ledger: Ledger) -> bool:
-    decided = sum(outcome.decision is not None for outcome in ledger.outcomes["ta"].values())
+def screening_is_decided(ledger: Ledger) -> bool:
+    decided = sum(outcome.decision is not None for outcome in ledger.outcomes[TA].values())
     return 0 < decided == len(ledger.catalogue.records) - len(unread_records(ledger))
 
 
 def read_recheck(review: Review, ledger: Ledger, *, requested: bool = False) -> Recheck:
     """The sample is seeded, so one that is due can be counted before it is written down."""
-    protocol = ledger.protocol()
+    protocol = ledger.protocol(TA)
     if protocol is None:
         return Recheck()
-    outcomes = ledger.outcomes["ta"]
+    outcomes = ledger.outcomes[TA]
     required = protocol.models_screen or any(
         vote and vote.by_model
         for outcome in outcomes.values()
@@ -65,12 +60,12 @@ def read_recheck(review: Review, ledger: Ledger, *, requested: bool = False) -> 
     )
     draws = [draw for draw in ledger.log.facts(RecheckDrawn) if draw.revision == protocol.revision]
     due = None
-    if (required or requested or draws) and _screening_is_complete(ledger):
+    if (required or requested or draws) and screening_is_decided(ledger):
         due = _due_draw(review, ledger, protocol, draws)
         draws += [due] if due else []
 
     def group(drawn: Sequence[int]) -> Group:
-        votes = {record: vote for record in drawn if (vote := ledger.outcome(record).qc)}
+        votes = {record: vote for record in drawn if (vote := ledger.outcome(record, TA).qc)}
         advanced = tuple(record for record, vote in votes.items() if vote.advances)
         return Group(tuple(drawn), len(votes), advanced)
 
@@ -80,7 +75,7 @@ def read_recheck(review: Review, ledger: Ledger, *, requested: bool = False) -> 
     awaiting = tuple(
         record
         for record in sorted((*random, *near))
-        if _open_to_recheck(outcome := ledger.outcome(record)) and not outcome.qc
+        if _open_to_recheck(outcome := ledger.outcome(record, TA)) and not outcome.qc
     )
     return Recheck(required, bool(draws), group(random), group(near), awaiting, due)
 
@@ -88,7 +83,7 @@ def read_recheck(review: Review, ledger: Ledger, *, requested: bool = False) -> 
 def _due_draw(
     review: Review, ledger: Ledger, protocol: Protocol, earlier: Sequence[RecheckDrawn]
 ) -> RecheckDrawn | None:
-    settings, outcomes = protocol.config.qc, ledger.outcomes["ta"]
+    settings, outcomes = protocol.config.qc, ledger.outcomes[TA]
     exclusions = frozenset(record for record, each in outcomes.items() if _open_to_recheck(each))
     new = exclusions.difference(*(draw.considered for draw in earlier))
     same_patterns = bool(earlier) and earlier[-1].patterns == settings.near_miss
@@ -133,7 +128,7 @@ def start_recheck(review: Review) -> Recheck:
     """Draw the recheck, also where it is only offered, or refuse because it is too early."""
     with review.writing():
         ledger = review.ledger()
-        ledger.confirmed_protocol()
+        ledger.confirmed_protocol(TA)
         recheck = read_recheck(review, ledger, requested=True)
         if not recheck.drawn:
             raise UserError(

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from srdesk.engine.model.config import Seed
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.text import letters
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import identifiers
+from srdesk.engine.model import Ledger, Seed, letters
+from srdesk.engine.store import Review, identifiers
 
 # A title typed without its subtitle still names one study if it is at least this long.
 _DISTINCTIVE_LETTERS = 40

@@ -7,15 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.samples import VerificationPlanned, VerificationWidened
-from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.vote import Vote
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import TA, Ledger, Outcome, VerificationPlanned, VerificationWidened, Vote
 from srdesk.engine.quality.bounds import ALPHA, still_hidden
+from srdesk.engine.quality.recheck import read_recheck, screening_is_decided
 from srdesk.engine.quality.sampling import shuffled
-from srdesk.engine.quality.standing import read_standing
-from srdesk.engine.store.review import Review
+from srdesk.engine.store import Review
 
 SMALLEST_SAMPLE = 20
 _GROWTH = 3
@@ -79,12 +76,12 @@ def _was_excluded(outcome: Outcome) -> bool:
 
 
 def _plan(ledger: Ledger) -> VerificationPlanned | None:
-    plan, protocol = ledger.log.latest(VerificationPlanned), ledger.protocol()
+    plan, protocol = ledger.log.latest(VerificationPlanned), ledger.protocol(TA)
     return plan if plan and protocol and plan.revision == protocol.revision else None
 
 
 def read_verification(review: Review, ledger: Ledger) -> Verification:
-    outcomes, resolve_all = ledger.outcomes["ta"], ledger.catalogue.resolve_all
+    outcomes, resolve_all = ledger.outcomes[TA], ledger.catalogue.resolve_all
     checks = {record: vote for record, each in outcomes.items() if (vote := _check(each))}
     excluded = {record for record, each in outcomes.items() if _was_excluded(each)}
     advanced = sorted(
@@ -160,18 +157,20 @@ def widen_verification(review: Review) -> None:
         size = read_verification(review, ledger).next_size
         if size is None:
             raise UserError("There is no larger sample to widen to.")
-        review.append(VerificationWidened(revision=ledger.confirmed_protocol().revision, size=size))
+        review.append(
+            VerificationWidened(revision=ledger.confirmed_protocol(TA).revision, size=size)
+        )
 
 
 def _shuffled_exclusions(review: Review) -> list[int]:
     ledger = review.ledger()
-    if missing := read_standing(review, ledger).missing:
-        raise UserError(f"Verification starts once screening is complete: {'; '.join(missing)}.")
-    excluded = (record for record, each in ledger.outcomes["ta"].items() if _was_excluded(each))
+    if not screening_is_decided(ledger) or read_recheck(review, ledger).awaiting:
+        raise UserError("Verification starts once every record is decided and rechecked.")
+    excluded = (record for record, each in ledger.outcomes[TA].items() if _was_excluded(each))
     # Seeded by the review itself, so that no setting can be turned for a luckier sample.
     return shuffled(excluded, f"verification/{ledger.review_uid}")
 
 
 def _append_plan(review: Review, order: Sequence[int], sizes: tuple[int, ...]) -> None:
-    revision = review.ledger().confirmed_protocol().revision
+    revision = review.ledger().confirmed_protocol(TA).revision
     review.append(VerificationPlanned(revision=revision, order=tuple(order), sizes=sizes))

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from srdesk.engine.files.writing import write_csv
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.record import format_id
+from srdesk.engine.files import write_csv
+from srdesk.engine.model import Ledger, format_id
 from srdesk.engine.ranking.questions import confirmed_questions
 from srdesk.engine.ranking.scores import read_grid
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.store import Review, read_records
 
 
 def write_grid(review: Review, ledger: Ledger, path: Path) -> None:

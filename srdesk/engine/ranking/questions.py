@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from srdesk.engine.files.reading import read_text
-from srdesk.engine.files.resources import resource
-from srdesk.engine.model.criteria import CriteriaLeftOut, Question, QuestionsConfirmed
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.ranking.wording import statements
-from srdesk.engine.store.review import Review
+from srdesk.engine.errors import UserError
+from srdesk.engine.files import read_text
+from srdesk.engine.folders import resource
+from srdesk.engine.model import CriteriaLeftOut, Ledger, Question, QuestionsConfirmed
+from srdesk.engine.ranking.protocol_query import statements
+from srdesk.engine.store import Review
 
 MOST_QUESTIONS = 20
 LONGEST_QUESTION = 1000

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from srdesk.engine.model.criteria import Question
+from srdesk.engine.model import Question
 from srdesk.engine.ranking.scores import Grid
 
 CUTOFFS = (20, 50)

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from srdesk.engine.model.criteria import (
+from srdesk.engine.model import (
     CriteriaJudged,
     CriteriaLeftOut,
     Judgement,
+    Ledger,
     Question,
     QuestionsConfirmed,
 )
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.store.review import Review
+from srdesk.engine.store import Review
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,20 @@
-"""The deliverables: one writer for each, all fed from one reading of the ledger."""
+"""One reading of a review, and the figure and methods text that are made from it."""
+
+from srdesk.engine.reports.figure.boxes import diagram
+from srdesk.engine.reports.figure.layout import (
+    FONT_SIZE,
+    INK,
+    LOOKS,
+    PAPER,
+    UNITS_PER_INCH,
+    Drawing,
+    Spot,
+    Text,
+    lay_out,
+)
+from srdesk.engine.reports.figure.text_width import FAMILIES
+from srdesk.engine.reports.methods.checks_text import unverified_notice
+from srdesk.engine.reports.methods.method_facts import Evidence
+from srdesk.engine.reports.methods.sections import Methods, read_methods
+from srdesk.engine.reports.methods.slots import Slot, fill_slot
+from srdesk.engine.reports.results import latest_stage, read_results

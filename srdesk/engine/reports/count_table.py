@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from srdesk.engine.model.vote import Stage
+from srdesk.engine.model import FT, TA, Stage
 from srdesk.engine.reports.flow import ADVANCED, JUDGED, Tally
 from srdesk.engine.reports.results import Results
 
@@ -24,7 +24,7 @@ def count_table(results: Results) -> Iterator[Count]:
     yield Count("Records marked as ineligible by automation tools", screening.count("unread"))
     yield Count("Records screened", screening.count(*JUDGED))
     yield Count("Records excluded", screening.count("exclude"))
-    yield from _reasons(results, "ta", screening)
+    yield from _reasons(results, TA, screening)
     yield Count("Records excluded by people", len(screening.by_people))
     yield Count("Records excluded by automation", len(screening.by_automation))
     if pending := screening.count("pending"):
@@ -40,7 +40,7 @@ def count_table(results: Results) -> Iterator[Count]:
         yield Count("Reports not retrieved", reports.count("not retrieved"))
         yield Count("Reports assessed for eligibility", reports.count(*JUDGED))
         yield Count("Reports excluded", reports.count("exclude"))
-        yield from _reasons(results, "ft", reports)
+        yield from _reasons(results, FT, reports)
         yield Count("Reports excluded by people", len(reports.by_people))
         yield Count("Reports excluded by automation", len(reports.by_automation))
         yield Count("Reports awaiting classification", reports.count("unclear"))

@@ -5,11 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.record import ImportKind
-from srdesk.engine.model.vote import Stage
-from srdesk.engine.store.imports import source_ranges
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import FT, TA, ImportKind, Ledger, Stage
+from srdesk.engine.store import Review, source_ranges
 
 # Where a record ends up at one stage.
 Fate = Literal["include", "unclear", "exclude", "pending", "unread", "sought", "not retrieved"]
@@ -95,8 +92,8 @@ def read_flow(
             ),
             records=records,
             with_duplicates=tuple(sorted(r for r, n in seen.items() if n > 1 or r in taken)),
-            screening=_tally(ledger, "ta", records, fates["ta"]),
-            full_text=_tally(ledger, "ft", records, fates["ft"]) if "ft" in fates else None,
+            screening=_tally(ledger, TA, records, fates[TA]),
+            full_text=_tally(ledger, FT, records, fates[FT]) if FT in fates else None,
         )
 
     kinds = {kind for _, kind in found}

@@ -6,21 +6,20 @@ from datetime import datetime
 from functools import cached_property
 from typing import cast
 
-from srdesk.engine.fulltext.standing import FullText, read_full_text
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.record import Record
-from srdesk.engine.model.settling import PENDING, Outcome
-from srdesk.engine.model.vote import Decision, Stage
-from srdesk.engine.quality.agreement import Agreement
-from srdesk.engine.quality.standing import Standing, read_standing
+from srdesk.engine.model import FT, PENDING, TA, Decision, Ledger, Outcome, Protocol, Record, Stage
+from srdesk.engine.progress import Progress
+from srdesk.engine.quality import Agreement
 from srdesk.engine.reports.flow import Fate, Flow, Tally, read_flow
-from srdesk.engine.screening.blinding import Blinds, read_blinds
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.screening import (
+    Blinds,
+    FullText,
+    Standing,
+    read_blinds,
+    read_full_text,
+    read_standing,
+)
+from srdesk.engine.store import Review, read_records
 
-STAGE_NAMES: dict[Stage, str] = {"ta": "title/abstract", "ft": "full-text"}
 _RECORDS_BETWEEN_CHECKPOINTS = 200
 
 
@@ -65,7 +64,7 @@ class Results:
             stage: frozenset(
                 record
                 for record, each in self.ledger.outcomes[stage].items()
-                if not each.decision and each.standing_votes and blinds.hides(record)
+                if not each.decision and each.counted_votes and blinds.hides(record)
             )
             for stage, blinds in self.blinds.items()
         }
@@ -73,9 +72,9 @@ class Results:
     @property
     def unlabelled_pilot(self) -> frozenset[int]:
         """Decided by the AI, and still to be labelled by someone who must not know how."""
-        blinds = self.blinds["ta"]
+        blinds = self.blinds[TA]
         hidden = filter(blinds.hides, blinds.pilot)
-        return frozenset(record for record in hidden if self.ledger.outcome(record).decision)
+        return frozenset(record for record in hidden if self.ledger.outcome(record, TA).decision)
 
     @property
     def prefix(self) -> str:
@@ -111,7 +110,7 @@ class Results:
             return "its PDF" if self.fates[record] == "sought" else ""
         if self.full_text:
             return f"a decision ({self.full_text.waiting_for(record)})"
-        outcome = self.ledger.outcome(record)
+        outcome = self.ledger.outcome(record, TA)
         if outcome.merge_clash:
             return "a person, because the merged records were decided differently"
         if outcome.qc_flagged:
@@ -125,13 +124,13 @@ class Results:
         return "screening"
 
 
-def read_results(review: Review, ledger: Ledger, stage: Stage = "ta") -> Results:
+def read_results(review: Review, ledger: Ledger, stage: Stage) -> Results:
     standing = read_standing(review, ledger)
-    fates: dict[Stage, Mapping[int, Fate]] = {"ta": _screening_fates(standing)}
-    full_text = read_full_text(review, ledger) if stage == "ft" else None
+    fates: dict[Stage, Mapping[int, Fate]] = {TA: _screening_fates(standing)}
+    full_text = read_full_text(review, ledger) if stage is FT else None
     if full_text:
-        fates["ft"] = cast("Mapping[int, Fate]", full_text.fates)
-    protocol = ledger.protocol()
+        fates[FT] = cast("Mapping[int, Fate]", full_text.fates)
+    protocol = ledger.protocol(TA)
     return Results(
         ledger=ledger,
         stage=stage,
@@ -146,14 +145,14 @@ def read_results(review: Review, ledger: Ledger, stage: Stage = "ta") -> Results
 
 
 def latest_stage(review: Review, ledger: Ledger) -> Stage:
-    return "ft" if read_full_text(review, ledger).begun else "ta"
+    return FT if read_full_text(review, ledger).begun else TA
 
 
 def _screening_fates(standing: Standing) -> dict[int, Fate]:
     ledger, held_back = standing.ledger, standing.held_back
     fates: dict[int, Fate] = {}
     for record in ledger.catalogue.records:
-        decision = ledger.outcome(record).decision
+        decision = ledger.outcome(record, TA).decision
         fates[record] = decision.label if decision and record not in held_back else "pending"
     fates.update(dict.fromkeys(standing.unread, "unread"))
     return fates

@@ -4,10 +4,17 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from srdesk.engine.files.writing import printable
-from srdesk.engine.model.record import Record, format_id
-from srdesk.engine.model.text import letters
-from srdesk.engine.model.vote import DECIDERS, ROLE_NAMES, UNNAMED_PERSON, Decision, Vote
+from srdesk.engine.files import printable
+from srdesk.engine.model import (
+    DECIDERS,
+    ROLE_NAMES,
+    UNNAMED_PERSON,
+    Decision,
+    Record,
+    Vote,
+    format_id,
+    letters,
+)
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)

@@ -2,12 +2,19 @@
 
 from dataclasses import dataclass
 
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.samples import GateOverridden
-from srdesk.engine.model.settling import PENDING, Outcome
-from srdesk.engine.model.vote import PAIR, Role, Stage, Vote
-from srdesk.engine.quality.pilot_draw import pilot_records
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import (
+    PAIR,
+    PENDING,
+    TA,
+    GateOverridden,
+    Ledger,
+    Outcome,
+    Role,
+    Stage,
+    Vote,
+)
+from srdesk.engine.quality import pilot_records
+from srdesk.engine.store import Review
 
 
 def owes_vote(outcome: Outcome, seat: Role) -> bool:
@@ -44,17 +51,17 @@ class Blinds:
     def outcome(self, record: int) -> Outcome:
         return PENDING if self.hides(record) else self.ledger.outcome(record, self.stage)
 
-    def standing_votes(self, record: int) -> list[tuple[Role, Vote]]:
-        votes = self.ledger.outcome(record, self.stage).standing_votes
+    def counted_votes(self, record: int) -> list[tuple[Role, Vote]]:
+        votes = self.ledger.outcome(record, self.stage).counted_votes
         return [pair for pair in votes if self.is_own(pair[1])] if self.hides(record) else votes
 
 
-def read_blinds(review: Review, ledger: Ledger, stage: Stage = "ta") -> Blinds:
+def read_blinds(review: Review, ledger: Ledger, stage: Stage) -> Blinds:
     protocol = ledger.protocol(stage)
     if protocol is None:
         return Blinds(ledger, stage, review.actor, frozenset(), ())
     # Once the gate is overridden, nobody is going to label the rest of the pilot.
     waived = any(fact.revision == protocol.revision for fact in ledger.log.facts(GateOverridden))
-    piloting = stage == "ta" and protocol.models_screen and not waived
+    piloting = stage is TA and protocol.models_screen and not waived
     pilot = frozenset(pilot_records(review, ledger) if piloting else ())
     return Blinds(ledger, stage, review.actor, pilot, tuple(filter(protocol.person_in, PAIR)))

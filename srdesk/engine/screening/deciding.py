@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.vote import PAIR, Role, Stage, Verdict, Vote
+from srdesk.engine.model import FT, PAIR, Ledger, Role, Stage, Verdict, Vote
 from srdesk.engine.screening.queues import has_voted, settling_role
 from srdesk.engine.screening.voting import Ballot, cast
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.store import Review, read_records
 
 
 def deciding_role(ledger: Ledger, record: int, person: str, verdict: Verdict, stage: Stage) -> Role:
@@ -22,13 +20,13 @@ def deciding_role(ledger: Ledger, record: int, person: str, verdict: Verdict, st
         return own[0]
     by_models = outcome.screened if outcome.screened and outcome.screened.by_automation else None
     agrees = by_models and verdict.label == by_models.label and verdict.code in ("", by_models.code)
-    if stage == "ft" and agrees and not outcome.override:
+    if stage is FT and agrees and not outcome.override:
         return "VERIFY"
     return settling_role(ledger, record, stage)
 
 
 def decide_records(
-    review: Review, records: Sequence[int], verdict: Verdict, stage: Stage = "ta"
+    review: Review, records: Sequence[int], verdict: Verdict, stage: Stage
 ) -> list[Vote]:
     with review.writing():
         ledger = review.ledger()

@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from srdesk.engine.model.advice import MODE_NAMES, AdviceGiven
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.marks import NoteWritten, RecordCorrected, Tagged
-from srdesk.engine.model.record import Record
-from srdesk.engine.model.shelf import PdfsAttached
-from srdesk.engine.model.vote import ROLE_NAMES, STAGES, Vote
+from srdesk.engine.model import (
+    MODE_NAMES,
+    ROLE_NAMES,
+    STAGES,
+    TA,
+    AdviceGiven,
+    Ledger,
+    NoteWritten,
+    PdfsAttached,
+    Record,
+    RecordCorrected,
+    Tagged,
+    Vote,
+)
 from srdesk.engine.screening.blinding import read_blinds
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import match_reasons
-from srdesk.engine.store.votes import entry_times
+from srdesk.engine.store import Review, entry_times, match_reasons
 
 
 class Event(NamedTuple):
@@ -26,7 +32,7 @@ _Entry = tuple[int, str, str]
 
 def record_history(review: Review, ledger: Ledger, record: Record) -> list[Event]:
     """While a person owes the record a vote, what others said of it is left out."""
-    hidden = read_blinds(review, ledger).hides(record.id)
+    hidden = read_blinds(review, ledger, TA).hides(record.id)
     entries = sorted(
         (
             *_imports(review, ledger, record),
@@ -51,7 +57,7 @@ def _imports(review: Review, ledger: Ledger, record: Record) -> Iterator[_Entry]
 def _votes(review: Review, ledger: Ledger, record: int) -> Iterator[_Entry]:
     for stage in STAGES:
         blinds, votes = read_blinds(review, ledger, stage), ledger.votes(record, stage)
-        standing = {vote.id for _, vote in ledger.outcome(record, stage).standing_votes}
+        standing = {vote.id for _, vote in ledger.outcome(record, stage).counted_votes}
         for vote in votes:
             if blinds.is_own(vote) or not blinds.hides(record):
                 yield vote.entry, vote.voter, _said(vote, vote.id in standing)

@@ -3,15 +3,21 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from srdesk.engine.files.tables import read_table
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.record import format_id
-from srdesk.engine.model.vote import LABELS, UNNAMED_PERSON, Role, Stage, Verdict, Vote
+from srdesk.engine.errors import UserError
+from srdesk.engine.files import read_table
+from srdesk.engine.model import (
+    LABELS,
+    UNNAMED_PERSON,
+    Ledger,
+    Protocol,
+    Role,
+    Stage,
+    Verdict,
+    Vote,
+    format_id,
+)
 from srdesk.engine.screening.voting import Ballot, cast
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.store import Review, read_records
 
 LIMIT_MB = 100
 
@@ -22,7 +28,7 @@ class LabelsImported(NamedTuple):
 
 
 def import_labels(
-    review: Review, path: Path, role: Role, *, stage: Stage = "ta", reason: str = ""
+    review: Review, path: Path, role: Role, *, stage: Stage, reason: str = ""
 ) -> LabelsImported:
     """All of the file, or none of it."""
     rows = read_table(path, required=("id", "d"), limit_mb=LIMIT_MB)

@@ -2,13 +2,10 @@
 
 from collections.abc import Sequence
 
-from srdesk.engine.fulltext.standing import is_unverified
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.stopping import unread_records
-from srdesk.engine.model.vote import PAIR, Role, Stage
-from srdesk.engine.quality.standing import Standing
+from srdesk.engine.model import FT, PAIR, TA, Ledger, Outcome, Role, Stage, unread_records
 from srdesk.engine.screening.blinding import Blinds, owes_vote
+from srdesk.engine.screening.full_text_status import is_unverified
+from srdesk.engine.screening.status import Standing
 
 
 def has_voted(outcome: Outcome, role: Role) -> bool:
@@ -21,14 +18,14 @@ def seat_queue(ledger: Ledger, role: Role) -> list[int]:
     """What the seat has voted on, in that order, and then what it has not."""
     voted = {
         record: vote.id
-        for record, outcome in ledger.outcomes["ta"].items()
+        for record, outcome in ledger.outcomes[TA].items()
         if (vote := outcome.vote(role)) and not vote.by_model
     }
     unread = unread_records(ledger)
     waiting = [
         record
         for record in ledger.catalogue.records
-        if record not in unread and not has_voted(ledger.outcome(record), role)
+        if record not in unread and not has_voted(ledger.outcome(record, TA), role)
     ]
     return [*sorted(voted, key=voted.__getitem__), *waiting]
 
@@ -42,17 +39,17 @@ def disputes(standing: Standing, blinds: Blinds) -> list[int]:
     waiting = [*standing.open_conflicts, *standing.merge_clashes, *standing.flagged]
     settled = sorted(
         record
-        for record, outcome in standing.ledger.outcomes["ta"].items()
+        for record, outcome in standing.ledger.outcomes[TA].items()
         if outcome.conflict and not needs_settling(outcome)
     )
     return [record for record in (*waiting, *settled) if not blinds.hides(record)]
 
 
-def settling_role(ledger: Ledger, record: int, stage: Stage = "ta") -> Role:
+def settling_role(ledger: Ledger, record: int, stage: Stage) -> Role:
     """A person in the adjudicator's seat adjudicates. Any other last word is an override."""
     outcome, protocol = ledger.outcome(record, stage), ledger.confirmed_protocol(stage)
     adjudicated = outcome.decision is None or outcome.decision.by == "ADJ"
-    liberal = stage == "ta" and protocol.config.conflict_policy == "liberal"
+    liberal = stage is TA and protocol.config.conflict_policy == "liberal"
     in_seat = protocol.person_in("ADJ") and not liberal
     return (
         "ADJ"
@@ -63,10 +60,10 @@ def settling_role(ledger: Ledger, record: int, stage: Stage = "ta") -> Role:
 
 def reports_to_read(ledger: Ledger, records: Sequence[int], person: str) -> list[int]:
     """Those on which this person owes a vote or a check, or that nobody else can decide."""
-    protocol = ledger.protocol("ft")
+    protocol = ledger.protocol(FT)
 
     def waits(record: int) -> bool:
-        outcome = ledger.outcome(record, "ft")
+        outcome = ledger.outcome(record, FT)
         voted = any(vote and vote.voter == person for vote in (outcome.a, outcome.b))
         for_colleague = voted and not (outcome.a and outcome.b)
         return is_unverified(outcome) or not (outcome.decision or for_colleague)

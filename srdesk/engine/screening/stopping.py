@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.stopping import EarlyStop, ScreeningResumed, is_unread, standing_stop
-from srdesk.engine.model.text import counted, p_value_text
-from srdesk.engine.quality.bounds import ALPHA, hypergeometric_cdf
-from srdesk.engine.store.review import Review
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import (
+    TA,
+    EarlyStop,
+    Ledger,
+    ScreeningResumed,
+    counted,
+    current_stop,
+    is_unread,
+    p_value_text,
+)
+from srdesk.engine.quality import ALPHA, hypergeometric_cdf
+from srdesk.engine.store import Review
 
 RECALL_PERCENT = 95
 # A stretch with more finds than this is not tried, which can only delay a stop.
@@ -18,7 +25,7 @@ _MOST_FINDS_IN_STRETCH = 200
 def own_labels(ledger: Ledger, person: str) -> dict[int, bool]:
     """Whether they advanced each record, in the order read. Others' votes stay out of it."""
     found: dict[int, tuple[int, bool]] = {}
-    for record, outcome in ledger.outcomes["ta"].items():
+    for record, outcome in ledger.outcomes[TA].items():
         votes = (outcome.a, outcome.b, outcome.pilot, outcome.override)
         if own := [v for v in votes if v and not v.by_model and v.voter == person]:
             found[record] = min(v.id for v in own), max(own, key=lambda v: v.id).advances
@@ -91,7 +98,7 @@ def read_reading(ledger: Ledger, person: str) -> Reading:
 def stop_early(review: Review, reason: str) -> EarlyStop:
     with review.writing():
         ledger = review.ledger()
-        protocol, reading = ledger.confirmed_protocol(), read_reading(ledger, review.actor)
+        protocol, reading = ledger.confirmed_protocol(TA), read_reading(ledger, review.actor)
         if not (reading.labels and reading.unread):
             raise UserError("An early stop needs records that you have screened, and unread ones.")
         if not (reading.test_met or reason.strip()):
@@ -112,5 +119,5 @@ def stop_early(review: Review, reason: str) -> EarlyStop:
 
 def resume_screening(review: Review) -> None:
     with review.writing():
-        if stop := standing_stop(review.ledger()):
+        if stop := current_stop(review.ledger()):
             review.append(ScreeningResumed(stop=stop.entry.id))

@@ -3,18 +3,32 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from srdesk.engine.fulltext.standing import require_advanced
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.record import Record, format_id
-from srdesk.engine.model.settling import unwithdrawn
-from srdesk.engine.model.vote import ROLE_NAMES, SEATS, Role, Stage, Verdict, Vote, vote_on
-from srdesk.engine.quality.pilot import ReasonNeeded, allow_relabelling
-from srdesk.engine.quality.pilot_draw import draw_pilot, widen_pilot
-from srdesk.engine.quality.recheck import record_due_draw
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.votes import add_votes
+from srdesk.engine.errors import UserError
+from srdesk.engine.fulltext import require_advanced
+from srdesk.engine.model import (
+    FT,
+    ROLE_NAMES,
+    SEATS,
+    TA,
+    Ledger,
+    Protocol,
+    Record,
+    Role,
+    Stage,
+    Verdict,
+    Vote,
+    format_id,
+    unwithdrawn,
+    vote_on,
+)
+from srdesk.engine.quality import (
+    ReasonNeeded,
+    allow_relabelling,
+    draw_pilot,
+    record_due_draw,
+    widen_pilot,
+)
+from srdesk.engine.store import Review, add_votes
 
 
 class Ballot(NamedTuple):
@@ -24,7 +38,7 @@ class Ballot(NamedTuple):
 
 
 def cast(
-    review: Review, role: Role, ballots: Sequence[Ballot], *, stage: Stage = "ta", reason: str = ""
+    review: Review, role: Role, ballots: Sequence[Ballot], *, stage: Stage, reason: str = ""
 ) -> list[Vote]:
     """Store the ballots as one action, and return the votes so that it can be undone."""
     with review.writing():
@@ -48,7 +62,7 @@ def _vote(review: Review, ledger: Ledger, protocol: Protocol, role: Role, ballot
         raise UserError(
             f"{format_id(record.id)} is no longer in the review: its import was undone."
         )
-    if protocol.stage == "ft":
+    if protocol.stage is FT:
         require_advanced(ledger, [ledger.catalogue.record_of[record.lead_source]])
     seated = protocol.person_in(role) if role in SEATS else ""
     return vote_on(
@@ -63,13 +77,13 @@ def _vote(review: Review, ledger: Ledger, protocol: Protocol, role: Role, ballot
 
 
 def _check_pilot_labels(review: Review, ledger: Ledger, votes: Sequence[Vote], reason: str) -> None:
-    if any(vote.stage != "ta" for vote in votes):
+    if any(vote.stage is not TA for vote in votes):
         raise UserError("The pilot belongs to title/abstract screening; full text has none.")
     scope = set(draw_pilot(review))
     changed = [
         vote.record
         for vote in votes
-        if (held := ledger.outcome(vote.record).pilot)
+        if (held := ledger.outcome(vote.record, TA).pilot)
         and (held.label, held.code) != (vote.label, vote.code)
     ]
     allow_relabelling(review, changed, reason)
@@ -93,7 +107,7 @@ def withdraw(review: Review, votes: Sequence[Vote], *, reason: str = "") -> None
         add_votes(review, [vote._replace(withdraws=vote.id) for vote in votes])
 
 
-def remove_override(review: Review, record: int, stage: Stage = "ta") -> None:
+def remove_override(review: Review, record: int, stage: Stage) -> None:
     with review.writing():
         votes = unwithdrawn(review.ledger().votes(record, stage))
         withdraw(review, [vote for vote in votes if vote.role == "OVERRIDE"])

@@ -1,12 +1,34 @@
 """The review file. All SQL is here."""
 
-import sys
-
-# sqlite-utils imports NumPy if it can, for column types that we never use. Only the ranker needs
-# NumPy, and every command would pay a tenth of a second for it.
-if "numpy" not in sys.modules:
-    sys.modules["numpy"] = None  # type: ignore[assignment]
-    try:
-        import sqlite_utils  # noqa: F401
-    finally:
-        del sys.modules["numpy"]
+from srdesk.engine.store.backups import Backup, all_backups
+from srdesk.engine.store.calls import (
+    Exchange,
+    add_call,
+    add_reply,
+    all_exchanges,
+    charges,
+    exchange_named,
+    latest_answered,
+    read_answer,
+    read_request,
+    unanswered_calls,
+    with_faults,
+)
+from srdesk.engine.store.copies import restore
+from srdesk.engine.store.drafts import load_draft, save_draft
+from srdesk.engine.store.pdfs import add_pdf, pdf_bytes, pdf_pages
+from srdesk.engine.store.review import SUFFIX, Review
+from srdesk.engine.store.sources import (
+    add_placements,
+    add_sources,
+    identifiers,
+    match_reasons,
+    original_fields,
+    read_record,
+    read_records,
+    read_sources,
+    search_sources,
+    source_ranges,
+)
+from srdesk.engine.store.votes import add_votes, entry_times
+from srdesk.engine.store.warnings import file_warnings

@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from srdesk.engine.files.folders import user_folder
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.store.copying import PARTIAL
-from srdesk.engine.store.trouble import system_errors
+from srdesk.engine.errors import UserError
+from srdesk.engine.folders import user_folder
+from srdesk.engine.store.copies import PARTIAL
+from srdesk.engine.store.file_errors import system_errors
 
 _STAMP = "%Y-%m-%d %H.%M.%S"
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d \d\d\.\d\d\.\d\d) UTC, entry (\d+)(, before update)?")

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from srdesk.engine.model.calls import Call, Ending, Item, Reply, Request, Usage
-from srdesk.engine.store.packing import pack, unpack
+from srdesk.engine.model import Call, Ending, Item, Reply, Request, Stage, Usage
+from srdesk.engine.store.compression import pack, unpack
 from srdesk.engine.store.review import Review
 
 _WRITTEN = Call._fields[:-1]
@@ -35,7 +35,8 @@ class Charges(NamedTuple):
 
 def _call(row: Sequence[Any]) -> Call:
     call = Call._make(row[: len(Call._fields)])
-    return call._replace(records=tuple(json.loads(row[Call._fields.index("records")])))
+    records = tuple(json.loads(row[Call._fields.index("records")]))
+    return call._replace(stage=Stage(call.stage), records=records)
 
 
 def add_call(review: Review, call: Call, request: Request) -> Call:
@@ -114,7 +115,7 @@ def exchange_named(review: Review, name: str) -> Exchange | None:
     return next(iter(_exchanges(review, "name = ?", [name])), None)
 
 
-def unanswered(review: Review, provider: str) -> list[Call]:
+def unanswered_calls(review: Review, provider: str) -> list[Call]:
     where = "provider = ? AND ending IS NULL ORDER BY calls.entry"
     return [each.call for each in _exchanges(review, where, [provider])]
 

@@ -1,6 +1,6 @@
 """What a person has typed into a stage's protocol editor. No fact yet, so it is overwritten."""
 
-from srdesk.engine.model.vote import Stage
+from srdesk.engine.model import Stage
 from srdesk.engine.store.review import Review
 
 

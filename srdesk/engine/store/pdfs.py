@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from srdesk.engine.model.pages import Box, Page, Word
-from srdesk.engine.store.packing import pack, unpack
+from srdesk.engine.model import Box, Page, Word
+from srdesk.engine.store.compression import pack, unpack
 from srdesk.engine.store.review import Review
 
 

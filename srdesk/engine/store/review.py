@@ -11,17 +11,14 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from sqlite_utils import Database
 
-from srdesk.engine.model.catalogue import Placement
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.facts import Entry, Fact
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.vote import Vote
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import STAGES, Entry, Fact, Ledger, Placement, Vote
+from srdesk.engine.progress import Progress
 from srdesk.engine.store.backups import Backup, add_backup, refuse_backup
-from srdesk.engine.store.checks import recognise
-from srdesk.engine.store.copying import copy_database, new_database
+from srdesk.engine.store.copies import copy_database, new_database
+from srdesk.engine.store.file_errors import disk_errors, refusal, system_errors
+from srdesk.engine.store.integrity import recognise
 from srdesk.engine.store.schema import migrations
-from srdesk.engine.store.trouble import disk_errors, refusal, system_errors
 
 T = TypeVar("T")
 
@@ -36,6 +33,10 @@ _PRAGMAS = (
     "journal_mode = TRUNCATE",
     "journal_mode = DELETE",
 )
+
+
+_READ_AS = {"stage": 'stage AS "stage [stage]"'}
+sqlite3.register_converter("stage", {stage.encode(): stage for stage in STAGES}.__getitem__)
 
 
 class _Rehearsed(Exception):
@@ -66,7 +67,10 @@ class Review:
                     f"There is no review at {path}. Check the name, or start a new review."
                 )
             connection = sqlite3.connect(
-                path, timeout=_SECONDS_TO_WAIT_FOR_LOCK, check_same_thread=False
+                path,
+                timeout=_SECONDS_TO_WAIT_FOR_LOCK,
+                check_same_thread=False,
+                detect_types=sqlite3.PARSE_COLNAMES,
             )
             try:
                 self._db = Database(connection, execute_plugins=False)
@@ -131,6 +135,7 @@ class Review:
         """One action: all of it reaches the disk, or none. Check rules inside it, then append."""
         with self._lock, disk_errors(self.path):
             before, nested, outermost = self._read, self._writing, not self._db.conn.in_transaction
+            changes, remembered = self._db.conn.total_changes, dict(self._remembered)
             try:
                 if nested:
                     self._require_transaction()
@@ -144,8 +149,9 @@ class Review:
                 if outermost:
                     self._db.commit()
             except BaseException:
-                self._read = before
-                self._remembered = {}
+                if self._db.conn.total_changes != changes:
+                    # Only what was read since can rest on rows that are now rolled back.
+                    self._read, self._remembered = before, remembered
                 if outermost:
                     self._db.rollback()
                 raise
@@ -199,7 +205,7 @@ class Review:
                 return ledger
 
             def after(seen: int, table: str, row: type[Any], where: str = "") -> list[Any]:
-                columns = ", ".join(row._fields)
+                columns = ", ".join(_READ_AS.get(name, name) for name in row._fields)
                 query = f"SELECT {columns} FROM {table} WHERE id > ? {where} ORDER BY id"
                 # As `_make` does, but with no Python call for each of 300,000 rows.
                 return list(map(partial(tuple.__new__, row), db.execute(query, (seen,))))

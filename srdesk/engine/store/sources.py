@@ -5,11 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from srdesk.engine.model.catalogue import Placement
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.marks import RecordCorrected
-from srdesk.engine.model.record import Citation, Record, Row, Source, combine
-from srdesk.engine.store.packing import pack, unpack
+from srdesk.engine.model import (
+    Citation,
+    Ledger,
+    Placement,
+    Record,
+    RecordCorrected,
+    Row,
+    Source,
+    combine,
+)
+from srdesk.engine.store.compression import pack, unpack
 from srdesk.engine.store.review import Review
 
 T = TypeVar("T")
@@ -65,7 +71,7 @@ def add_sources(review: Review, import_id: int, rows: Iterable[Row]) -> range:
     return range(before + 1, last + 1)
 
 
-def place(review: Review, entry: int, placements: Iterable[Placement]) -> None:
+def add_placements(review: Review, entry: int, placements: Iterable[Placement]) -> None:
     with review.writing() as db:
         db.conn.executemany(
             "INSERT INTO placements (entry, source, record, why) VALUES (?, ?, ?, ?)",
@@ -142,3 +148,10 @@ def identifiers(review: Review) -> list[tuple[int, str, str, str]]:
     """Every source's ID, DOI, PMID and title."""
     with review.reading() as db:
         return db.execute("SELECT id, doi, pmid, title FROM sources").fetchall()
+
+
+def source_ranges(review: Review) -> dict[int, range]:
+    """By import ID. A file's sources are stored together, so its first and last give them all."""
+    with review.reading() as db:
+        found = db.execute("SELECT import_id, min(id), max(id) FROM sources GROUP BY import_id")
+        return {import_id: range(first, last + 1) for import_id, first, last in found}

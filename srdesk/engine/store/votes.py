@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from srdesk.engine.model.vote import Vote
+from srdesk.engine.model import Vote
 from srdesk.engine.store.review import Review
 
 _WRITTEN = Vote._fields[: Vote._fields.index("id")]

@@ -15,21 +15,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.record import format_id
-from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.vote import Label, Role, Verdict
-from srdesk.engine.screening.queues import has_voted
-from srdesk.engine.screening.sheets import Sheet, read_sheet
-from srdesk.engine.screening.voting import Ballot
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import TA, Label, Ledger, Outcome, Role, Verdict, format_id
+from srdesk.engine.screening import Ballot, RecordDetails, has_voted, read_details
+from srdesk.engine.store import Review
 from srdesk.ui import settings
-from srdesk.ui.desk.annotations import Annotations, edit_highlights
-from srdesk.ui.desk.criteria import CriteriaView
-from srdesk.ui.desk.decisions import Decisions
+from srdesk.ui.desk.criteria_view import CriteriaView
+from srdesk.ui.desk.notes_and_tags import Annotations, edit_highlights
 from srdesk.ui.desk.pace import Pace
 from srdesk.ui.desk.queue import Queue
 from srdesk.ui.desk.undo import Action, Change, History, voting
+from srdesk.ui.desk.vote_buttons import Decisions
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -61,7 +56,7 @@ class Desk(Panel):
     ) -> None:
         super().__init__(session)
         self.role = role
-        self.sheet: Sheet | None = None
+        self.sheet: RecordDetails | None = None
         self._reveal = reveal
         self._is_done = is_done or (lambda outcome: has_voted(outcome, self.role))
         self._ledger = session.snapshot.ledger  # ahead of the snapshot, just after a vote
@@ -195,7 +190,7 @@ class Desk(Panel):
     def role_for(self, record: int) -> Role:
         return self.role
 
-    def lit_quotes(self, sheet: Sheet) -> list[str]:
+    def lit_quotes(self, sheet: RecordDetails) -> list[str]:
         return [vote.quote for _, vote in sheet.votes] if self._reveal else []
 
     def decide(self, label: Label, code: str = "", why: str = "", quote: str = "") -> None:
@@ -206,19 +201,19 @@ class Desk(Panel):
         record, was_open = sheet.record.id, self._is_open(sheet.record.id)
         why = why or self._annotations.note.text().strip()
         verdict = Verdict(label, code, why, quote or self.view.selected_quote())
-        change = voting(self.role_for(record), [Ballot(sheet.record, verdict)])
+        change = voting(self.role_for(record), [Ballot(sheet.record, verdict)], TA)
         place = queue.next_open(self._is_open)
         following = queue.records[place] if place < len(queue.records) else None
         self._annotations.save()
         self._saving = True
 
-        def work(review: Review, reason: str) -> tuple[int, Change, Ledger, Sheet | None]:
+        def work(review: Review, reason: str) -> tuple[int, Change, Ledger, RecordDetails | None]:
             return review.ledger().version, change(review, reason), *_read(review, following)
 
-        def saved(result: tuple[int, Change, Ledger, Sheet | None]) -> None:
+        def saved(result: tuple[int, Change, Ledger, RecordDetails | None]) -> None:
             self._saving = False
             version_before, reversal, ledger, sheet = result
-            said = f"{format_id(record)}: {label_text(verdict, ledger.protocol())}"
+            said = f"{format_id(record)}: {label_text(verdict, ledger.protocol(TA))}"
             self._history.add(Action(said, record, reversal))
             self._last.setText(said)
             kit.restyle(self._last, ink=LABEL_TONES[label])
@@ -239,7 +234,7 @@ class Desk(Panel):
 
         self.session.write_with_reason(self, work, saved, failed)
 
-    def _advance(self, sheet: Sheet | None) -> None:
+    def _advance(self, sheet: RecordDetails | None) -> None:
         """`sheet` is the record that was next when the key was pressed, and usually still is."""
         self._queue.place = self._queue.next_open(self._is_open)
         if sheet and sheet.record.id == self.current:
@@ -295,7 +290,7 @@ class Desk(Panel):
             self._show(None)
             return
 
-        def loaded(result: tuple[Ledger, Sheet | None]) -> None:
+        def loaded(result: tuple[Ledger, RecordDetails | None]) -> None:
             if record == self.current and result[0].version >= self._ledger.version:
                 self._ledger = result[0]
                 self._show(result[1])
@@ -304,21 +299,21 @@ class Desk(Panel):
 
         self.session.read(self, lambda review: _read(review, record), loaded)
 
-    def _show(self, sheet: Sheet | None) -> None:
+    def _show(self, sheet: RecordDetails | None) -> None:
         before, self.sheet = self.sheet, sheet
         if not sheet and (focus := QApplication.focusWidget()) and self.isAncestorOf(focus):
             self.setFocus()
         self._pages.setCurrentIndex(0 if sheet else 1)
         self._annotations.show_sheet(sheet)
         self._show_progress()
-        own = self._ledger.outcome(sheet.record.id).vote(self.role) if sheet else None
+        own = self._ledger.outcome(sheet.record.id, TA).vote(self.role) if sheet else None
         if own and not own.by_model and not self._reveal:
             self._own.say(f"Your label: {label_text(own)}", LABEL_TONES[own.label])
         else:
             self._own.say("")
         if sheet and self._reveal:
-            self._outcome.setText(outcome_text(sheet.outcome, self._ledger.protocol()))
-            self._votes.show_votes(sheet.votes, self._ledger.protocol())
+            self._outcome.setText(outcome_text(sheet.outcome, self._ledger.protocol(TA)))
+            self._votes.show_votes(sheet.votes, self._ledger.protocol(TA))
         if sheet:
             shown = sheet if self._reveal else _unrevealed(sheet)
             self.view.show_sheet(shown, self.lit_quotes(sheet))
@@ -364,15 +359,15 @@ class Desk(Panel):
 
 
 def _is_open(ledger: Ledger, is_done: Callable[[Outcome], bool], record: int) -> bool:
-    return record in ledger.catalogue.sources_of and not is_done(ledger.outcome(record))
+    return record in ledger.catalogue.sources_of and not is_done(ledger.outcome(record, TA))
 
 
-def _unrevealed(sheet: Sheet) -> Sheet:
+def _unrevealed(sheet: RecordDetails) -> RecordDetails:
     return sheet._replace(other_notes=[], votes=[], outcome=Outcome())
 
 
-def _read(review: Review, record: int | None) -> tuple[Ledger, Sheet | None]:
+def _read(review: Review, record: int | None) -> tuple[Ledger, RecordDetails | None]:
     ledger = review.ledger()
     if record is None or record not in ledger.catalogue.sources_of:
         return ledger, None
-    return ledger, read_sheet(review, ledger, record)
+    return ledger, read_details(review, ledger, record, TA)

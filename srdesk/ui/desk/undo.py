@@ -7,10 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.vote import Role, Stage, Vote
-from srdesk.engine.screening.voting import Ballot, cast, withdraw
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import Ledger, Role, Stage, Vote
+from srdesk.engine.screening import Ballot, cast, withdraw
+from srdesk.engine.store import Review
 from srdesk.ui.session import Session
 from srdesk.ui.widgets import kit
 
@@ -24,7 +23,7 @@ class Action(NamedTuple):
     change: Change
 
 
-def voting(role: Role, ballots: Sequence[Ballot], stage: Stage = "ta") -> Change:
+def voting(role: Role, ballots: Sequence[Ballot], stage: Stage) -> Change:
     return casting(lambda review, reason: cast(review, role, ballots, stage=stage, reason=reason))
 
 

@@ -6,13 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from srdesk.engine.pricing.prices import dollars
-from srdesk.engine.reviewers.routes import Route
-from srdesk.engine.runs.estimate import Estimate, Line
-from srdesk.engine.runs.running import MOST_CONCURRENCY
+from srdesk.engine.ai import MOST_CONCURRENCY, Estimate, Line, Route, dollars
 from srdesk.ui import settings
-from srdesk.ui.runs.prices import dollar_box
-from srdesk.ui.runs.quote import Quote
+from srdesk.ui.runs.cost_preview import Quote
+from srdesk.ui.runs.price_dialog import dollar_box
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Figure, Notice
 from srdesk.ui.widgets.table import Column, Table

@@ -6,27 +6,33 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from srdesk.engine.jobs.advice import Unpiloted, record_reason
-from srdesk.engine.model.config import STAGE_SEATS
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.text import counted
-from srdesk.engine.pricing.prices import PriceNeeded, dollars
-from srdesk.engine.protocols.profiles import PROFILES, choose_profile, profile_of
-from srdesk.engine.quality.pilot import GateShut, override_gate
-from srdesk.engine.reviewers.keys import forget_key, keep_key, require_key
-from srdesk.engine.reviewers.routes import Route, Routing
-from srdesk.engine.runs.approval import Approval, approve
-from srdesk.engine.runs.estimate import ModelRetired
-from srdesk.engine.runs.job import Job
-from srdesk.engine.runs.running import Ended
-from srdesk.engine.runs.spending import write_calls
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import (
+    Approval,
+    Ended,
+    Job,
+    ModelRetired,
+    PriceNeeded,
+    Route,
+    Routing,
+    Unpiloted,
+    approve,
+    dollars,
+    forget_key,
+    keep_key,
+    record_reason,
+    require_key,
+    write_calls,
+)
+from srdesk.engine.model import TA, Ledger, counted
+from srdesk.engine.progress import Progress
+from srdesk.engine.protocols import PROFILES, choose_profile, profile_of
+from srdesk.engine.quality import GateShut, override_gate
+from srdesk.engine.store import Review
+from srdesk.ui.runs.active_run import Runner
 from srdesk.ui.runs.approval_form import ApprovalForm
+from srdesk.ui.runs.cost_preview import Quote, read_quote
 from srdesk.ui.runs.paste_form import PasteForm
-from srdesk.ui.runs.prices import ask_price
-from srdesk.ui.runs.quote import Quote, read_quote
-from srdesk.ui.runs.runner import Runner
+from srdesk.ui.runs.price_dialog import ask_price
 from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
@@ -193,7 +199,7 @@ class RunPanel(Panel):
     def _show_profile(self) -> None:
         protocol = self.session.snapshot.ledger.protocol(self.job.STAGE)
         estimate = self._quote.estimate if self._quote else None
-        seats = STAGE_SEATS[self.job.STAGE]
+        seats = self.job.STAGE.seats
         seated = bool(estimate and any(line.role in seats for line in estimate.lines))
         profile = profile_of(protocol) if protocol and seated else None
         self._profile.setVisible(bool(profile) and self._way.currentData() != "paste")
@@ -204,7 +210,7 @@ class RunPanel(Panel):
         self._show_profile()
         if chosen == self._profile.currentData():
             return
-        again = " The AI must then pass the pilot again." if stage == "ta" else ""
+        again = " The AI must then pass the pilot again." if stage is TA else ""
         dialogs.confirm(
             self,
             PROFILES[chosen],

@@ -4,13 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from srdesk.engine.jobs.registry import job_of
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.record import format_id
-from srdesk.engine.model.text import counted
-from srdesk.engine.runs.job import Job
-from srdesk.engine.runs.pasting import Pasted, accept_answer, open_prompts, prompt_text
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import Job, Pasted, accept_answer, job_of, open_prompts, prompt_text
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import counted, format_id
+from srdesk.engine.store import Review
 from srdesk.ui import settings
 from srdesk.ui.session import Session
 from srdesk.ui.widgets import kit

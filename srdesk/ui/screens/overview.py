@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from srdesk.engine.model.text import counted
-from srdesk.engine.pricing.prices import dollars
-from srdesk.engine.reports.figure.boxes import diagram
-from srdesk.engine.reports.figure.layout import Drawing, lay_out
-from srdesk.engine.reports.results import latest_stage, read_results
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import dollars
+from srdesk.engine.model import counted
+from srdesk.engine.reports import Drawing, diagram, latest_stage, lay_out, read_results
+from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.figure_view import FigureView
 from srdesk.ui.session import Session

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from srdesk.engine.files.resources import resource
+from srdesk.engine.folders import resource
 from srdesk.ui import settings
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, dropped_paths

@@ -17,14 +17,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from srdesk.engine.fulltext.anchors import Spot, rectangles
-from srdesk.engine.fulltext.report import Report
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.pages import Box
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.pdf.reading import Pdf
-from srdesk.engine.store.pdfs import pdf_bytes
-from srdesk.engine.store.review import Review
+from srdesk.engine.errors import UserError
+from srdesk.engine.fulltext import Report, Spot, rectangles
+from srdesk.engine.model import Box
+from srdesk.engine.pdf import Pdf
+from srdesk.engine.progress import Progress
+from srdesk.engine.store import Review, pdf_bytes
 from srdesk.ui.session import Session
 from srdesk.ui.theme import colours
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QTimer
 
-from srdesk.engine.model.record import Citation, format_id
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.model import Citation, format_id
+from srdesk.engine.store import Review, read_records
 from srdesk.ui.session import Session
 from srdesk.ui.widgets.table import Column, Table
 

@@ -9,11 +9,15 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
-from srdesk.engine.model.flags import Flag, address_to_reviewers
-from srdesk.engine.model.marks import HighlightWords
-from srdesk.engine.model.record import Citation, format_id
-from srdesk.engine.model.text import locate
-from srdesk.engine.screening.sheets import Sheet
+from srdesk.engine.model import (
+    Citation,
+    Flag,
+    HighlightWords,
+    address_to_reviewers,
+    format_id,
+    locate,
+)
+from srdesk.engine.screening import RecordDetails
 from srdesk.ui import settings
 from srdesk.ui.theme import colours
 
@@ -64,9 +68,9 @@ class RecordView(QTextBrowser):
         self.setTabChangesFocus(True)
         self.document().setDocumentMargin(16)
         self._zoom = int(settings.recall("text size", "1"))
-        self._shown: tuple[Citation, tuple[str, ...], Sheet | None] | None = None
+        self._shown: tuple[Citation, tuple[str, ...], RecordDetails | None] | None = None
 
-    def show_sheet(self, sheet: Sheet, quotes: Sequence[str] = ()) -> None:
+    def show_sheet(self, sheet: RecordDetails, quotes: Sequence[str] = ()) -> None:
         self._show(sheet.record.citation, quotes, sheet)
 
     def show_citation(self, citation: Citation, quotes: Sequence[str] = ()) -> None:
@@ -92,7 +96,7 @@ class RecordView(QTextBrowser):
         if event.type() == QEvent.Type.PaletteChange:
             self._write()
 
-    def _show(self, citation: Citation, quotes: Sequence[str], sheet: Sheet | None) -> None:
+    def _show(self, citation: Citation, quotes: Sequence[str], sheet: RecordDetails | None) -> None:
         before, self._shown = self._shown, (citation, tuple(filter(None, quotes)), sheet)
         if self._shown != before:
             place = self.verticalScrollBar().value() if before and before[0] == citation else 0

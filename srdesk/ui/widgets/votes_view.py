@@ -5,10 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.settling import Outcome
-from srdesk.engine.model.vote import DECIDERS, ROLE_NAMES, Label, Role, Verdict, Vote
-from srdesk.engine.screening.sheets import Sheet
+from srdesk.engine.model import DECIDERS, ROLE_NAMES, Label, Outcome, Protocol, Role, Verdict, Vote
+from srdesk.engine.screening import RecordDetails
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Badge, Card
@@ -40,7 +38,7 @@ def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
     return f"{said}. The QC reviewer would advance it." if outcome.qc_flagged else f"{said}."
 
 
-def sheet_outcome_text(sheet: Sheet, protocol: Protocol | None) -> str:
+def sheet_outcome_text(sheet: RecordDetails, protocol: Protocol | None) -> str:
     hidden = "Others' votes are hidden until each person has cast theirs."
     return hidden if sheet.hidden else outcome_text(sheet.outcome, protocol)
 

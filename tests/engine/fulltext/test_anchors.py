@@ -1,7 +1,7 @@
 import pytest
 
 from srdesk.engine.fulltext.anchors import Finder
-from srdesk.engine.pdf.reading import Pdf
+from srdesk.engine.pdf import Pdf
 from tests.support.pdfs import html_pdf, pdf_of
 
 PROSE = "The rest of this column is ordinary text that fills its lines from side to side. " * 3

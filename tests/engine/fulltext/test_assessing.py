@@ -1,13 +1,16 @@
 import pytest
 
-from srdesk.engine.fulltext.collecting import collect_pdfs, pdfs_among
-from srdesk.engine.fulltext.sought import give_up_on_the_rest
-from srdesk.engine.fulltext.standing import read_full_text
-from srdesk.engine.fulltext.studies import group_reports, suggest_studies
-from srdesk.engine.jobs.fulltext import FullTextJob
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.vote import Verdict
-from srdesk.engine.screening.deciding import decide_records
+from srdesk.engine.ai import FullTextJob
+from srdesk.engine.errors import UserError
+from srdesk.engine.fulltext import (
+    collect_pdfs,
+    give_up_on_the_rest,
+    group_reports,
+    pdfs_among,
+    suggest_studies,
+)
+from srdesk.engine.model import FT, Verdict
+from srdesk.engine.screening import decide_records, read_full_text
 from tests.support.model_server import run_approved
 from tests.support.pdfs import locked_pdf, pdf_of, scan_of
 from tests.support.reports import QUOTE, RECORDS, advanced, article, assessing, saved_pdfs
@@ -29,7 +32,7 @@ def assess(review, server, tmp_path_factory):
 
 def test_the_page_becomes_the_one_where_the_quote_is(review, server, assess):
     assess(R00001=article(RECORDS[0].title))
-    assert review.ledger().outcome(1, "ft").decision.votes[0].page == 2
+    assert review.ledger().outcome(1, FT).decision.votes[0].page == 2
     assert "[Page 2]" in server.requests[0].user
 
 
@@ -41,14 +44,14 @@ def test_an_altered_quote_is_not_accepted(server, assess):
 def test_include_against_unclear_goes_to_the_adjudicator(review, server, assess):
     server.answer = assessing(lambda role, _: "INC" if role == "A" else "UNC")
     assert assess(R00001=article("A title")).fates[1] == "unclear"
-    assert review.ledger().outcome(1, "ft").decision.by == "ADJ"
+    assert review.ledger().outcome(1, FT).decision.by == "ADJ"
 
 
 def test_an_exclusion_on_a_scan_waits_for_a_person(review, server, assess):
     assert assess(R00001=scan_of("Only a picture")).fates[1] == "pending"
     assert server.requests[0].body["messages"][0]["content"][0]["type"] == "document"
-    decide_records(review, [1], Verdict("exclude", "E2"), "ft")
-    assert decisions(review, "ft") == {1: "E2"}
+    decide_records(review, [1], Verdict("exclude", "E2"), FT)
+    assert decisions(review, FT) == {1: "E2"}
 
 
 def test_an_unreadable_file_is_never_sent_or_excluded(server, assess):
@@ -79,7 +82,7 @@ def test_a_changed_abstract_decision_shows_what_is_missing_or_surplus(review, as
     now = read_full_text(review, review.ledger())
     assert (now.surplus, now.missing) == ((1,), ["1 report to find"])
     with pytest.raises(UserError, match="has not advanced"):
-        decide_records(review, [1], Verdict("include", ""), "ft")
+        decide_records(review, [1], Verdict("include", ""), FT)
 
 
 def test_a_shared_registration_suggests_one_study(review, server, assess):

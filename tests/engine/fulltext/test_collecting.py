@@ -1,7 +1,6 @@
 import pytest
 
-from srdesk.engine.fulltext.collecting import collect_pdfs, pdfs_among
-from srdesk.engine.fulltext.files import detach, pair, unpaired
+from srdesk.engine.fulltext import collect_pdfs, detach, pair, pdfs_among, unpaired
 from tests.support.pdfs import pdf_of
 from tests.support.reports import RECORDS, advanced, article, saved_pdfs
 from tests.support.reviews import add_records

@@ -5,10 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pymupdf
 import pytest
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.pdf import reading
+from srdesk.engine.errors import UserError
+from srdesk.engine.pdf import Pdf, document, page_texts
 from srdesk.engine.pdf.process import PdfProcess, PdfUnreadable
-from srdesk.engine.pdf.reading import Pdf, page_texts
 from tests.support import faulty_pdf_worker
 from tests.support.pdfs import html_pdf, locked_pdf, pdf_of, scan_of
 
@@ -59,7 +58,7 @@ def test_a_password_is_named_but_a_mere_ban_on_copying_is_no_obstacle():
 
 
 def test_too_many_pages_are_refused(monkeypatch):
-    monkeypatch.setattr(reading, "MOST_PAGES", 2)
+    monkeypatch.setattr(document, "MOST_PAGES", 2)
     with pytest.raises(UserError, match="has 3 pages"):
         page_texts(pdf_of("a", "b", "c"))
 

@@ -2,19 +2,20 @@ import json
 
 import pytest
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.record import Citation
-from srdesk.engine.protocols.confirming import confirm
-from srdesk.engine.protocols.draft import Draft
-from srdesk.engine.protocols.exchange import (
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import TA, Citation
+from srdesk.engine.protocols import (
     CONFIG_NAME,
     TEXT_NAME,
-    read_config,
+    NearMiss,
+    confirm,
     read_draft,
     write_draft,
 )
-from srdesk.engine.protocols.near_miss import NearMiss, pattern_for
-from srdesk.engine.screening.label_files import import_labels
+from srdesk.engine.protocols.draft import Draft
+from srdesk.engine.protocols.near_miss import pattern_for
+from srdesk.engine.protocols.protocol_files import read_config
+from srdesk.engine.screening import import_labels
 from tests.support.reviews import PROTOCOL_TEXT, add_records, confirm_protocol, decisions, study
 
 SCRIPTS_CONFIG = {
@@ -31,12 +32,12 @@ SCRIPTS_CONFIG = {
 def test_import_export_and_import_give_the_same_revision(review, tmp_path):
     (tmp_path / "p.md").write_text(PROTOCOL_TEXT, "utf-16", newline="\r\n")
     (tmp_path / "c.json").write_text(json.dumps(SCRIPTS_CONFIG), "utf-8-sig")
-    draft = read_draft(tmp_path / "p.md", tmp_path / "c.json")
+    draft = read_draft(tmp_path / "p.md", tmp_path / "c.json", TA)
     first = confirm(review, draft, "Tester")
     write_draft(draft, tmp_path / "out")
-    again = read_draft(tmp_path / "out" / TEXT_NAME, tmp_path / "out" / CONFIG_NAME)
+    again = read_draft(tmp_path / "out" / TEXT_NAME, tmp_path / "out" / CONFIG_NAME, TA)
     assert confirm(review, again, "Tester").model_dump() == first.model_dump()
-    assert len(review.ledger().protocol_history()) == 1
+    assert len(review.ledger().protocol_history(TA)) == 1
     assert PROTOCOL_TEXT.strip() in first.reviewer_text
 
 
@@ -53,8 +54,8 @@ def test_import_export_and_import_give_the_same_revision(review, tmp_path):
 def test_a_bad_config_is_refused_by_its_key(review, tmp_path, change, named):
     (tmp_path / "c.json").write_text(json.dumps(SCRIPTS_CONFIG | change))
     with pytest.raises(UserError, match=named):
-        confirm(review, Draft(PROTOCOL_TEXT, read_config(tmp_path / "c.json")), "Tester")
-    assert review.ledger().protocol() is None
+        confirm(review, Draft(PROTOCOL_TEXT, read_config(tmp_path / "c.json"), stage=TA), "Tester")
+    assert review.ledger().protocol(TA) is None
 
 
 def test_a_runaway_pattern_gets_a_message():
@@ -76,5 +77,5 @@ def test_one_bad_row_refuses_the_whole_label_file(review, tmp_path, row):
     confirm_protocol(review)
     (tmp_path / "l.csv").write_text(f"id,d,code,why\nR00001,include,INC,fits\n{row}\n")
     with pytest.raises(UserError, match="row 3"):
-        import_labels(review, tmp_path / "l.csv", "OVERRIDE")
+        import_labels(review, tmp_path / "l.csv", "OVERRIDE", stage=TA)
     assert decisions(review) == {}

@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from srdesk.engine.quality.agreement import Agreement
+from srdesk.engine.quality import Agreement, bound_for, planned_sizes
 from srdesk.engine.quality.bounds import sensitivity_lower_limit, still_hidden
-from srdesk.engine.quality.verification import bound_for, planned_sizes
 
 
 @pytest.mark.parametrize(("found", "percent"), [(5, 55), (29, 90), (59, 95)])

@@ -1,15 +1,20 @@
 import pytest
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.protocols.revisions import Rescreen
-from srdesk.engine.quality.pilot import ReasonNeeded, note_shown, override_gate, read_pilot
-from srdesk.engine.quality.pilot_draw import draw_pilot, draw_validation_sample
-from srdesk.engine.quality.standing import read_standing
-from srdesk.engine.quality.verification import (
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import TA
+from srdesk.engine.protocols import Rescreen
+from srdesk.engine.quality import (
+    ReasonNeeded,
+    draw_pilot,
+    draw_validation_sample,
+    note_shown,
+    override_gate,
     plan_verification,
+    read_pilot,
     read_verification,
     widen_verification,
 )
+from srdesk.engine.screening import read_standing
 from tests.support.deliverables import confirm_exclusions
 from tests.support.reviews import (
     PROTOCOL_TEXT,
@@ -58,7 +63,7 @@ def test_an_amendment_shuts_the_gate_and_keeps_the_labels(review):
     confirm_protocol(review, AMENDED, reason="Clearer")
     pilot = read_pilot(review, review.ledger())
     assert (pilot.gate_open, pilot.unlabelled, len(pilot.to_look_at_again)) == (False, [], 3)
-    assert len(review.ledger().votes(1)) == 3
+    assert len(review.ledger().votes(1, TA)) == 3
 
 
 def test_changing_a_label_after_seeing_the_votes_needs_a_reason(review):

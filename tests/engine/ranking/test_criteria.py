@@ -1,16 +1,15 @@
 import pytest
 
-from srdesk.engine.jobs.known_studies import list_known
-from srdesk.engine.jobs.ranking import RankJob
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.ranking.questions import (
+from srdesk.engine.ai import RankJob, list_known
+from srdesk.engine.errors import UserError
+from srdesk.engine.ranking import (
     Questionnaire,
     comparator_warning,
     confirm_questions,
     leave_out,
     numbered,
+    read_grid,
 )
-from srdesk.engine.ranking.scores import read_grid
 from tests.support.judging import by_last_word
 from tests.support.model_server import run_approved
 from tests.support.reviews import add_records, decisions, study

@@ -3,15 +3,14 @@ import random
 import numpy as np
 import pytest
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.record import Citation
-from srdesk.engine.ranking.encoder import Encoder
-from srdesk.engine.ranking.learner import Features, best_first
-from srdesk.engine.ranking.meanings import record_vectors
-from srdesk.engine.ranking.order import read_features, replay
-from srdesk.engine.ranking.words import Words
-from srdesk.engine.screening.prioritising import second_look
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import Citation
+from srdesk.engine.progress import Progress
+from srdesk.engine.ranking.offline import Encoder, best_first, read_features, replay
+from srdesk.engine.ranking.offline.embeddings import record_vectors
+from srdesk.engine.ranking.offline.learner import Features
+from srdesk.engine.ranking.offline.word_weights import Words
+from srdesk.engine.screening import second_look
 from tests.support.reviews import add_records, both_models_vote, confirm_protocol
 
 TOPICS = ("kidney rats renal dose", "tooth enamel dental caries", "lake fish mercury water")

@@ -10,21 +10,15 @@ import pytest
 import yaml
 from defusedxml import ElementTree
 
-from srdesk.engine.importing.actions import import_files
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.record import Citation
-from srdesk.engine.reports.exporting import Choices, export
-from srdesk.engine.reports.methods.slots import fill_slot
-from srdesk.engine.teams.setups import choose_setup
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import TA, Citation
+from srdesk.engine.records.importing import import_files
+from srdesk.engine.reports import fill_slot
+from srdesk.engine.reports.deliverables import Choices, export
+from srdesk.engine.screening import choose_setup
 from tests.support.deliverables import read_counts, read_ris, read_sheets, screened_by_models
 from tests.support.exports import saved, table
-from tests.support.reviews import (
-    PROTOCOL_TEXT,
-    add_records,
-    confirm_protocol,
-    person_votes,
-    study,
-)
+from tests.support.reviews import PROTOCOL_TEXT, add_records, confirm_protocol, person_votes, study
 
 HOSTILE = '=HYPERLINK("x");@a\tb <b>&\x07 \nER  - \nTY  - JOUR: # {x}'
 
@@ -35,7 +29,7 @@ def out(tmp_path):
 
 
 def methods(review, out):
-    export(review, out)
+    export(review, out, stage=TA)
     return (out / "TA_methods_selection.md").read_text("utf-8")
 
 
@@ -71,7 +65,7 @@ def test_the_methods_say_only_what_happened(review, out):
 def test_single_screening_claims_no_ai_and_no_agreement(review, out):
     add_records(review, [study(1)])
     confirm_protocol(review)
-    choose_setup(review, "one person", "Tester")
+    choose_setup(review, "one person", "Tester", stage=TA)
     person_votes(review, "A", {1: "INC"})
     text = methods(review, out)
     assert "single screening" in text
@@ -82,7 +76,7 @@ def test_an_amendment_makes_the_counts_provisional_and_removes_the_methods(revie
     screened_by_models(review)
     methods(review, out)
     confirm_protocol(review, PROTOCOL_TEXT + "- Any age.\n", reason="Wider")
-    export(review, out)
+    export(review, out, stage=TA)
     assert not list(out.glob("*methods*"))
     assert (out / "TA_1_include.ris").read_bytes() == b""
     for name in ("prisma_flow.svg", "prisma_counts.md"):
@@ -95,7 +89,7 @@ def test_text_stays_text_in_every_file(review, out):
         [study(n, title=HOSTILE, authors=(HOSTILE,)) for n in range(5)],
         review_title=HOSTILE,
     )
-    export(review, out, choices=Choices(in_supplement=frozenset({"abstracts"})))
+    export(review, out, choices=Choices(in_supplement=frozenset({"abstracts"})), stage=TA)
     assert len(read_ris(out / "TA_3_exclude.ris")) == 3
     book = openpyxl.load_workbook(out / "TA_screening_log.xlsx")
     assert all(cell.data_type != "f" for sheet in book for row in sheet for cell in row)
@@ -112,7 +106,7 @@ def test_text_stays_text_in_every_file(review, out):
 
 def test_abstracts_go_into_the_supplement_only_on_request(review, out):
     def content(*extras):
-        export(review, out, choices=Choices(in_supplement=frozenset(extras)))
+        export(review, out, choices=Choices(in_supplement=frozenset(extras)), stage=TA)
         with zipfile.ZipFile(out / "TA_supplement.zip") as packed:
             return "".join(packed.read(name).decode() for name in packed.namelist())
 
@@ -131,18 +125,18 @@ def test_a_file_that_is_open_elsewhere_leaves_the_earlier_set_whole(review, out,
         return real(self, target)
 
     screened_by_models(review)
-    export(review, out)
+    export(review, out, stage=TA)
     before, real = {path: path.read_bytes() for path in out.iterdir()}, Path.rename
     person_votes(review, "OVERRIDE", {3: "INC"})
     monkeypatch.setattr(Path, "rename", rename)
     with pytest.raises(UserError, match="screening_log"):
-        export(review, out)
+        export(review, out, stage=TA)
     assert {path: path.read_bytes() for path in out.iterdir()} == before
 
 
 def test_duplicates_csv_says_why_each_group_merged(review, out, tmp_path):
     import_files(review, [saved(tmp_path / "a.csv", table([Citation("Walking", year=2020)] * 2))])
-    export(review, out)
+    export(review, out, stage=TA)
     rows = list(csv.DictReader((out / "TA_duplicates.csv").open(encoding="utf-8-sig")))
     assert len(rows) == 2
     assert "identical" in str(rows).casefold()

@@ -1,7 +1,7 @@
 import openpyxl
 
-from srdesk.engine.reports import workbook
-from srdesk.engine.reports.exporting import export
+from srdesk.engine.model import TA
+from srdesk.engine.reports.deliverables import export, worksheets
 from tests.support.deliverables import read_sheets, screened_by_models
 from tests.support.reviews import add_records, model_votes, person_votes, study
 
@@ -12,7 +12,7 @@ def test_each_sheet_holds_its_records(review, tmp_path):
     disputed, unscreened = add_records(review, [study(6), study(7)])
     model_votes(review, "A", {disputed: "INC"})
     model_votes(review, "B", {disputed: "E2"})
-    export(review, tmp_path)
+    export(review, tmp_path, stage=TA)
     sheets = read_sheets(tmp_path / "TA_screening_log.xlsx")
     summary = sheets.pop("Summary")
     assert {name: [int(row["ID"][1:]) for row in rows] for name, rows in sheets.items()} == {
@@ -31,9 +31,9 @@ def test_each_sheet_holds_its_records(review, tmp_path):
 
 
 def test_sheets_are_frozen_filtered_coloured_and_linked(review, tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "_LINKS_PER_SHEET", 2)
+    monkeypatch.setattr(worksheets, "_LINKS_PER_SHEET", 2)
     screened_by_models(review, [study(n, doi=f"10.5555/<{n}>#") for n in range(3)])
-    export(review, tmp_path)
+    export(review, tmp_path, stage=TA)
     sheet = openpyxl.load_workbook(tmp_path / "TA_screening_log.xlsx")["All_Records"]
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("B2", sheet.dimensions)
     assert len({cell.fill.fgColor.rgb for cell in sheet["B"][1:]}) == 3
@@ -46,6 +46,6 @@ def test_a_language_outside_the_protocol_is_flagged(review, tmp_path):
     languages = ("English", "German", "German; English", "")
     citations = [study(n, language=name) for n, name in enumerate(languages)]
     screened_by_models(review, citations, languages_allowed=["eng"])
-    export(review, tmp_path)
+    export(review, tmp_path, stage=TA)
     rows = read_sheets(tmp_path / "TA_screening_log.xlsx")["All_Records"]
     assert [bool(row["Language flag"]) for row in rows] == [False, True, False, False]

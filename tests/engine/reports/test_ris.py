@@ -2,11 +2,10 @@ import re
 
 import pytest
 
-from srdesk.engine.importing.actions import import_files
-from srdesk.engine.model.catalogue import Placement
-from srdesk.engine.reports.exporting import export
-from srdesk.engine.store import sources
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import TA, Placement
+from srdesk.engine.records.importing import import_files
+from srdesk.engine.reports.deliverables import export
+from srdesk.engine.store import Review, add_placements
 from tests.support.deliverables import read_ris, screened_by_models
 from tests.support.reviews import add_records, confirm_protocol, person_votes, study
 
@@ -44,7 +43,7 @@ TABLE = 'Title,Authors,Year,Funding Details,ISSN\nRunning,"Berg, B.",2020,Shoe C
 
 
 def exported(review, tmp_path, name="1_include"):
-    export(review, tmp_path / "out")
+    export(review, tmp_path / "out", stage=TA)
     return read_ris(tmp_path / "out" / f"TA_{name}.ris")
 
 
@@ -74,7 +73,7 @@ def test_each_decision_has_its_file_label_keyword_and_note(review, tmp_path):
 
 def test_the_bytes_are_those_that_endnote_needs(review, tmp_path):
     screened_by_models(review)
-    export(review, tmp_path)
+    export(review, tmp_path, stage=TA)
     text = (tmp_path / "TA_3_exclude.ris").read_bytes().decode()
     assert re.fullmatch(
         r"\ufeff(TY  - JOUR\r\n([A-Z]\w  - \S[^\r\n]*\r\n)+ER  - \r\n\r\n){3}", text
@@ -89,7 +88,7 @@ def test_an_exclusion_before_its_recheck_is_marked_and_an_undecided_record_is_na
     assert held["KW"] == ["TA-Exclude-E2", "TA-Provisional", "TA-Pending-Check"]
     assert "waits for the QC recheck" in held["N1"][0]
     add_records(review, [study(9)])
-    assert "leave out 1 record without a decision" in export(review, tmp_path).notes[0]
+    assert "leave out 1 record without a decision" in export(review, tmp_path, stage=TA).notes[0]
 
 
 def test_a_ris_source_keeps_its_own_fields(review, tmp_path):
@@ -130,7 +129,7 @@ def test_fields_of_other_formats_get_a_tag_or_stand_in_a_note(
 def test_gaps_are_filled_from_the_other_sources_and_the_screened_abstract_is_kept(review, tmp_path):
     import_text(review, tmp_path, "a.ris", RIS)
     import_text(review, tmp_path, "a.nbib", MEDLINE)
-    sources.place(review, review.add_entry("merge"), [Placement(2, 1, "same")])
+    add_placements(review, review.add_entry("merge"), [Placement(2, 1, "same")])
     include_all(review)
     (written,) = exported(review, tmp_path)
     assert written["AB"] == ["A much longer abstract, which is the one that reviewers see."]
@@ -140,9 +139,9 @@ def test_gaps_are_filled_from_the_other_sources_and_the_screened_abstract_is_kep
 
 def test_an_earlier_export_that_is_screened_again_loses_its_old_decision(review, tmp_path):
     screened_by_models(review)
-    export(review, tmp_path / "first")
+    export(review, tmp_path / "first", stage=TA)
     with Review.create(tmp_path / "second.srdesk", "Tester") as second:
         import_files(second, [tmp_path / "first/TA_3_exclude.ris"])
         include_all(second)
-        export(second, tmp_path / "out")
+        export(second, tmp_path / "out", stage=TA)
     assert "TA-Exclude" not in (tmp_path / "out/TA_1_include.ris").read_text("utf-8")

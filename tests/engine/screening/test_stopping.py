@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.quality.standing import read_standing
-from srdesk.engine.reports.exporting import export
-from srdesk.engine.screening.stopping import resume_screening, stop_early, stopping_p
-from srdesk.engine.teams.setups import choose_setup
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import TA
+from srdesk.engine.reports.deliverables import export
+from srdesk.engine.screening import choose_setup, read_standing, resume_screening, stop_early
+from srdesk.engine.screening.stopping import stopping_p
 from tests.support.reviews import add_records, confirm_protocol, person_votes, study
 
 
@@ -35,14 +35,14 @@ def test_finding_nothing_never_meets_the_test():
 def test_unread_records_are_reported_as_not_screened(review, tmp_path):
     add_records(review, [study(n) for n in range(10)])
     confirm_protocol(review)
-    choose_setup(review, "one person", "Tester")
+    choose_setup(review, "one person", "Tester", stage=TA)
     person_votes(review, "A", {1: "INC", 2: "E1"})
     with pytest.raises(UserError, match="reason"):
         stop_early(review, "")
     stop_early(review, "Out of time")
     now = read_standing(review, review.ledger())
     assert (now.complete, now.excluded, len(now.unread)) == (True, 1, 8)
-    export(review, tmp_path / "out")
+    export(review, tmp_path / "out", stage=TA)
     methods = (tmp_path / "out" / "TA_methods_selection.md").read_text("utf-8")
     assert "not met" in methods
     assert "8 records were not screened" in methods

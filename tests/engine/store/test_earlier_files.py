@@ -11,12 +11,12 @@ import shutil
 import pytest
 
 import srdesk.engine
-from srdesk.engine.fulltext.report import read_report
-from srdesk.engine.jobs.registry import job_of
-from srdesk.engine.model.facts import Fact
-from srdesk.engine.runs.facts import RunApproved
-from srdesk.engine.store import calls
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import job_of
+from srdesk.engine.ai.runs.run_entries import RunApproved
+from srdesk.engine.fulltext import read_report
+from srdesk.engine.model import FT, TA, Fact
+from srdesk.engine.model.entries import ENTRY_KINDS
+from srdesk.engine.store import Review, all_exchanges, read_request
 from tests.support.processes import ROOT
 from tests.support.reports import QUOTE
 
@@ -31,7 +31,7 @@ def folder(tmp_path):
 def kinds_of_entry():
     for module in pkgutil.walk_packages(srdesk.engine.__path__, "srdesk.engine."):
         importlib.import_module(module.name)
-    return {kind.KIND: kind for kind in Fact.__subclasses__()}
+    return ENTRY_KINDS
 
 
 def test_every_kind_of_entry_is_in_a_sample_and_can_be_read(folder):
@@ -47,7 +47,7 @@ def test_format_1_opens_whole(command, folder):
     path = folder / "format-1.srdesk"
     expected = json.loads((folder / "format-1.json").read_text("utf-8"))
     status = command("status", path).out
-    for stage in ("ta", "ft"):
+    for stage in (TA, FT):
         assert status[stage].items() >= expected[stage].items()
         decided = {
             r["id"]: r["decision"] and r["decision"]["code"]
@@ -64,7 +64,12 @@ def test_format_1_opens_whole(command, folder):
     with Review.open(path) as review:
         ledger = review.ledger()
         assert all(map(job_of, ledger.log.facts(RunApproved)))
-        assert all(
-            calls.read_request(review, each.call.id).items for each in calls.all_exchanges(review)
-        )
+        assert all(read_request(review, each.call.id).items for each in all_exchanges(review))
         assert read_report(review, ledger, 2).anchor(QUOTE).page == 2
+
+
+def test_a_kind_of_entry_cannot_take_the_name_of_another():
+    with pytest.raises(TypeError, match="repeats the kind"):
+
+        class Again(Fact):
+            KIND = "file_imported"

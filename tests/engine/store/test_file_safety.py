@@ -5,10 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from srdesk.engine.files.syncing import syncing_service
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.store.backups import all_backups
-from srdesk.engine.store.review import Review
+from srdesk.engine.errors import UserError
+from srdesk.engine.files import syncing_service
+from srdesk.engine.store import Review, all_backups
 from srdesk.engine.store.schema import migrations
 from srdesk.ui.opening import open_for_window
 from tests.support.reviews import add_records, decisions, person_votes, ready_to_screen, study
@@ -114,3 +113,15 @@ def test_a_migration_comes_after_a_backup(review, monkeypatch):
 def test_synced_folders_are_noticed(tmp_path, folder, service):
     found = syncing_service(tmp_path / folder / "r.srdesk")
     assert (found and found.split()[0]) == service
+
+
+def test_a_refusal_forgets_only_what_it_rolled_back(review):
+    review.remembered("earlier", 0, lambda: "kept")
+    with pytest.raises(UserError), review.writing():
+        review.add_entry("votes")
+        review.remembered("inside", 0, lambda: "rolled back")
+        raise UserError("Refused")
+    assert [review.remembered(name, 0, lambda: "anew") for name in ("earlier", "inside")] == [
+        "kept",
+        "anew",
+    ]

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from srdesk.engine.store.review import Review
+from srdesk.engine.store import Review
 from tests.support.busy_user import ROWS
 from tests.support.processes import start
 from tests.support.reviews import ready_to_screen

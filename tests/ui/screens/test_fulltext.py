@@ -1,8 +1,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from srdesk.engine.fulltext.collecting import collect_pdfs, pdfs_among
-from srdesk.engine.teams.setups import choose_setup
+from srdesk.engine.fulltext import collect_pdfs, pdfs_among
+from srdesk.engine.model import FT
+from srdesk.engine.screening import choose_setup
 from srdesk.ui.widgets.blocks import DropZone
 from tests.support.deliverables import read_ris, read_sheets
 from tests.support.pdfs import scan_of
@@ -62,12 +63,12 @@ def test_a_person_selects_the_passage_and_presses_a_digit(user, review, tmp_path
     advanced(review)
     files = {"R00001": article("A title"), "R00002": scan_of("A picture")}
     collect_pdfs(review, pdfs_among([saved_pdfs(tmp_path / "in", **files)]))
-    choose_setup(review, "one person", "Tester", stage="ft")
+    choose_setup(review, "one person", "Tester", stage=FT)
     user.open(review.path, "fulltext")
     user.tab("Read and decide")
     user.pick("Who is reading", "I am Tester")
     user.press("2")
-    assert ("Select the passage" in user.text(), decisions(review, "ft")) == (True, {})
+    assert ("Select the passage" in user.text(), decisions(review, FT)) == (True, {})
 
     user.type("Search the report", "only 40 children")
     view = user.screen.reading.viewer.pages
@@ -76,8 +77,8 @@ def test_a_person_selects_the_passage_and_presses_a_digit(user, review, tmp_path
     QTest.mouseMove(view.viewport(), area.bottomRight())
     QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=area.bottomRight())
     user.press("2")
-    vote = review.ledger().outcome(1, "ft").a
+    vote = review.ledger().outcome(1, FT).a
     assert (vote.code, vote.quote, vote.page) == ("E2", "only 40 children", 2)
     assert "is a scan" in user.text()
     user.press("3")
-    assert decisions(review, "ft") == {1: "E2", 2: "E3"}
+    assert decisions(review, FT) == {1: "E2", 2: "E3"}

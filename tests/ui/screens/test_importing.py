@@ -1,5 +1,5 @@
-from srdesk.engine.dedup.pairs import doubtful_pairs
-from srdesk.engine.store.sources import read_record
+from srdesk.engine.records import doubtful_pairs
+from srdesk.engine.store import read_record
 from srdesk.ui.widgets.blocks import DropZone
 from tests.support.exports import SWIM, WALK, ris, saved
 

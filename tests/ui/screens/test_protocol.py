@@ -1,8 +1,9 @@
 import docx
 from PySide6.QtWidgets import QAbstractButton
 
-from srdesk.engine.pricing.prices import give_price
-from srdesk.engine.quality.pilot_draw import draw_pilot
+from srdesk.engine.ai import give_price
+from srdesk.engine.model import TA
+from srdesk.engine.quality import draw_pilot
 from tests.support.model_server import by_keywords, deciding
 from tests.support.reviews import (
     PROTOCOL_TEXT,
@@ -60,12 +61,12 @@ def test_from_a_proposal_to_a_confirmed_protocol(user, review, server, tmp_path)
     user.click("Approve")
     assert "Nordic walking" in user.text()
     assert not user.find("Confirm", QAbstractButton).isEnabled()
-    assert review.ledger().protocol() is None
+    assert review.ledger().protocol(TA) is None
     user.click("Accept")
     user.click("Confirm")
     user.click("Confirm")
-    assert "In the community" in review.ledger().protocol().reviewer_text
-    assert "[proposed]" not in review.ledger().protocol().reviewer_text
+    assert "In the community" in review.ledger().protocol(TA).reviewer_text
+    assert "[proposed]" not in review.ledger().protocol(TA).reviewer_text
 
 
 def test_a_missed_study_an_amendment_and_a_second_pilot_that_passes(user, review, server):
@@ -95,7 +96,7 @@ def test_a_missed_study_an_amendment_and_a_second_pilot_that_passes(user, review
     user.tab("2")
     user.click("Approve")
     assert "The pilot passed" in user.text()
-    assert [vote.revision for vote in review.ledger().votes(3) if vote.role == "A"] == [1, 2]
+    assert [vote.revision for vote in review.ledger().votes(3, TA) if vote.role == "A"] == [1, 2]
 
 
 def test_a_suggested_clarification_reaches_the_form_only_once_accepted(user, review, server):
@@ -113,7 +114,7 @@ def test_a_suggested_clarification_reaches_the_form_only_once_accepted(user, rev
     user.dialog.reject()
     user.go("protocol")
     assert "Any pace counts." in user.text()
-    assert "Any pace" not in review.ledger().protocol().text
+    assert "Any pace" not in review.ledger().protocol(TA).text
 
 
 def test_a_new_title_costs_no_vote(user, review):
@@ -123,7 +124,7 @@ def test_a_new_title_costs_no_vote(user, review):
     user.type("Title of the review", "A better title")
     user.click("Confirm")
     user.click("Confirm")
-    protocol = review.ledger().protocol()
+    protocol = review.ledger().protocol(TA)
     assert (protocol.revision, protocol.config.review_title) == (1, "A better title")
     assert decisions(review) == {1: "INC", 2: "E2"}
 
@@ -151,7 +152,7 @@ def test_qc_advances_a_record_and_a_person_verifies(user, review, server):
     user.tab("Figures")
     assert "3 of 3 records rechecked, 2 advanced" in user.text()
     assert "cannot be trusted" in user.text()
-    assert review.ledger().outcome(1).decision.by == "QC"
+    assert review.ledger().outcome(1, TA).decision.by == "QC"
     user.tab("Verify")
     user.click("Draw the sample")
     for _ in citations:

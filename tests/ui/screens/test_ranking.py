@@ -1,5 +1,5 @@
-from srdesk.engine.model.record import Citation
-from srdesk.engine.teams.setups import choose_setup
+from srdesk.engine.model import TA, Citation
+from srdesk.engine.screening import choose_setup
 from srdesk.ui.desk.desk import Desk
 from tests.support.judging import by_last_word
 from tests.support.reviews import add_records, confirm_protocol, ready_to_screen, study
@@ -9,7 +9,7 @@ def test_the_desk_brings_likely_records_forward_and_can_stop_early(user, review)
     titles = [f"{'Walking programme' if n in (20, 30) else 'Rat kidney'} {n}" for n in range(1, 41)]
     add_records(review, [*map(Citation, titles)])
     confirm_protocol(review)
-    choose_setup(review, "one person", "Tester")
+    choose_setup(review, "one person", "Tester", stage=TA)
     user.open(review.path, "screening")
     user.click("I am Tester")
     desk, shown = user.visible(Desk)[0], []

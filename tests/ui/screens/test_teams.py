@@ -1,4 +1,5 @@
-from srdesk.engine.teams.setups import choose_setup
+from srdesk.engine.model import TA
+from srdesk.engine.screening import choose_setup
 from srdesk.ui.widgets.blocks import DropZone
 from tests.support.exports import saved, table
 from tests.support.reviews import (
@@ -44,13 +45,13 @@ def test_two_people_with_a_packet_and_a_conflict(user, review, tmp_path):
     assert "the reviewers disagree" in user.text()
     user.press("U")
     assert decisions(review) == {1: "INC", 2: "UNC"}
-    assert review.ledger().outcome(2).decision.by == "ADJ"
+    assert review.ledger().outcome(2, TA).decision.by == "ADJ"
     assert user.session.snapshot.standing.complete
 
 
 def test_a_person_with_a_model_sees_its_vote_only_after_their_own(user, review, server):
     ready_to_screen(review, citations=[study(1, title="A diet")], seats=server.seats())
-    choose_setup(review, "person and model", "Tester")
+    choose_setup(review, "person and model", "Tester", stage=TA)
     user.open(review.path, "screening")
     user.tab("AI reviewers")
     user.approve()
@@ -90,7 +91,7 @@ def test_from_a_rayyan_import_to_a_third_opinion(user, review, server, tmp_path)
     assert decisions(review) == {2: "E5"}
     user.press("A")
     assert decisions(review) == {1: "INC", 2: "E5"}
-    assert not review.ledger().outcome(1).decision.by_automation
+    assert not review.ledger().outcome(1, TA).decision.by_automation
 
 
 def test_an_audit_lists_its_advances_first(user, review, server):

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model.record import ImportKind
-from srdesk.engine.model.vote import Stage
+from srdesk.engine.model import FT, TA, ImportKind, Stage
 from srdesk.engine.reports.flow import ADVANCED, JUDGED, Column, Fate, Tally
 from srdesk.engine.reports.results import Results
 from srdesk.engine.reports.wording import one_line
@@ -105,7 +104,7 @@ def _rows(results: Results, column: Column) -> dict[Step, Row]:
         "screened": Row(
             _box(screening, "Records screened", *JUDGED),
             (
-                _excluded(results, "ta", screening),
+                _excluded(results, TA, screening),
                 *_if_any(screening, "Records without a final decision yet", "pending"),
             ),
         ),
@@ -119,7 +118,7 @@ def _rows(results: Results, column: Column) -> dict[Step, Row]:
         "assessed": Row(
             _box(full_text, "Reports assessed for eligibility", *JUDGED),
             (
-                _excluded(results, "ft", full_text),
+                _excluded(results, FT, full_text),
                 *_if_any(full_text, "Reports awaiting classification", "unclear"),
                 *_if_any(full_text, "Reports without a final decision yet", "pending"),
             ),
@@ -153,12 +152,12 @@ def _removed(column: Column) -> Box:
 def _excluded(results: Results, stage: Stage, tally: Tally | None) -> Box:
     """Only the figure's last stage gives reasons, as PRISMA asks none of screening."""
     lines = list(_box(tally, f"{'Records' if stage == 'ta' else 'Reports'} excluded", "exclude")[0])
-    if tally and stage == "ta":
+    if tally and stage is TA:
         lines.append(_line("By people", tally.by_people, 1))
         lines.append(_line("By automation tools", tally.by_automation, 1))
     if tally and stage == results.stage and tally.count("exclude"):
-        depth = 2 if stage == "ta" else 1
-        if stage == "ta":
+        depth = 2 if stage is TA else 1
+        if stage is TA:
             lines.append(_line("By reason", lines[0].records, 1))
         lines += (
             _line(results.reason(code, stage), records, depth)

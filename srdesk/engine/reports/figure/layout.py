@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from srdesk.engine.reports.figure.boxes import STEPS, Box, Diagram, Line, Step
-from srdesk.engine.reports.figure.measuring import text_width, wrapped
+from srdesk.engine.reports.figure.text_width import text_width, wrapped
 
 UNITS_PER_INCH = 96
 FONT_SIZE = 12

@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from srdesk.engine.reports.figure.layout import FONT_SIZE, INK, LOOKS, PAPER, Drawing, Point
-from srdesk.engine.reports.figure.measuring import FAMILIES
+from srdesk.engine.reports.figure.text_width import FAMILIES
 from srdesk.engine.reports.wording import one_line
 
 

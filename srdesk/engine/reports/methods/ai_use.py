@@ -3,26 +3,13 @@
 from collections.abc import Iterator
 
 from srdesk import __version__
-from srdesk.engine.model.text import counted
-from srdesk.engine.model.vote import ROLE_NAMES
+from srdesk.engine.ai import JOBS
+from srdesk.engine.model import ROLE_NAMES, counted
 from srdesk.engine.reports.methods import slots
-from srdesk.engine.reports.methods.evidence import Evidence, Sentences, period, was
-from srdesk.engine.reports.results import STAGE_NAMES
+from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, period, was
 from srdesk.engine.reports.wording import grouped, listed
-from srdesk.engine.store.calls import Exchange
+from srdesk.engine.store import Exchange
 
-# The jobs whose answers are no votes, by name.
-PURPOSES = {
-    "draft": "drafting the protocol for a person to edit",
-    "clarify": "suggesting clearer wording for the protocol",
-    "boundary": "trying the protocol on made-up records",
-    "questions": "drafting the ranking questions",
-    "rank": "ranking records by criterion, which decides nothing",
-    "triage": "single-reviewer triage, as advice only",
-    "adjudicate": "a third opinion on conflicts, as advice only",
-    "audit": "an audit of exclusions, as advice only",
-}
-_VOTING_JOBS = ("pilot", "screen", "qc", "fulltext")
 _ROUTES = {
     "claude": "through the Claude API",
     "claude-batch": "through the Claude API in batches",
@@ -44,13 +31,13 @@ def uses(evidence: Evidence) -> Iterator[str]:
             for (*seat, model), votes in seats.items():
                 if seat == [stage, role]:
                     yield (
-                        f"{title}, {STAGE_NAMES[stage]} screening: {model}, "
+                        f"{title}, {stage.noun} screening: {model}, "
                         f"{counted(len(votes), 'vote')} {evidence.when(votes)}."
                     )
-    others = (each for each in _answered(evidence) if each.call.job not in _VOTING_JOBS)
+    others = (each for each in _answered(evidence) if JOBS[each.call.job].PURPOSE)
     tasks = grouped(others, lambda each: (each.call.job, each.model or each.call.model))
     for (job, model), answers in tasks.items():
-        purpose = PURPOSES.get(job, job)
+        purpose = JOBS[job].PURPOSE
         yield (
             f"{purpose[0].upper()}{purpose[1:]}: {model}, {counted(len(answers), 'answer')} "
             f"{period(each.at for each in answers)}."
@@ -94,11 +81,12 @@ def safeguards(evidence: Evidence) -> Sentences:
             "quote the text that was judged, and an answer that was missing or invalid never "
             "became a decision."
         )
-    shelf, sources_of = evidence.ledger.shelf, evidence.ledger.catalogue.sources_of
+    attachments, sources_of = evidence.ledger.attachments, evidence.ledger.catalogue.sources_of
     full_text = evidence.results.full_text
     if scans := sum(
         any(
-            v.by_model and not shelf.checkable(v, sources_of[record]) for _, v in own.standing_votes
+            v.by_model and not attachments.checkable(v, sources_of[record])
+            for _, v in own.counted_votes
         )
         for record, own in (full_text.outcomes.items() if full_text else ())
     ):

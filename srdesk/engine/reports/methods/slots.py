@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from srdesk.engine.model.facts import Fact
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import Fact, Ledger
+from srdesk.engine.store import Review
 
 MARK = "[TO COMPLETE]"
 

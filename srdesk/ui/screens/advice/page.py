@@ -4,12 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from srdesk.engine.jobs.advice import AUDIT_ORDER, AdviceJob, TriageJob, accept_advice
-from srdesk.engine.model.advice import MODE_NAMES, Advice, standing_advice
-from srdesk.engine.model.record import Citation
-from srdesk.engine.model.text import counted
-from srdesk.engine.screening.sheets import Sheet, read_sheet
-from srdesk.engine.store.review import Review
+from srdesk.engine.ai import AUDIT_ORDER, AdviceJob, TriageJob, accept_advice
+from srdesk.engine.model import MODE_NAMES, TA, Advice, Citation, counted, current_advice
+from srdesk.engine.screening import RecordDetails, read_details
+from srdesk.engine.store import Review
 from srdesk.ui.desk.undo import Action, History, casting
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Panel
@@ -74,7 +72,7 @@ class AdvicePage(Panel):
         job, ledger = self._job, snapshot.ledger
 
         def read(_: Review) -> tuple[dict[int, Advice], int]:
-            given, scope = standing_advice(ledger, job.NAME), job.scope(ledger)
+            given, scope = current_advice(ledger, job.NAME), job.scope(ledger)
             # Advice that was acted on stays listed, although its record has left the scope.
             own = [record for record in given if record in ledger.catalogue.sources_of]
             shown = scope if job.NAME == "triage" and scope else own
@@ -107,7 +105,7 @@ class AdvicePage(Panel):
         return LABEL_TONES[self._advice[record].label]
 
     def _decided(self, record: int) -> str:
-        decision = self.session.snapshot.ledger.outcome(record).decision
+        decision = self.session.snapshot.ledger.outcome(record, TA).decision
         return label_text(decision.votes[0]) if decision else ""
 
     def _load(self) -> None:
@@ -116,12 +114,12 @@ class AdvicePage(Panel):
             return
         advice, protocol = self._advice[record], self.session.snapshot.protocol
 
-        def read(review: Review) -> Sheet | None:
+        def read(review: Review) -> RecordDetails | None:
             ledger = review.ledger()
             known = record in ledger.catalogue.sources_of
-            return read_sheet(review, ledger, record) if known else None
+            return read_details(review, ledger, record, TA) if known else None
 
-        def show(sheet: Sheet | None) -> None:
+        def show(sheet: RecordDetails | None) -> None:
             self._in_view = record
             kind = MODE_NAMES[self._job.NAME]
             self._said.setText(f"{kind}: {label_text(advice.verdict, protocol)}")

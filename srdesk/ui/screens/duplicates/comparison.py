@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QTextBrowser
 
-from srdesk.engine.model.record import Citation
-from srdesk.engine.model.text import letters
+from srdesk.engine.model import Citation, letters
 from srdesk.ui.theme import colours
 
 _LONGEST = 3000

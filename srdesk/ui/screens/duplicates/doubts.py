@@ -4,12 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtGui import QKeySequence
 
-from srdesk.engine.dedup import answers
-from srdesk.engine.dedup.pairs import DoubtfulPair, doubtful_pairs
-from srdesk.engine.model.duplicates import DuplicatesAnswered
-from srdesk.engine.model.record import Record, format_id
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.model import DuplicatesAnswered, Record, format_id
+from srdesk.engine.records import DoubtfulPair, doubtful_pairs, keep_apart, merge, undo_answer
+from srdesk.engine.store import Review, read_records
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.duplicates.comparison import Comparison
 from srdesk.ui.session import Session
@@ -29,8 +26,8 @@ class DoubtsPage(Panel):
         self._last = kit.label(kind="muted")
         self._comparison = Comparison()
         keys: dict[str, tuple[str, Callable[[], None], kit.ButtonKind]] = {
-            "S": ("Same publication (S)", lambda: self._answer(answers.merge), "primary"),
-            "D": ("Different (D)", lambda: self._answer(answers.keep_apart), "plain"),
+            "S": ("Same publication (S)", lambda: self._answer(merge), "primary"),
+            "D": ("Different (D)", lambda: self._answer(keep_apart), "plain"),
             "Left": ("← Previous", lambda: self._move(-1), "plain"),
             "Right": ("Skip →", lambda: self._move(1), "plain"),
         }
@@ -86,7 +83,7 @@ class DoubtsPage(Panel):
         pair, self._pair = self._pair, None
         if pair is None:
             return
-        said = "Merged" if answer is answers.merge else "Kept apart"
+        said = "Merged" if answer is merge else "Kept apart"
 
         def saved(_: None) -> None:
             self._last.setText(f"{said}: {format_id(pair.a)} and {format_id(pair.b)}")
@@ -103,7 +100,7 @@ class DoubtsPage(Panel):
             pair = f"{format_id(fact.first)} and {format_id(fact.second)}"
             self._last.setText(f"Undone: “{fact.answer}” for {pair}")
 
-        self.session.write(self, answers.undo_answer, undone)
+        self.session.write(self, undo_answer, undone)
 
 
 def _heading(record: Record) -> str:

@@ -1,11 +1,8 @@
 """Every merged record with its rows, and a way to split a wrong merge."""
 
-from srdesk.engine.dedup import answers
-from srdesk.engine.dedup.report import Member, merged_records, read_groups, write_duplicates_csv
-from srdesk.engine.model.catalogue import Catalogue
-from srdesk.engine.model.record import format_id
-from srdesk.engine.store import sources
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import Catalogue, format_id
+from srdesk.engine.records import Member, merged_records, read_groups, split, write_duplicates_csv
+from srdesk.engine.store import Review, read_sources
 from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.duplicates.comparison import Comparison
@@ -57,7 +54,7 @@ class MergedPage(Panel):
         def read(review: Review) -> list[_Group]:
             merged = merged_records(snapshot.ledger)
             rows = [catalogue.sources_of[record] for record in merged]
-            firsts = sources.read_sources(review, (each[0] for each in rows))
+            firsts = read_sources(review, (each[0] for each in rows))
             return [
                 (record, len(each), first.citation.title)
                 for record, each, first in zip(merged, rows, firsts, strict=True)
@@ -98,7 +95,7 @@ class MergedPage(Panel):
         if group := self.groups.current:
             self.session.write(
                 self,
-                lambda review: answers.split(review, group[0], leaving),
+                lambda review: split(review, group[0], leaving),
                 lambda new: self.session.tell(
                     f"Split {format_id(new)} from {format_id(group[0])}."
                 ),

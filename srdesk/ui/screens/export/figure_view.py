@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from srdesk.engine.reports.figure.layout import Drawing, Spot
+from srdesk.engine.reports import Drawing, Spot
 from srdesk.ui.screens.export.painting import paint
 from srdesk.ui.theme import LIGHT
 

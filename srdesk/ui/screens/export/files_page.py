@@ -5,10 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from srdesk.engine.model.text import counted
-from srdesk.engine.model.vote import Stage
-from srdesk.engine.reports.exporting import Choices, Exported, export
-from srdesk.engine.reports.supplement import Extra
+from srdesk.engine.model import Stage, counted
+from srdesk.engine.reports.deliverables import Choices, Exported, Extra, export
 from srdesk.ui import settings
 from srdesk.ui.screens.export.painting import write_pictures
 from srdesk.ui.session import Session
@@ -35,7 +33,7 @@ class FilesPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.stage: Stage = "ta"
+        self.stage: Stage
         self._folder_key = f"export/{session.snapshot.ledger.review_uid}"
         self._where = kit.label(kind="muted")
         self._with_pdfs = kit.check_box("Add the PDFs of the included records")

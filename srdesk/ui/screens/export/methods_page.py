@@ -6,10 +6,9 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QStackedWidget, QTextBrowser
 
-from srdesk.engine.model.text import counted
-from srdesk.engine.reports.methods.slots import Slot, fill_slot
-from srdesk.engine.reports.methods.text import Methods
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import counted
+from srdesk.engine.reports import Methods, Slot, fill_slot
+from srdesk.engine.store import Review
 from srdesk.ui.session import Session
 from srdesk.ui.theme import colours
 from srdesk.ui.widgets import kit

@@ -17,7 +17,8 @@ from PySide6.QtGui import (
     QPen,
 )
 
-from srdesk.engine.reports.figure.layout import (
+from srdesk.engine.reports import (
+    FAMILIES,
     FONT_SIZE,
     INK,
     LOOKS,
@@ -26,7 +27,6 @@ from srdesk.engine.reports.figure.layout import (
     Drawing,
     Text,
 )
-from srdesk.engine.reports.figure.measuring import FAMILIES
 
 _DPI = 300
 _INCHES_PER_METRE = 1 / 0.0254

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-from srdesk.engine.fulltext.anchors import Anchor
+from srdesk.engine.fulltext import Anchor
 from srdesk.ui.session import Session
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.pdf_view import PdfView

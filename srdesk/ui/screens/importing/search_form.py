@@ -6,9 +6,9 @@ from PySide6.QtCore import QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from srdesk.engine.importing.databases import KNOWN_DATABASES, kind_of
-from srdesk.engine.importing.searches import Search
-from srdesk.engine.model.record import ImportKind
+from srdesk.engine.model import ImportKind
+from srdesk.engine.records import Search
+from srdesk.engine.records.importing import KNOWN_DATABASES, kind_of
 from srdesk.ui.widgets import kit
 
 _WHOLE_NUMBER = QRegularExpression(r"[0-9][0-9,.' ]{0,10}|")

@@ -5,15 +5,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from srdesk.engine.model.record import Record, format_id
-from srdesk.engine.model.text import counted
-from srdesk.engine.quality.patterns import find_patterns
-from srdesk.engine.quality.pilot import Pilot, SeedState, note_shown, override_gate
-from srdesk.engine.quality.pilot_draw import draw_validation_sample, widen_pilot
-from srdesk.engine.quality.sentences import agreement_sentence, sensitivity_sentences
-from srdesk.engine.store.sources import read_records
+from srdesk.engine.model import Record, counted, format_id
+from srdesk.engine.quality import (
+    Pilot,
+    SeedState,
+    agreement_sentence,
+    draw_validation_sample,
+    find_patterns,
+    note_shown,
+    override_gate,
+    sensitivity_sentences,
+    widen_pilot,
+)
+from srdesk.engine.store import read_records
 from srdesk.ui.screens.base import Panel
-from srdesk.ui.screens.pilot.reading import may_reveal, votes_of
+from srdesk.ui.screens.pilot.pilot_records import may_reveal, votes_of
 from srdesk.ui.screens.pilot.suggestions import open_suggestions
 from srdesk.ui.screens.protocol.binding import number_box
 from srdesk.ui.session import Session

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from srdesk.engine.jobs.drafting import ClarifyJob, Suggestion
-from srdesk.engine.protocols.editing import add_clarification
+from srdesk.engine.ai import ClarifyJob, Suggestion
+from srdesk.engine.protocols import add_clarification
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session

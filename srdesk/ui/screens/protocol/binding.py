@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QEvent, QObject, QSizeF, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
-from srdesk.engine.model.facts import Value
+from srdesk.engine.model import Value
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card
 

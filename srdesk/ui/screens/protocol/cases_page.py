@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from srdesk.engine.jobs.boundary import BoundaryJob, boundary_verdicts
-from srdesk.engine.model.config import BoundaryCase
-from srdesk.engine.model.vote import Role, Verdict
-from srdesk.engine.protocols.form import CaseRow, Form
+from srdesk.engine.ai import BoundaryJob, boundary_verdicts
+from srdesk.engine.model import BoundaryCase, Role, Verdict
+from srdesk.engine.protocols import CaseRow, Form
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.protocol.binding import Binding, Rows

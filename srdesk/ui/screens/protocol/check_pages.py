@@ -4,13 +4,19 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from srdesk.engine.model.config import Seed
-from srdesk.engine.model.errors import UserError
-from srdesk.engine.model.record import format_id
-from srdesk.engine.protocols.form import Form, SeedRow, WordGroup
-from srdesk.engine.protocols.form_config import group_name, is_findable, near_miss_patterns
-from srdesk.engine.protocols.near_miss import Matches, count_matches
-from srdesk.engine.quality.seeds import FoundSeed, find_seeds
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import Seed, format_id
+from srdesk.engine.protocols import (
+    Form,
+    Matches,
+    SeedRow,
+    WordGroup,
+    count_matches,
+    group_name,
+    is_findable,
+    near_miss_patterns,
+)
+from srdesk.engine.quality import FoundSeed, find_seeds
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.protocol.binding import Binding, Rows
 from srdesk.ui.screens.protocol.rule_pages import page

@@ -5,7 +5,7 @@ from itertools import count
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from srdesk.engine.protocols.form import CodeRow, Form
+from srdesk.engine.protocols import CodeRow, Form
 from srdesk.ui.screens.protocol.binding import Binding
 from srdesk.ui.widgets import kit
 

@@ -6,24 +6,34 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.vote import Stage
-from srdesk.engine.protocols import editing
-from srdesk.engine.protocols.amendments import amendment_log, log_text
-from srdesk.engine.protocols.drafted import with_draft
-from srdesk.engine.protocols.exchange import CONFIG_NAME, TEXT_NAME, write_draft
-from srdesk.engine.protocols.form import Form
-from srdesk.engine.protocols.templates import with_template
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import TA, Ledger, Protocol, Stage
+from srdesk.engine.protocols import (
+    CONFIG_NAME,
+    TEXT_NAME,
+    Form,
+    Outlook,
+    amendment_log,
+    check_edits,
+    confirmed_form,
+    discard_form,
+    keep_form,
+    log_text,
+    open_form,
+    outlook,
+    with_draft,
+    with_files,
+    with_template,
+    write_draft,
+)
+from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.protocol import rule_pages
 from srdesk.ui.screens.protocol.binding import Binding
 from srdesk.ui.screens.protocol.cases_page import CasesPage
 from srdesk.ui.screens.protocol.check_pages import NearMissPage, SeedsPage
 from srdesk.ui.screens.protocol.codes_page import CodesPage
-from srdesk.ui.screens.protocol.confirming import ConfirmDialog
-from srdesk.ui.screens.protocol.drafting import DraftDialog
+from srdesk.ui.screens.protocol.confirm_dialog import ConfirmDialog
+from srdesk.ui.screens.protocol.draft_dialog import DraftDialog
 from srdesk.ui.screens.protocol.reviewers_page import reviewers_page
 from srdesk.ui.screens.protocol.side import Side
 from srdesk.ui.session import Session
@@ -33,7 +43,7 @@ from srdesk.ui.widgets.blocks import Card, Notice
 
 
 class ProtocolEditor(Panel):
-    def __init__(self, session: Session, stage: Stage = "ta") -> None:
+    def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session)
         self._stage = stage
         self._form: Form | None = None
@@ -47,7 +57,7 @@ class ProtocolEditor(Panel):
         self._take_newer = kit.check_box("Use them")
         self._take_newer.toggled.connect(self._look_ahead)
         self._newer = Notice("", "info", self._take_newer)
-        drafting = [kit.button("Draft from my proposal…", self._draft, "link")] * (stage == "ta")
+        drafting = [kit.button("Draft from my proposal…", self._draft, "link")] * (stage is TA)
         files = kit.row(
             *drafting,
             kit.button("Import files…", self._choose_files, "link"),
@@ -101,8 +111,8 @@ class ProtocolEditor(Panel):
 
         def load(review: Review) -> tuple[Ledger, Form | None, Form | None]:
             ledger = review.ledger()
-            confirmed = editing.confirmed_form(ledger, stage)
-            return ledger, editing.open_form(review, ledger, stage), confirmed
+            confirmed = confirmed_form(ledger, stage)
+            return ledger, open_form(review, ledger, stage), confirmed
 
         def loaded(result: tuple[Ledger, Form | None, Form | None]) -> None:
             ledger, form, confirmed = result
@@ -127,7 +137,7 @@ class ProtocolEditor(Panel):
             ("Definitions", rule_pages.definitions_page(bound)),
             ("Codes", CodesPage(bound)),
         ]
-        if self._stage == "ta":
+        if self._stage is TA:
             cases = CasesPage(self.session, bound)
             pages += [
                 ("Seeds", SeedsPage(self.session, bound)),
@@ -137,7 +147,7 @@ class ProtocolEditor(Panel):
         place = self._tabs.currentIndex() if self._tabs else 0
         self._tabs = kit.tabs("Parts of the protocol", *pages, ("Reviewers", reviewers_page(bound)))
         self._tabs.setCurrentIndex(place)
-        if self._stage == "ta":
+        if self._stage is TA:
             self._tabs.currentChanged.connect(cases.update_codes)
         kit.clear(self._form_area)
         self._form_area.addWidget(self._tabs)
@@ -164,7 +174,7 @@ class ProtocolEditor(Panel):
         if form and self._saving:
             self.session.write(
                 self,
-                lambda review: editing.keep_form(review, form, edited_from),
+                lambda review: keep_form(review, form, edited_from),
                 lambda _: self._write_now(),
                 failed,
             )
@@ -174,11 +184,11 @@ class ProtocolEditor(Panel):
         if form is None:
             return
 
-        def look(review: Review) -> tuple[Ledger, editing.Outlook]:
+        def look(review: Review) -> tuple[Ledger, Outlook]:
             ledger = review.ledger()
-            return ledger, editing.outlook(ledger, form, refresh=refresh)
+            return ledger, outlook(ledger, form, refresh=refresh)
 
-        def show(result: tuple[Ledger, editing.Outlook]) -> None:
+        def show(result: tuple[Ledger, Outlook]) -> None:
             ledger, outlook = result
             self._side.show_outlook(ledger, outlook)
             upcoming = None if outlook.checked.blockers else outlook.upcoming
@@ -213,7 +223,7 @@ class ProtocolEditor(Panel):
             self._unsaved = False
             self.session.write(
                 self,
-                lambda review: editing.discard_form(review, self._stage),
+                lambda review: discard_form(review, self._stage),
                 lambda _: self._load(),
             )
 
@@ -234,9 +244,7 @@ class ProtocolEditor(Panel):
     def import_files(self, paths: Sequence[Path]) -> None:
         form = self._form or Form(stage=self._stage, free_text="")
         if paths:
-            self.session.read(
-                self, lambda _: editing.with_files(form, paths), self._replace, topic="files"
-            )
+            self.session.read(self, lambda _: with_files(form, paths), self._replace, topic="files")
 
     def _export(self) -> None:
         form = self._form
@@ -247,9 +255,7 @@ class ProtocolEditor(Panel):
         def export(review: Review) -> None:
             ledger = review.ledger()
             log = amendment_log(ledger, form.stage)
-            write_draft(
-                editing.check_edits(ledger, form).draft, folder, log_text(log) if log else ""
-            )
+            write_draft(check_edits(ledger, form).draft, folder, log_text(log) if log else "")
 
         said = f"Saved {TEXT_NAME} and {CONFIG_NAME} in {folder.name}."
         self.session.read(self, export, lambda _: self.session.tell(said), topic="export")

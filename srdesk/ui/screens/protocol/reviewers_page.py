@@ -2,15 +2,16 @@
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from srdesk.engine.model.config import (
+from srdesk.engine.model import (
     QUALITY_PROFILE,
+    ROLE_NAMES,
     SMALLEST_RECHECK,
-    STAGE_SEATS,
+    TA,
+    Role,
     Seat,
     SeatName,
 )
-from srdesk.engine.model.vote import ROLE_NAMES, Role
-from srdesk.engine.protocols.form import Form
+from srdesk.engine.protocols import Form
 from srdesk.ui.screens.protocol.binding import Binding, number_box, without_wheel
 from srdesk.ui.screens.protocol.rule_pages import page
 from srdesk.ui.widgets import kit
@@ -31,12 +32,12 @@ def reviewers_page(form: Binding[Form]) -> QWidget:
         kit.field("Reviewer A, a content expert", form.text("persona_a", "Persona A")),
         kit.field("Reviewer B, a methodologist", form.text("persona_b", "Persona B")),
         _models(form),
-        *(_policies(form) if form.value.stage == "ta" else ()),
+        *(_policies(form) if form.value.stage is TA else ()),
     )
 
 
 def _models(form: Binding[Form]) -> kit.Item:
-    seats = STAGE_SEATS[form.value.stage]
+    seats = form.value.stage.seats
 
     def model_box(name: str, seat: SeatName) -> QComboBox:
         box = without_wheel(kit.combo(name, ((alias, alias) for alias in _ALIASES)))

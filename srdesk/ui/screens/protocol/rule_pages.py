@@ -4,8 +4,15 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from srdesk.engine.protocols.form import Criterion, Definition, Form
-from srdesk.engine.protocols.templates import REVIEW_TYPES, template, with_template
+from srdesk.engine.model import TA
+from srdesk.engine.protocols import (
+    REVIEW_TYPES,
+    Criterion,
+    Definition,
+    Form,
+    template,
+    with_template,
+)
 from srdesk.ui.screens.protocol.binding import Binding, Rows, without_wheel
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, Notice
@@ -48,7 +55,7 @@ def criteria_page(form: Binding[Form], replace: Callable[[Form], object]) -> QWi
         "criterion",
         form.value.criteria,
         Criterion(),
-        lambda row, remove: _criterion(row, remove, hints, form.value.stage == "ta"),
+        lambda row, remove: _criterion(row, remove, hints, form.value.stage is TA),
         lambda rows: form.set(criteria=rows),
     )
     return page(
@@ -120,7 +127,7 @@ def definitions_page(form: Binding[Form]) -> QWidget:
         "Records without an abstract",
         form.text("no_abstract_rule", "Records without an abstract"),
         "Left empty, such a record advances only if its title suggests the core criteria.",
-    ) if value.stage == "ta" else 0  # fmt: skip
+    ) if value.stage is TA else 0  # fmt: skip
     return page(
         "Definitions",
         core,

@@ -4,12 +4,10 @@ import html
 
 from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser, QWidget
 
-from srdesk.engine.model.ledger import Ledger
-from srdesk.engine.model.vote import Stage
-from srdesk.engine.protocols.amendments import CHANGE_NAMES, amendment_log
-from srdesk.engine.protocols.editing import Outlook
-from srdesk.engine.reviewers.prompts import fixed_part
-from srdesk.ui.screens.protocol.confirming import difference_html
+from srdesk.engine.ai import fixed_part
+from srdesk.engine.model import Ledger, Stage
+from srdesk.engine.protocols import CHANGE_NAMES, Outlook, amendment_log
+from srdesk.ui.screens.protocol.confirm_dialog import difference_html
 from srdesk.ui.theme import colours
 from srdesk.ui.widgets import kit
 

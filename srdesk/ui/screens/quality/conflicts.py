@@ -2,9 +2,8 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
-from srdesk.engine.model.vote import Role
-from srdesk.engine.screening.blinding import read_blinds
-from srdesk.engine.screening.queues import disputes, needs_settling, settling_role
+from srdesk.engine.model import TA, Role
+from srdesk.engine.screening import disputes, needs_settling, read_blinds, settling_role
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
@@ -15,7 +14,7 @@ from srdesk.ui.widgets.blocks import EmptyState
 
 class _ConflictDesk(Desk):
     def role_for(self, record: int) -> Role:
-        return settling_role(self.session.snapshot.ledger, record)
+        return settling_role(self.session.snapshot.ledger, record, TA)
 
 
 class ConflictsPage(Panel):
@@ -39,7 +38,7 @@ class ConflictsPage(Panel):
     def refresh(self, snapshot: Snapshot) -> None:
         self.session.read(
             self,
-            lambda review: disputes(snapshot.standing, read_blinds(review, snapshot.ledger)),
+            lambda review: disputes(snapshot.standing, read_blinds(review, snapshot.ledger, TA)),
             self._show,
         )
 

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from srdesk.engine.model.text import counted, percent
-from srdesk.engine.quality.agreement import Agreement
-from srdesk.engine.quality.recheck import Group
-from srdesk.engine.quality.seeds import FoundSeed
-from srdesk.engine.quality.sentences import agreement_sentence
-from srdesk.engine.screening.blinding import Blinds, read_blinds
+from srdesk.engine.model import TA, counted, percent
+from srdesk.engine.quality import Agreement, FoundSeed, Group, agreement_sentence
+from srdesk.engine.screening import Blinds, read_blinds
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -29,7 +26,9 @@ class SummaryPage(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         self.session.read(
-            self, lambda review: read_blinds(review, snapshot.ledger), partial(self._show, snapshot)
+            self,
+            lambda review: read_blinds(review, snapshot.ledger, TA),
+            partial(self._show, snapshot),
         )
 
     def _show(self, snapshot: Snapshot, blinds: Blinds) -> None:

@@ -5,14 +5,10 @@ from functools import partial
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QCheckBox, QLabel, QStackedWidget
 
-from srdesk.engine.jobs.known_studies import read_known
-from srdesk.engine.model.criteria import Question
-from srdesk.engine.model.record import Record
-from srdesk.engine.ranking.grid_file import write_grid
-from srdesk.engine.ranking.questions import leave_out
-from srdesk.engine.ranking.scores import Grid, read_grid
-from srdesk.engine.store.review import Review
-from srdesk.engine.store.sources import read_record
+from srdesk.engine.ai import read_known
+from srdesk.engine.model import Question, Record
+from srdesk.engine.ranking import Grid, leave_out, read_grid, write_grid
+from srdesk.engine.store import Review, read_record
 from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session

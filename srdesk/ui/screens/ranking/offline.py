@@ -3,12 +3,11 @@
 from functools import partial
 from pathlib import Path
 
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.model.stopping import standing_stop
-from srdesk.engine.model.text import counted
-from srdesk.engine.ranking.model_files import MODEL, copy_model, download_model, model_is_here
-from srdesk.engine.screening.stopping import Reading, read_reading, resume_screening, stop_early
-from srdesk.engine.store.review import Review
+from srdesk.engine.model import counted, current_stop
+from srdesk.engine.progress import Progress
+from srdesk.engine.ranking import MODEL, copy_model, download_model, model_is_here
+from srdesk.engine.screening import Reading, read_reading, resume_screening, stop_early
+from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.ranking.ranker import Ranker
 from srdesk.ui.session import Session
@@ -68,7 +67,7 @@ class OfflinePage(Panel):
         self._reading, snapshot = reading, self.session.snapshot
         finds = [place for place, advanced in enumerate(reading.labels, 1) if advanced]
         self._curve.show_finds(finds, len(reading.labels), reading.total)
-        stopped = standing_stop(snapshot.ledger) is not None
+        stopped = current_stop(snapshot.ledger) is not None
         self._stop.setVisible(bool(reading.labels and reading.unread) and not stopped)
         self._resume.setVisible(stopped)
         if stopped:
@@ -118,7 +117,7 @@ class OfflinePage(Panel):
 
 
 def _take_model(folder: Path, review: Review, progress: Progress) -> None:
-    from srdesk.engine.ranking.encoder import Encoder
+    from srdesk.engine.ranking.offline import Encoder
 
     Encoder(folder)  # refuses a folder without a usable model
     copy_model(folder)

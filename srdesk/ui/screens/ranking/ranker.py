@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from srdesk.engine.model.progress import Progress
-from srdesk.engine.ranking.model_files import model_is_here
-from srdesk.engine.store.review import Review
+from srdesk.engine.progress import Progress
+from srdesk.engine.ranking import model_is_here
+from srdesk.engine.store import Review
 from srdesk.ui.session import Session
 from srdesk.ui.tasks import Task
 
@@ -46,7 +46,7 @@ class Ranker(QObject):
         person, with_meaning, started = self._session.actor, self.with_meaning, time.monotonic()
 
         def learn(review: Review, progress: Progress) -> list[int]:
-            from srdesk.engine.screening.prioritising import likeliest_next
+            from srdesk.engine.screening import likeliest_next
 
             return likeliest_next(review, person, with_meaning, progress)
 
@@ -71,7 +71,7 @@ class Ranker(QObject):
             return
 
         def read(review: Review, progress: Progress) -> object:
-            from srdesk.engine.ranking.order import read_features
+            from srdesk.engine.ranking.offline import read_features
 
             ledger = review.ledger()
             read_features(review, ledger, progress, with_meaning=True)
@@ -94,7 +94,7 @@ class Ranker(QObject):
         with_meaning = self.with_meaning
 
         def find(review: Review, progress: Progress) -> list[int]:
-            from srdesk.engine.screening.prioritising import second_look
+            from srdesk.engine.screening import second_look
 
             return second_look(review, with_meaning, progress)
 

@@ -6,14 +6,17 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from srdesk.engine.model.marks import Correctable
-from srdesk.engine.model.record import format_id
-from srdesk.engine.screening.history import Event, record_history
-from srdesk.engine.screening.marks import correct_record
-from srdesk.engine.screening.sheets import Sheet, read_sheet
-from srdesk.engine.screening.voting import remove_override
-from srdesk.engine.store.review import Review
-from srdesk.ui.desk.annotations import Annotations
+from srdesk.engine.model import TA, Correctable, format_id
+from srdesk.engine.records import correct_record
+from srdesk.engine.screening import (
+    Event,
+    RecordDetails,
+    read_details,
+    record_history,
+    remove_override,
+)
+from srdesk.engine.store import Review
+from srdesk.ui.desk.notes_and_tags import Annotations
 from srdesk.ui.session import Session
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Notice
@@ -35,7 +38,7 @@ class RecordDetail(QWidget):
     def __init__(self, session: Session, within: QWidget) -> None:
         super().__init__()
         self._session = session
-        self.sheet: Sheet | None = None
+        self.sheet: RecordDetails | None = None
         self.view, self._votes = RecordView(), VotesView(side_by_side=1)
         self._outcome = kit.label(kind="strong")
         self._history = kit.text_edit("History")
@@ -54,16 +57,16 @@ class RecordDetail(QWidget):
         self._show(None)
 
     def load(self, record: int | None) -> None:
-        def read(review: Review) -> tuple[Sheet, list[Event]] | None:
+        def read(review: Review) -> tuple[RecordDetails, list[Event]] | None:
             ledger = review.ledger()
             if record is None or record not in ledger.catalogue.sources_of:
                 return None
-            sheet = read_sheet(review, ledger, record)
+            sheet = read_details(review, ledger, record, TA)
             return sheet, record_history(review, ledger, sheet.record)
 
         self._session.read(self, read, self._show)
 
-    def _show(self, found: tuple[Sheet, list[Event]] | None) -> None:
+    def _show(self, found: tuple[RecordDetails, list[Event]] | None) -> None:
         sheet, events = found or (None, [])
         protocol, self.sheet = self._session.snapshot.protocol, sheet
         self.annotations.show_sheet(sheet)

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.screening.finding import DECISIONS, Choices, Query
+from srdesk.engine.model import Protocol
+from srdesk.engine.screening import DECISIONS, Choices, Query
 from srdesk.ui.widgets import kit
 
 _FLAGS = (

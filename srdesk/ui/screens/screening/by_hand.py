@@ -6,12 +6,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from srdesk.engine.model.stopping import standing_stop
-from srdesk.engine.model.teams import PacketMerged, PacketOrigin, VotesImported
-from srdesk.engine.model.text import counted
-from srdesk.engine.model.vote import ROLE_NAMES, Role
-from srdesk.engine.screening.queues import seat_queue
-from srdesk.engine.teams.setups import seat_of, seated_people
+from srdesk.engine.model import (
+    ROLE_NAMES,
+    PacketMerged,
+    PacketOrigin,
+    Role,
+    VotesImported,
+    counted,
+    current_stop,
+)
+from srdesk.engine.screening import seat_of, seat_queue, seated_people
 from srdesk.ui import settings
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.screens.base import Panel
@@ -77,7 +81,7 @@ class HandPage(Panel):
         self._change.setVisible(len(people) > 1)
         self._describe_ending(snapshot)
         brought_in = [ledger.log.by_kind.get(kind.KIND) for kind in (VotesImported, PacketMerged)]
-        listed = (seat, protocol, ledger.catalogue, standing_stop(ledger), brought_in)
+        listed = (seat, protocol, ledger.catalogue, current_stop(ledger), brought_in)
         if listed != self._listed:
             self._listed = listed
             session.read(self, lambda _: seat_queue(ledger, seat), partial(self._start, seat))

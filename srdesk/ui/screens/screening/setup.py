@@ -3,9 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
-from srdesk.engine.model.protocol import Protocol
-from srdesk.engine.model.vote import Stage
-from srdesk.engine.teams.setups import Setup, choose_setup, seated_people, setup_of
+from srdesk.engine.model import Protocol, Stage
+from srdesk.engine.screening import Setup, choose_setup, seated_people, setup_of
 from srdesk.ui import settings
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
@@ -33,7 +32,7 @@ _CHOICES: dict[Setup, tuple[str, str]] = {
 class SetupPage(Panel):
     chosen = Signal(str)  # the setup, once it is on disk
 
-    def __init__(self, session: Session, stage: Stage = "ta") -> None:
+    def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session)
         self._stage = stage
         self._protocol: Protocol | None = None
@@ -115,7 +114,9 @@ class SetupPage(Panel):
 
         self.session.write(
             self,
-            lambda review: choose_setup(review, setup, first, second, adjudicator, self._stage),
+            lambda review: choose_setup(
+                review, setup, first, second, adjudicator, stage=self._stage
+            ),
             done,
         )
 

@@ -1,0 +1,76 @@
+"""The checks that every answer passes, by whichever route it came."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import LABELS, Protocol, Verdict
+
+# Models straighten quotation marks and dashes, and drop what cannot be seen.
+_PLAIN = str.maketrans("‘’‚“”„‐‑‒–—−", "'''\"\"\"------", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
+_OBJECT_START = re.compile(r'\{\s*"')
+_MOST_STARTS = 2000
+
+
+class Fault(Exception):
+    """Why an item is discarded. The model is told this when it is asked again."""
+
+
+def find_object(text: str, key: str) -> dict[str, Any] | None:
+    """The last JSON object that has the key, whatever code fences and chatter surround it."""
+    decoder = json.JSONDecoder(strict=False)
+    found, end = None, 0
+    for _ in range(_MOST_STARTS):
+        if not (start := _OBJECT_START.search(text, end)):
+            break
+        end = start.start() + 1
+        with suppress(ValueError, RecursionError):
+            candidate, after = decoder.raw_decode(text, start.start())
+            if key in candidate:
+                found, end = candidate, after
+    return found
+
+
+def text_in(entry: Mapping[str, Any], key: str) -> str:
+    value = entry.get(key)
+    if value is not None and not isinstance(value, str):
+        raise Fault(f"“{key}” is not text")
+    # JSON can spell half a character, which no file can hold.
+    return (value or "").encode(errors="replace").decode().strip()
+
+
+def _normalised(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN).split())
+
+
+def require_quote(quote: str, text: str) -> None:
+    if not re.search(r"\w", quote):
+        raise Fault("the quote is missing")
+    if _normalised(quote) not in _normalised(text):
+        raise Fault("the quote is not in the text")
+
+
+def stated_verdict(entry: Mapping[str, Any], protocol: Protocol) -> Verdict:
+    """Its label and code agree; its quote is still to be checked."""
+    said, code = text_in(entry, "d").casefold(), text_in(entry, "code")
+    label = next((each for each in LABELS if each == said), None)
+    if label is None:
+        raise Fault("“d” is not include, unclear or exclude")
+    if not code:
+        raise Fault("the code is missing")
+    try:
+        code = protocol.checked_code(label, code)
+    except UserError as error:
+        raise Fault(f"label and code disagree: {error}") from None
+    return Verdict(label, code, text_in(entry, "why"), text_in(entry, "quote"))
+
+
+def abstract_verdict(entry: Mapping[str, Any], text: str, protocol: Protocol) -> Verdict:
+    verdict = stated_verdict(entry, protocol)
+    if verdict.quote or verdict.label == "exclude":
+        require_quote(verdict.quote, text)
+    return verdict

@@ -1,0 +1,104 @@
+"""Title/abstract screening by models: the pilot, the rest, and the recheck."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from srdesk.engine.ai.jobs.seated_model import SeatedModel, conflict_share, votes_wanted
+from srdesk.engine.ai.runs.job import Job
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import SEATS, TA, Ledger, Outcome, Policy, Role, unread_records
+from srdesk.engine.quality import (
+    draw_pilot,
+    models_alone,
+    override_gate,
+    read_pilot,
+    read_recheck,
+    require_open_gate,
+    start_recheck,
+)
+from srdesk.engine.store import Review
+
+
+class _PilotModel(SeatedModel):
+    def disputed(self, ledger: Ledger, record: int) -> Outcome:
+        return models_alone(ledger.votes(record, TA), Policy.of(ledger.protocol_history(TA)))
+
+
+class _Screening(Job):
+    STAGE = TA
+    ALIKE = ("pilot", "screen", "qc")
+    ROLES: ClassVar[tuple[Role, ...]] = SEATS
+    MODEL: ClassVar[type[SeatedModel]] = SeatedModel
+
+    def reviewers(self, review: Review, ledger: Ledger) -> Mapping[str, SeatedModel]:
+        protocol = ledger.confirmed_protocol(TA)
+        return {r: self.MODEL(protocol, r) for r in self.ROLES if protocol.model_sits(r)}
+
+    def likely_later(self, review: Review, ledger: Ledger) -> Mapping[str, float]:
+        return conflict_share(ledger, ledger.confirmed_protocol(TA))
+
+
+class PilotJob(_Screening):
+    NAME = "pilot"
+    IS_COMMAND = True
+    MODEL = _PilotModel
+
+    def require_gates(self, review: Review, ledger: Ledger) -> None:
+        if not ledger.confirmed_protocol(TA).models_screen:
+            raise UserError("No model sits as reviewer A or B, so there is no AI to pilot.")
+
+    def prepare(self, review: Review) -> None:
+        draw_pilot(review)
+
+    def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
+        pilot = read_pilot(review, ledger)
+        undecided = ((row.record, row.models) for row in pilot.rows if not row.ai)
+        return votes_wanted(pilot.protocol, undecided)
+
+
+def _to_be_read(ledger: Ledger) -> list[int]:
+    unread = unread_records(ledger)
+    return [record for record in ledger.catalogue.records if record not in unread]
+
+
+class ScreenJob(_Screening):
+    NAME = "screen"
+    IS_COMMAND = True
+
+    def require_gates(self, review: Review, ledger: Ledger) -> None:
+        require_open_gate(review, ledger)
+
+    def go_on_unpiloted(self, review: Review, reason: str) -> None:
+        override_gate(review, reason)
+
+    def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
+        outcomes = ((record, ledger.outcome(record, TA)) for record in _to_be_read(ledger))
+        return votes_wanted(ledger.confirmed_protocol(TA), outcomes)
+
+    def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
+        asked = {record for each in self.missing(review, ledger).values() for record in each}
+        records = (record for record in _to_be_read(ledger) if record not in asked)
+        return sum(not ledger.outcome(record, TA).decision for record in records)
+
+
+class RecheckJob(_Screening):
+    NAME = "qc"
+    IS_COMMAND = True
+    ROLES = ("QC",)
+
+    def require_gates(self, review: Review, ledger: Ledger) -> None:
+        if person := ledger.confirmed_protocol(TA).person_in("QC"):
+            raise UserError(f"{person} sits as QC reviewer, so the recheck is done in the window.")
+        require_open_gate(review, ledger)
+
+    def go_on_unpiloted(self, review: Review, reason: str) -> None:
+        override_gate(review, reason)
+
+    def prepare(self, review: Review) -> None:
+        start_recheck(review)
+
+    def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
+        return {"QC": read_recheck(review, ledger).awaiting}
+
+    def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
+        return sum(outcome.qc_flagged for outcome in ledger.outcomes[TA].values())

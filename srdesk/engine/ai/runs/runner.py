@@ -1,0 +1,111 @@
+"""Doing an approved job: ask for what is missing, until nothing is or something stops it."""
+
+import threading
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack
+from typing import NamedTuple
+
+from srdesk.engine.ai.prices import dollars
+from srdesk.engine.ai.providers.claude import Claude
+from srdesk.engine.ai.providers.keys import require_key
+from srdesk.engine.ai.providers.openai_style import OpenAiStyle
+from srdesk.engine.ai.providers.routes import Route
+from srdesk.engine.ai.runs.approval import Approval
+from srdesk.engine.ai.runs.batched import BatchedCalls
+from srdesk.engine.ai.runs.direct import Ask, DirectCalls
+from srdesk.engine.ai.runs.estimates import CONCURRENCY
+from srdesk.engine.ai.runs.job import Job
+from srdesk.engine.ai.runs.open_batches import open_waves
+from srdesk.engine.ai.runs.run_state import Run, Stop
+from srdesk.engine.errors import UserError
+from srdesk.engine.files import claimed
+from srdesk.engine.model import counted
+from srdesk.engine.progress import Progress
+from srdesk.engine.store import Review, charges
+
+MOST_CONCURRENCY = 64
+
+
+class Ended(NamedTuple):
+    stop: Stop
+    message: str
+    answers: int
+    pending: int  # records that still lack an answer from a model
+    for_people: int  # records that only a person can settle
+    spent_usd: float  # under this approval
+
+
+def sole_run(review: Review) -> AbstractContextManager[None]:
+    return claimed(
+        review.path,
+        "run",
+        "AI reviewers are already at work on this review, here or in another srdesk. "
+        "Wait for them, or pause them first.",
+    )
+
+
+def run_job(
+    review: Review,
+    job: Job,
+    approval: Approval,
+    progress: Progress,
+    *,
+    concurrency: int = CONCURRENCY,
+    typed_keys: Mapping[str, str] = {},
+    abandon: threading.Event | None = None,
+) -> Ended:
+    """`typed_keys` are by address. Setting `abandon` gives up on the calls in flight."""
+    if (job.NAME, job.model_dump(mode="json")) != (approval.terms.job, approval.terms.job_fields):
+        raise UserError("This work has not been approved. Look at its estimate and approve it.")
+    with sole_run(review), ExitStack() as opened:
+        clients: dict[Route, Claude] = {}
+        ask: dict[Route, Ask] = {}
+
+        def claude(route: Route) -> Claude:
+            if route not in clients:
+                clients[route] = Claude(
+                    route, require_key(route, typed_keys.get(route.address, ""))
+                )
+                opened.callback(clients[route].close)
+            return clients[route]
+
+        def connect(route: Route) -> Ask:
+            if route.is_claude:
+                return claude(route).ask
+            server = OpenAiStyle(route, require_key(route, typed_keys.get(route.address, "")))
+            opened.callback(server.close)
+            return server.ask
+
+        run = Run(review, job, approval, progress)
+        direct = DirectCalls(run, ask, concurrency, abandon or threading.Event())
+        batched = BatchedCalls(run, claude)
+        batched.work_through(())
+        # Answers make further work: two votes that differ need the adjudicator.
+        while run.may_send() and run.gates_are_open() and (plan := run.plan()):
+            for route in {run.route(group.role) for group in plan} - ask.keys():
+                ask[route] = connect(route)
+            direct.work_through(each for each in plan if not run.route(each.role).by_batch)
+            batched.work_through(each for each in plan if run.route(each.role).by_batch)
+        return _ended(run)
+
+
+def _ended(run: Run) -> Ended:
+    review, job = run.review, run.job
+    ledger = review.ledger()
+    pending = len({record for each in job.missing(review, ledger).values() for record in each})
+    spent = sum(each.usd for each in charges(review, run.approval.id))
+    stop = run.stop or "done"
+    left = counted(pending, "record")
+    messages: dict[Stop, str] = {
+        "done": f"Finished for {dollars(spent)}, with {left} still pending." if pending
+        else f"Finished for {dollars(spent)}.",
+        "paused": f"Paused with {left} to go. Every answer so far is saved.",
+        "cap": f"Stopped with {left} to go, because one more call could pass the approved "
+        f"{dollars(run.approval.terms.cap_usd)}. Approve a further sum to go on.",
+        "blocked": run.trouble,
+        "amended": "Stopped, because the protocol was amended. Look at the new estimate.",
+    }  # fmt: skip
+    if stop == "paused" and open_waves(review, ledger):
+        messages[stop] = "The batch stays with the provider, and can be collected for 29 days."
+    for_people = job.waiting_for_people(review, ledger)
+    return Ended(stop, messages[stop], run.accepted, pending, for_people, spent)

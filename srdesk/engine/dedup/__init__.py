@@ -1,1 +1,0 @@
-"""De-duplication: normalise, block, compare and cluster sources; then a person settles the rest."""

@@ -1,1 +1,0 @@
-"""A small synthetic review to try srdesk on."""

@@ -1,0 +1,93 @@
+"""Writing files for other programs: all of a set or none, and text that stays text."""
+
+import csv
+import errno
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from srdesk.engine.errors import UserError
+
+# A spreadsheet runs a cell that starts like a formula, and one that splits on ";" or a tab, or
+# ignores quoting, starts cells in the middle of our text.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@])""")
+# XML cannot hold these, and no reader of a table or a bibliography wants them.
+_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@contextmanager
+def replacing(folder: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
+    """Yield a scratch folder whose files then replace their namesakes in `folder`, all or none.
+
+    Files that match a pattern in `stale` are removed in the same step.
+    """
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".srdesk-") as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            new.mkdir()
+            old.mkdir()
+            yield new
+            names = files_under(new)
+            outdated = (path.relative_to(folder) for each in stale for path in folder.glob(each))
+            earlier = [name for name in {*map(Path, names), *outdated} if (folder / name).is_file()]
+            _move_all(
+                [(folder / name, old / name) for name in earlier]
+                + [(new / name, folder / name) for name in names]
+            )
+            for inner in {name.parent for name in earlier} - {Path()}:
+                with suppress(OSError):  # it still holds something
+                    (folder / inner).rmdir()
+    except OSError as error:
+        place = Path(error.filename).name if error.filename else folder.name
+        advice = "If it is open in another program, close it; otherwise choose another folder."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            advice = "The disk is full. Free some space, or choose a folder on another drive."
+        raise UserError(
+            f"{place} cannot be written: {error.strerror}. {advice} "
+            "The earlier files are unchanged."
+        ) from error
+
+
+def files_under(folder: Path) -> list[str]:
+    found = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in found)
+
+
+def write_whole(path: Path, write: Callable[[Path], object]) -> None:
+    """One file, which replaces its namesake only once it is complete."""
+    with replacing(path.parent) as scratch:
+        write(scratch / path.name)
+
+
+def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
+    done: list[tuple[Path, Path]] = []
+    try:
+        for source, target in moves:
+            target.parent.mkdir(exist_ok=True)
+            source.rename(target)
+            done.append((source, target))
+    except OSError:
+        for source, target in reversed(done):
+            target.rename(source)
+        raise
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    # The byte order mark is what makes Excel read UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        writer.writerows(
+            [_csv_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
+
+
+def _csv_text(text: str) -> str:
+    return _FORMULA_START.sub("'", printable(text))
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(" ", text)

@@ -1,1 +1,0 @@
-"""Search exports, from files on disk to sources in the review."""

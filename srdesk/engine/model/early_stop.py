@@ -1,0 +1,49 @@
+"""A person's choice to stop screening before every record is read."""
+
+from srdesk.engine.model.entries import Fact, Logged
+from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.stage import TA
+
+
+class EarlyStop(Fact):
+    """The figures are those that the person had before them."""
+
+    KIND = "early_stop"
+
+    revision: int
+    records: frozenset[int]  # left unread
+    reason: str = ""
+    screened: int = 0
+    found: int = 0
+    recall_percent: int = 95  # the target of the stopping test
+    p_value: float = 1  # of the hypothesis that recall is below the target
+    test_met: bool = False
+
+
+class ScreeningResumed(Fact):
+    KIND = "screening_resumed"
+
+    stop: int  # the entry of the EarlyStop that no longer stands
+
+
+def current_stop(ledger: Ledger) -> Logged[EarlyStop] | None:
+    """A new revision ends it, since the test was about the earlier rules."""
+    stops = ledger.log.logged(EarlyStop)
+    if not stops:
+        return None
+    stop, protocol = stops[-1], ledger.protocol(TA)
+    resumed = any(fact.stop == stop.entry.id for fact in ledger.log.facts(ScreeningResumed))
+    return stop if protocol and stop.fact.revision == protocol.revision and not resumed else None
+
+
+def is_unread(ledger: Ledger, record: int) -> bool:
+    """One vote from anybody is enough to keep a record in the screening."""
+    outcome = ledger.outcomes[TA].get(record)
+    return outcome is None or not (outcome.counted_votes or outcome.merge_clash)
+
+
+def unread_records(ledger: Ledger) -> frozenset[int]:
+    """Not screened, by a recorded early stop. Records imported after it are not among them."""
+    stop, present = current_stop(ledger), ledger.catalogue.sources_of
+    left = stop.fact.records if stop else ()
+    return frozenset(record for record in left if record in present and is_unread(ledger, record))

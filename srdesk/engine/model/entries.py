@@ -1,0 +1,84 @@
+"""The ledger's small entries: what was imported, confirmed, drawn and approved."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Value(BaseModel):
+    """A frozen value that is checked when read from JSON."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+
+# Every kind of entry whose module is loaded, by the name that it has in review files.
+ENTRY_KINDS: dict[str, type["Fact"]] = {}
+
+
+class Fact(Value):
+    """A kind of entry. KIND and the fields are the file format: add only fields with defaults."""
+
+    KIND: ClassVar[str]
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: object) -> None:
+        if (taken := ENTRY_KINDS.setdefault(cls.KIND, cls)) is not cls:
+            raise TypeError(f"{cls.__name__} repeats the kind “{cls.KIND}” of {taken.__name__}")
+
+
+F = TypeVar("F", bound=Fact)
+
+
+class Entry(NamedTuple):
+    id: int
+    at: str  # ISO 8601, UTC
+    actor: str
+    kind: str
+    detail: str  # the fact as JSON
+
+
+@dataclass(frozen=True)
+class Logged(Generic[F]):
+    """A fact with its place in the ledger, its time and who stated it."""
+
+    entry: Entry
+    fact_type: type[F]
+
+    @cached_property
+    def fact(self) -> F:
+        return self.fact_type.model_validate_json(self.entry.detail)
+
+
+@dataclass(frozen=True)
+class Log:
+    """Every fact of a review, decoded when first asked for."""
+
+    by_kind: Mapping[str, tuple[Entry, ...]] = field(default_factory=dict)
+    _decoded: dict[int, Logged[Any]] = field(default_factory=dict, compare=False, repr=False)
+
+    def extended(self, entries: Iterable[Entry]) -> "Log":
+        added: dict[str, list[Entry]] = {}
+        for entry in entries:
+            added.setdefault(entry.kind, []).append(entry)
+        if not added:
+            return self
+        grown = {kind: (*self.by_kind.get(kind, ()), *new) for kind, new in added.items()}
+        return Log({**self.by_kind, **grown}, dict(self._decoded))
+
+    def logged(self, fact_type: type[F]) -> list[Logged[F]]:
+        """Oldest first."""
+        return [
+            self._decoded.get(entry.id)
+            or self._decoded.setdefault(entry.id, Logged(entry, fact_type))
+            for entry in self.by_kind.get(fact_type.KIND, ())
+        ]
+
+    def facts(self, fact_type: type[F]) -> list[F]:
+        return [logged.fact for logged in self.logged(fact_type)]
+
+    def latest(self, fact_type: type[F]) -> F | None:
+        logged = self.logged(fact_type)
+        return logged[-1].fact if logged else None

@@ -1,1 +1,0 @@
-"""Model names and what they cost."""

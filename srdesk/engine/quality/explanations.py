@@ -1,0 +1,55 @@
+"""Quality figures in plain words."""
+
+from srdesk.engine.model import counted, percent
+from srdesk.engine.quality.agreement import Agreement
+from srdesk.engine.quality.pilot import Origin, Pilot
+from srdesk.engine.quality.verification import Bound
+
+_PLAIN_COUNTS: dict[Origin, str] = {
+    "seed": "seed studies",
+    "chosen": "records picked as likely",
+    "tuning": "records used to tune the protocol",
+}
+
+
+def sensitivity_sentences(pilot: Pilot) -> list[str]:
+    random = pilot.sensitivity("random")
+    if random.lower_limit is None:
+        said = [
+            "No fresh, randomly drawn record was eligible, so this pilot cannot put a figure on "
+            "how many eligible studies the AI keeps."
+        ]
+    else:
+        said = [
+            f"The AI kept {random.found} of {counted(random.of, 'eligible record')} drawn at "
+            f"random. With 95% confidence, it keeps at least {round(random.lower_limit * 100)}% "
+            "of the eligible studies in the search. Showing 90% takes 29 of 29."
+        ]
+    counts = [
+        f"{each.found} of {each.of} eligible {name}"
+        for origin, name in _PLAIN_COUNTS.items()
+        if (each := pilot.sensitivity(origin)).of
+    ]
+    return said + [f"Not part of that limit: it kept {'; '.join(counts)}."] * bool(counts)
+
+
+def agreement_sentence(agreement: Agreement, first: str = "A", second: str = "B") -> str:
+    if agreement.observed is None:
+        return "No record has both votes yet."
+    kappa = "undefined" if agreement.kappa is None else f"{agreement.kappa:.2f}"
+    return (
+        f"Of {counted(agreement.n, 'record')}, both advanced {agreement.both_advance:,} and both "
+        f"excluded {agreement.both_exclude:,}; only {first} advanced "
+        f"{agreement.only_a_advances:,}, and only {second} {agreement.only_b_advances:,}. Observed "
+        f"agreement {percent(agreement.observed)}, kappa {kappa}, "
+        f"PABAK {agreement.pabak:.2f}."
+    )
+
+
+def bound_sentence(bound: Bound) -> str:
+    read = f"People read {bound.sample:,} of {counted(bound.exclusions, 'exclusion')}"
+    found = f"{read} and found {bound.found or 'none'} eligible."
+    if bound.sample == bound.exclusions:
+        return f"{found} None is left unread."
+    hidden = counted(bound.still_hidden, "eligible record")
+    return f"{found} With 95% confidence, at most {hidden} can still be hidden among the rest."

@@ -1,0 +1,1 @@
+"""Finding duplicates among imported rows: normalise, block, compare and cluster."""

@@ -1,0 +1,211 @@
+"""A citation reduced to what databases agree on, however each of them spells it."""
+
+import hashlib
+import html
+import re
+import unicodedata
+from functools import cached_property
+
+from srdesk.engine.model import Citation
+from srdesk.engine.records.dedup.page_numbers import is_article_number, parse_pages
+
+# More than this adds time and memory, but no evidence.
+_MOST_CHARACTERS = 1000
+_MOST_AUTHORS = 12
+_NAME_LETTERS = 5
+_LEAST_ABSTRACT_WORDS = 20
+_LONGEST_ABSTRACT_PAGES = 2
+_WHOLE_BOOK_PAGES = 150
+
+_TAG = re.compile(r"</?[a-z]{1,8}(?::[a-z]+)?/?>")
+_WORD = re.compile(r"[^\W_]+")
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_SPELT_OUT = str.maketrans(
+    {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa"}
+    | {"μ": "mu", "ω": "omega", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+)
+_BRITISH = (("ae", "e"), ("oe", "e"), ("our", "or"), ("iz", "is"), ("yz", "ys"))
+FILLERS = frozenset(
+    ["a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to", "de", "der", "et", "und"]
+)
+_PARTICLES = frozenset(["al", "da", "de", "del", "der", "di", "el", "jr", "la", "van", "von"])
+
+# What indexers append: "[Review] [20 refs]", "[Erratum appears in ...]", "(Structured abstract)".
+_INDEXER_NOTE = re.compile(
+    r"\[(?:erratum appears|erratum in|retraction in|retracted|comment in|see comment|reprint"
+    r"|republished|published erratum|corrected|article in|in \w+\]|review\]|[0-9]+ refs\]).*"
+    r"|\((?:structured|provisional) abstract\)|\((?:review|brief record)\)\W*$"
+    r"|\(retracted article.*|^retracted(?: article)?:"
+)
+_BRACKETED_END = re.compile(r"(?<=\S)\s*\[([^\[\]]*)\]\W*$")
+# Notices about a paper carry its title, and often its authors too.
+_ERRATUM = re.compile(
+    r"^\W*(?:(?:author|publisher)\W*s? )?(?:(?:errat|corrigend|addend)[aum]+|retraction(?: not\w+)?"
+    r"|expression of concern|corrections?(?= ?(?:to\b|for\b|[^\w ]|$)))\b(?: (?:to|for)\b)?"
+    r"|[^\w ] ?(?:erratum|corrigendum|correction|addendum|retraction)\W*$"
+    # The paper that is corrected, as Web of Science and as Embase cite it.
+    r"|\(vol\.? [0-9]+, pg.*|\([^()]+\((?:19|20)[0-9]{2}\),? \(?[0-9].*"
+)
+_REPLY = re.compile(
+    r"^\W*(?:re:|(?:the )?(?:authors?\W*s? |in )?(?:repl(?:y|ies)\b|response ?(?:to\b|:))"
+    r"|(?:editorial |invited )?comment(?:s|ary)? ?(?:on\b|to\b|:)|letter (?:to|by|regarding)\b)"
+    r"|\b(?:reply|replies|respond)\W*$|[^\w ] ?(?:authors?\W*s? )?(?:response|comment(?:ary)?)\W*$"
+)
+CORRECTION = "a correction"
+_ERRATUM_TYPE = re.compile(r"erratum|\bcorrection\b|retraction (?:of|notice)")
+_MEETING_TYPE = re.compile(r"(?:conference|meeting|congress) abstract|\babst\b|poster")
+_OTHER_FORM = re.compile(r"\b(?:phd|masters)?thes(?:[ie]s)?\b|dissertation|preprint|rxiv")
+_MEETING_ISSUE = re.compile(r"\. ?conference\b|meeting ?a")
+_MEETING = re.compile(r"conference|congress|meeting|symposium|workshop")
+_SUPPLEMENT = re.compile(r"sup|\bs ?[0-9]")
+_NOBODY = re.compile(r"anonym|no authors?\b|^et al|^others$|^unknown$|^n/?a$")
+_JOURNAL_GLOSS = re.compile(r"\. ?conference\b.*| [=:] .*|[(\[].*")
+_REGISTRATION = re.compile(
+    r"\b(?:nct|isrctn|actrn|chictr|drks|irct|umin|euctr|pactr|tctr)[a-z-]{0,6}[0-9][0-9-]{6,}"
+)
+_COCHRANE_REVIEW = re.compile(r"\b(?:cd|mr)[0-9]{6}\b")
+
+
+def words(text: str) -> list[str]:
+    """Of text that is already case-folded: no accents or punctuation, Greek letters spelt out."""
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_SPELT_OUT)
+    return _WORD.findall(text)
+
+
+def fingerprint(content: object) -> bytes:
+    """Equal for rows that differ in nothing but letter case."""
+    return hashlib.blake2b(repr(content).casefold().encode(), digest_size=16).digest()
+
+
+def _plain(text: str) -> str:
+    return _TAG.sub("", html.unescape(text[:_MOST_CHARACTERS]).casefold())
+
+
+def _title_words(title: str) -> tuple[str, ...]:
+    spelt = " ".join(words(title.replace("&", " and ").replace("+", " plus ")))
+    for british, american in _BRITISH:
+        spelt = spelt.replace(british, american)
+    return tuple(spelt.split())
+
+
+def _title_versions(title: str) -> list[tuple[str, ...]]:
+    """Title [Original title] is also known by either half, and Title. [German] by the first."""
+    versions = [title]
+    if bracketed := _BRACKETED_END.search(title):
+        inside = bracketed[1]
+        if len(inside.split()) > 3:
+            versions = [title[: bracketed.start()], inside, title]
+        elif inside.isalpha() and len(inside) > 4:
+            versions = [title[: bracketed.start()], title]
+    return [found for version in versions if (found := _title_words(version))]
+
+
+def _name_keys(author: str) -> frozenset[str]:
+    """Two spellings of a name share one of these, however it was split or turned round."""
+    family, _, given = author.partition(",")
+    parts, forenames = [word for word in words(family) if len(word) > 1], words(given)
+    keys = {*parts, "".join(parts)}
+    if parts and forenames:
+        keys.add(f"{parts[-1]} {forenames[0][0]}")
+        if len(forenames[0]) > 1:
+            keys.add(f"{forenames[0]} {parts[0][0]}")  # "Andrea, C." is "Carignani, Andrea"
+        if parts[-1] in _PARTICLES:
+            keys.add(forenames[0])  # "del, Pino M"
+    # Accents get lost or spelt out, and the ends of long names mistyped.
+    keys.update(re.sub("(?<=[aou])e", "", part)[:_NAME_LETTERS] for part in parts)
+    return frozenset(keys - _PARTICLES - {""})
+
+
+class Profile:
+    """What is compared of one row. Most rows meet no candidate, so the rest is worked out late."""
+
+    def __init__(self, citation: Citation) -> None:
+        self.year, self.doi, self.pmid = citation.year, citation.doi, citation.pmid
+        whole_title = _INDEXER_NOTE.sub("", _plain(citation.title)).strip()
+        self._title, self._erratum_marks = _ERRATUM.subn("", whole_title)
+        self._title = self._title or whole_title
+        self._authors = citation.authors[:_MOST_AUTHORS]
+        self._abstract = citation.abstract[:_MOST_CHARACTERS]
+        self._types = " ".join(citation.types).casefold()
+        self._journal = _plain(citation.journal)
+        self._volume, self._issue = _plain(citation.volume), _plain(citation.issue)
+        self.titles = ["".join(version) for version in _title_versions(self._title)]
+        self.title = self.titles[0] if self.titles else ""
+        pages = _plain(citation.pages)
+        if not pages and is_article_number(self._issue):
+            pages, self._issue = self._issue, ""
+        self.pages = parse_pages(pages)
+        volume = _NUMBER.search(self._volume)
+        # Some databases give the year where a journal has no volumes.
+        self.volume = int(volume[0]) if volume and int(volume[0]) != self.year else None
+        first_author = _plain(self._authors[0]) if self._authors else ""
+        self.first_author = max(words(first_author.partition(",")[0]), key=len, default="")
+        entry = _REGISTRATION.search(f"{self._journal} {first_author} {_plain(citation.url)}")
+        self.identifiers = (self.doi, self.pmid, entry[0] if entry else "")
+        review = _COCHRANE_REVIEW.search(f"{self.doi} {pages} {self._issue}")
+        self.cochrane_number = review[0] if review else ""
+
+    @cached_property
+    def title_words(self) -> list[tuple[str, ...]]:
+        return _title_versions(self._title)
+
+    @property
+    def cochrane_review(self) -> bool:
+        return bool(self.cochrane_number) or "cochrane database" in self._journal
+
+    @cached_property
+    def notice(self) -> str:
+        """What this is, if it is a notice about another publication."""
+        if self._erratum_marks or _ERRATUM_TYPE.search(self._types):
+            return CORRECTION
+        return "a comment or reply" if _REPLY.search(self._title) else ""
+
+    @property
+    def length(self) -> int:
+        return self.pages.length if self.pages else 0
+
+    @property
+    def full_paper(self) -> bool:
+        """Too long to share its first page with a similar publication."""
+        if self.meeting_abstract or not self.pages:
+            return False
+        return self.length > _LONGEST_ABSTRACT_PAGES or self.pages.article_number
+
+    @cached_property
+    def meeting_abstract(self) -> bool:
+        """Marked as one, or in a supplement and either short or cited by the whole book's pages."""
+        place = f"{self._volume} {self._issue}"
+        if _MEETING_TYPE.search(self._types) or _MEETING_ISSUE.search(f"{self._journal} {place}"):
+            return True
+        if self.pages and self.pages.length:
+            in_supplement = self.pages.section in ("s", "a") or bool(_SUPPLEMENT.search(place))
+            return in_supplement and not _LONGEST_ABSTRACT_PAGES < self.length < _WHOLE_BOOK_PAGES
+        return False
+
+    @property
+    def in_proceedings(self) -> bool:
+        return bool(_MEETING.search(" ".join(self.journal)))
+
+    @property
+    def thesis_or_preprint(self) -> bool:
+        return bool(_OTHER_FORM.search(f"{self._types} {self._journal}"))
+
+    @cached_property
+    def authors(self) -> list[frozenset[str]]:
+        named = (name for name in map(_plain, self._authors) if not _NOBODY.search(name))
+        return [keys for keys in map(_name_keys, named) if keys]
+
+    @cached_property
+    def journal(self) -> tuple[str, ...]:
+        name = words(_JOURNAL_GLOSS.sub("", self._journal))
+        return tuple(word for word in name if word not in FILLERS and not word[0].isdigit())
+
+    @cached_property
+    def issue(self) -> frozenset[int]:
+        return frozenset(map(int, _NUMBER.findall(self._issue)))
+
+    def abstract_words(self) -> set[str]:
+        found = set(words(_plain(self._abstract)))
+        return found if len(found) >= _LEAST_ABSTRACT_WORDS else set()

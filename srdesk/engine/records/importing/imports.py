@@ -1,0 +1,185 @@
+"""Adding files to a review, correcting what was said about them, and taking them out again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import (
+    FileImported,
+    Import,
+    ImportUndone,
+    Ledger,
+    Placement,
+    Row,
+    SearchDetails,
+    counted,
+    unwithdrawn,
+)
+from srdesk.engine.progress import Progress
+from srdesk.engine.records.dedup.placement import place_new_sources
+from srdesk.engine.records.importing.databases import kind_of
+from srdesk.engine.records.importing.own_exports import own_positions
+from srdesk.engine.records.importing.preview import FilePreview, preview_files, refuse_unreadable
+from srdesk.engine.records.searches import Search, checked
+from srdesk.engine.store import Review, add_placements, add_sources, source_ranges
+
+_ROWS_PER_CHECKPOINT = 500
+
+
+class Planned(NamedTuple):
+    """What importing a file does to this review."""
+
+    file: FilePreview
+    repeats: str = ""  # the name under which the same file was imported before
+    own: frozenset[int] = frozenset()  # the positions of rows that this review exported
+    import_id: int | None = None  # once it has added rows
+
+    @property
+    def adds(self) -> int:
+        return 0 if self.repeats else self.file.records - len(self.own)
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        if self.repeats:
+            return (f"It is the same file as {self.repeats}, so it adds nothing.",)
+        if self.file.passed_over:
+            return ("It is not a search export, so it is passed over.",)
+        if not self.own:
+            return self.file.warnings
+        own = (
+            f"Exported from this review, and not counted again: {counted(len(self.own), 'record')}."
+        )
+        return (own, *self.file.warnings) if self.adds else (own,)
+
+
+def import_files(
+    review: Review, paths: Sequence[Path], database: str = "", progress: Progress | None = None
+) -> list[Planned]:
+    """Import every export among `paths`, or none."""
+    return commit_files(review, read_for_import(paths, database, progress), progress)
+
+
+def read_for_import(
+    paths: Sequence[Path], database: str = "", progress: Progress | None = None
+) -> list[FilePreview]:
+    """Previews that are known to be importable, under `database` if one is given."""
+    files = preview_files(paths, progress)
+    refuse_unreadable(files)
+    if not (name := database.strip()):
+        return files
+    return [
+        replace(each, search=each.search._replace(database=name, kind=kind_of(name)))
+        for each in files
+    ]
+
+
+def plan(review: Review, files: Sequence[FilePreview]) -> list[Planned]:
+    known = {each.file.sha256: each.file.file for each in review.ledger().imports.values()}
+    planned = []
+    for file in files:
+        if not file.records:
+            planned.append(Planned(file))
+        elif file.sha256 in known:
+            planned.append(Planned(file, repeats=known[file.sha256]))
+        else:
+            known[file.sha256] = file.name
+            planned.append(Planned(file, own=own_positions(review, file)))
+    return planned
+
+
+def commit_files(
+    review: Review, files: Sequence[FilePreview], progress: Progress | None = None
+) -> list[Planned]:
+    """Store what was previewed and de-duplicate it, in one transaction."""
+    progress = progress or Progress()
+    refuse_unreadable(files)
+    new_sources: list[int] = []
+    with review.writing():
+        planned = plan(review, files)
+        searches = {
+            place: checked(each.file.search, each.file.name)
+            for place, each in enumerate(planned)
+            if each.adds
+        }
+        for place, search in searches.items():
+            entry = review.append(_fact(planned[place]))
+            review.append(SearchDetails(import_id=entry, **search._asdict()))
+            new_sources += add_sources(review, entry, _new_rows(planned[place], progress))
+            planned[place] = planned[place]._replace(import_id=entry)
+        if new_sources:
+            place_new_sources(review, entry, new_sources, progress)
+    return planned
+
+
+def _fact(planned: Planned) -> FileImported:
+    file = planned.file
+    without_abstract = file.without_abstract
+    if planned.own:
+        without_abstract = sum(not row.citation.abstract for row in _new_rows(planned, Progress()))
+    return FileImported(
+        file=file.name,
+        sha256=file.sha256,
+        format=file.format,
+        rows=planned.adds,
+        without_abstract=without_abstract,
+    )
+
+
+def _new_rows(planned: Planned, progress: Progress) -> Iterator[Row]:
+    file = planned.file
+    for done, row in enumerate(file.rows()):
+        if done % _ROWS_PER_CHECKPOINT == 0:
+            progress.checkpoint(f"Saving {file.name}", done, file.records)
+        if done + 1 not in planned.own:
+            yield row
+
+
+def _current_import(ledger: Ledger, import_id: int) -> Import:
+    if import_id not in ledger.imports:
+        raise UserError("That import has been undone. Import the file again to bring it back.")
+    return ledger.imports[import_id]
+
+
+def edit_search(review: Review, import_id: int, search: Search) -> None:
+    with review.writing():
+        standing = _current_import(review.ledger(), import_id)
+        details = SearchDetails(
+            import_id=import_id, **checked(search, standing.file.file)._asdict()
+        )
+        if details != standing.search:
+            review.append(details)
+
+
+def undo_import(review: Review, import_id: int) -> None:
+    """Take an import's sources out. Its record IDs are not used again."""
+    with review.writing():
+        ledger = review.ledger()
+        name = _current_import(ledger, import_id).file.file
+        own = source_ranges(review)[import_id]
+        if _has_votes(ledger, import_id, own):
+            raise UserError(
+                f"{name} cannot be undone, because its records have votes. "
+                "Exclude the records that do not belong, or start a new review."
+            )
+        entry = review.append(ImportUndone(import_id=import_id))
+        add_placements(review, entry, (Placement(source, None) for source in own))
+
+
+def undoable(review: Review) -> set[int]:
+    """The imports whose records have no votes yet."""
+    ledger, ranges = review.ledger(), source_ranges(review)
+    return {each for each in ledger.imports if not _has_votes(ledger, each, ranges[each])}
+
+
+def _has_votes(ledger: Ledger, import_id: int, own_sources: range) -> bool:
+    """Votes from before the import do not count: they were cast without its text."""
+    catalogue = ledger.catalogue
+    records = (catalogue.record_of[source] for source in own_sources)
+    return bool(ledger.votes_by_source) and any(
+        vote.entry > import_id
+        for record in records
+        for source in catalogue.sources_of[record]
+        for vote in unwithdrawn(ledger.votes_by_source.get(source, ()))
+    )

@@ -1,0 +1,187 @@
+"""Reading files without touching the review, so that a person can check them first."""
+
+import hashlib
+import pickle
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import Citation, Row, counted
+from srdesk.engine.progress import Progress
+from srdesk.engine.records.importing import limits
+from srdesk.engine.records.importing.cleaning import clean
+from srdesk.engine.records.importing.databases import database_of, database_of_file, kind_of
+from srdesk.engine.records.importing.detect_format import open_export
+from srdesk.engine.records.importing.find_files import Found, gather
+from srdesk.engine.records.importing.raw_record import (
+    Columns,
+    Layout,
+    NotAnExport,
+    RawRecord,
+    Reading,
+)
+from srdesk.engine.records.searches import Search
+
+_CHUNK = 250
+_SAMPLE = 50
+_PROBLEMS_NAMED = 5
+_SAMPLED_FOR_DATABASE = 25  # of each chunk
+# Inside a folder or ZIP, a file with such a name is not passed over when it cannot be read.
+_NAMED_AS_EXPORT = re.compile(r"\.(?:ris|nbib|bib|enw|ciw|csv|tsv|xlsx?|xml|gz)$", re.I)
+
+
+@dataclass(frozen=True)
+class FilePreview:
+    name: str
+    path: Path
+    sha256: str = ""
+    format: str = ""
+    search: Search = field(default_factory=Search)
+    records: int = 0
+    without_abstract: int = 0
+    warnings: tuple[str, ...] = ()
+    problem: str = ""  # why it cannot be imported
+    passed_over: bool = False  # it lay in a folder or ZIP, and is no export
+    columns: Columns | None = None
+    # Compressed, since as objects the rows of a large export take gigabytes.
+    packed: tuple[bytes, ...] = field(default=(), repr=False)
+
+    @property
+    def needs_columns(self) -> bool:
+        return bool(self.problem and self.columns and not self.columns.layout.get("title"))
+
+    @property
+    def sample(self) -> list[Citation]:
+        return [row.citation for row in islice(self.rows(), _SAMPLE)]
+
+    def rows(self) -> Iterator[Row]:
+        for chunk in self.packed:
+            yield from pickle.loads(zlib.decompress(chunk))
+
+
+def preview_files(paths: Sequence[Path], progress: Progress | None = None) -> list[FilePreview]:
+    """One preview for each file, also for those that cannot be read."""
+    return [_preview(found, None, progress or Progress()) for found in gather(paths)]
+
+
+def read_rows(path: Path, progress: Progress | None = None) -> list[Row]:
+    """The rows of an export, or of all those in a folder or ZIP, without storing them."""
+    files = preview_files([path], progress)
+    refuse_unreadable(files)
+    return [row for file in files for row in file.rows()]
+
+
+def preview_of(name: str, citation: Citation, search: Search) -> FilePreview:
+    """For a record that came from no file."""
+    fields = (("title", citation.title), ("abstract", citation.abstract))
+    return FilePreview(
+        name,
+        Path(name),
+        sha256=hashlib.sha256(repr(citation).encode()).hexdigest(),
+        format="csv",
+        search=search,
+        records=1,
+        without_abstract=int(not citation.abstract),
+        packed=(zlib.compress(pickle.dumps([Row(citation, fields)])),),
+    )
+
+
+def refuse_unreadable(files: Sequence[FilePreview]) -> None:
+    if problems := [each.problem for each in files if each.problem]:
+        more = len(problems) - _PROBLEMS_NAMED
+        others = f" {counted(more, 'other file')} cannot be read either." if more > 0 else ""
+        raise UserError(f"{' '.join(problems[:_PROBLEMS_NAMED])}{others} Nothing was imported.")
+    if all(each.passed_over for each in files):
+        raise UserError("None of these files is a search export. Choose the exported files.")
+
+
+def with_columns(
+    earlier: FilePreview, layout: Layout, progress: Progress | None = None
+) -> FilePreview:
+    """Read a table again with the columns that a person chose."""
+    for found in gather([earlier.path]):
+        if hashlib.sha256(found.content).hexdigest() == earlier.sha256:
+            again = _preview(found._replace(name=earlier.name), layout, progress or Progress())
+            return replace(again, search=earlier.search) if earlier.records else again
+    raise UserError(f"{earlier.name} has changed or moved since it was read. Add it again.")
+
+
+def _preview(found: Found, layout: Layout | None, progress: Progress) -> FilePreview:
+    unread = FilePreview(
+        found.name, found.path, problem=found.problem, passed_over=found.passed_over
+    )
+    if found.problem or found.passed_over:
+        return unread
+    progress.checkpoint(f"Reading {found.name}")
+    unread = replace(unread, sha256=hashlib.sha256(found.content).hexdigest())
+    reading = Reading(found.name, layout)
+    try:
+        return _read(unread, found.content, reading, progress)
+    except UserError as error:
+        beside = not (found.chosen or _NAMED_AS_EXPORT.search(found.name))
+        if beside and isinstance(error, NotAnExport):
+            return replace(unread, passed_over=True)
+        return replace(unread, problem=str(error), columns=reading.columns)
+
+
+def _read(unread: FilePreview, content: bytes, reading: Reading, progress: Progress) -> FilePreview:
+    format_key, drafts, position = open_export(content, reading)
+    packed: list[bytes] = []
+    databases: Counter[str] = Counter()
+    records = without_abstract = 0
+    while chunk := list(islice(drafts, _CHUNK)):
+        rows = [_checked_row(each, at, reading) for at, each in enumerate(chunk, records + 1)]
+        records += len(rows)
+        without_abstract += sum(not row.citation.abstract for row in rows)
+        sampled = chunk[:: max(1, len(chunk) // _SAMPLED_FOR_DATABASE)]
+        databases.update(database_of(each.parts.get("origin", ())) for each in sampled)
+        packed.append(zlib.compress(pickle.dumps(rows), level=1))
+        done, total = position() // 1024, len(content) // 1024
+        progress.checkpoint(f"Reading {reading.name}, in kilobytes", done, total)
+    if not records:
+        raise UserError(f"{reading.name} holds no records. Check that the export finished.")
+    if without_abstract == records:
+        reading.warn("No record has an abstract. If the database has them, export with abstracts")
+    database = database_of_file(reading.name, databases)
+    return replace(
+        unread,
+        format=format_key,
+        search=Search(database, kind_of(database), search_string=reading.search_string),
+        records=records,
+        without_abstract=without_abstract,
+        warnings=reading.warnings,
+        columns=reading.columns,
+        packed=tuple(packed),
+    )
+
+
+def _checked_row(draft: RawRecord, position: int, reading: Reading) -> Row:
+    if position > limits.RECORDS_PER_FILE:
+        raise UserError(
+            f"{reading.name} holds more than {limits.RECORDS_PER_FILE:,} records, the limit for "
+            "one file. Export the search in batches."
+        )
+    place = f"record {position}"
+    if sum(len(value) for _, value in draft.original) > limits.RECORD_CHARACTERS:
+        raise UserError(
+            f"{reading.name}, {place} is longer than {limits.RECORD_CHARACTERS:,} characters, "
+            "the limit. The file may be damaged: export it again."
+        )
+    row = clean(draft)
+    citation = row.citation
+    if not citation.title:
+        reading.warn("Records without a title were kept", place)
+    if "\ufffd" in citation.title or "\ufffd" in citation.abstract:
+        reading.warn("Some characters are unreadable and show as \ufffd", place)
+    if citation.year is None and draft.parts.get("year"):
+        reading.warn("Dates without a four-digit year were left out", place)
+    if not citation.pmid and draft.parts.get("pmid"):
+        reading.warn("PMIDs that are not whole numbers were left out", place)
+    if not citation.doi and any("/central/" not in each for each in draft.parts.get("doi", ())):
+        reading.warn("Values that are no DOI were left out", place)
+    return row

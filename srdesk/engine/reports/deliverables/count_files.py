@@ -1,0 +1,95 @@
+"""The PRISMA numbers as JSON and Markdown. docs/exports.md lists the keys."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from srdesk import __version__
+from srdesk.engine.reports.count_table import count_table
+from srdesk.engine.reports.figure.boxes import diagram
+from srdesk.engine.reports.figure.mermaid import mermaid
+from srdesk.engine.reports.flow import ADVANCED, JUDGED, Column, Tally
+from srdesk.engine.reports.results import Results
+from srdesk.engine.reports.wording import markdown_text
+
+
+def prisma_counts(results: Results) -> dict[str, Any]:
+    flow = results.flow
+    return {
+        "review_title": results.title,
+        "stage": results.stage,
+        "srdesk_version": __version__,
+        "exported_at": results.made_at.isoformat(),
+        "provisional": bool(results.missing),
+        "missing": list(results.missing),
+        **_column(flow.whole),
+        "awaiting_recheck": len(results.standing.recheck.awaiting),
+        "qc_flagged": len(results.standing.flagged),
+        "studies_included": results.studies,
+        "agreement": results.agreement.figures(),
+        "exclusion_reasons": {code: results.reason(code) for code in results.tally.by_code},
+        "databases_and_registers": _column(flow.searched),
+        "other_methods": _column(flow.other) if flow.other else None,
+    }
+
+
+def _column(column: Column) -> dict[str, Any]:
+    screening = column.screening
+    return {
+        "identified": column.identified,
+        "identified_from": [
+            {"name": origin.name, "kind": origin.kind, "identified": origin.identified}
+            for origin in column.origins
+        ],
+        "duplicates_removed": column.duplicates,
+        "marked_ineligible_by_automation": screening.count("unread"),
+        "screened": screening.count(*JUDGED),
+        **_exclusions(screening),
+        "pending": screening.count("pending"),
+        "included": screening.count("include"),
+        "unclear": screening.count("unclear"),
+        "sought": screening.count(*ADVANCED),
+        "full_text": _full_text(column.full_text) if column.full_text else None,
+    }
+
+
+def _full_text(reports: Tally) -> dict[str, Any]:
+    return {
+        "still_sought": reports.count("sought"),
+        "not_retrieved": reports.count("not retrieved"),
+        "assessed": reports.count(*JUDGED),
+        **_exclusions(reports),
+        "awaiting_classification": reports.count("unclear"),
+        "pending": reports.count("pending"),
+        "reports_included": reports.count("include"),
+    }
+
+
+def _exclusions(tally: Tally) -> dict[str, Any]:
+    return {
+        "excluded": tally.count("exclude"),
+        "excluded_by_code": {code: len(records) for code, records in tally.by_code.items()},
+        "excluded_by_people": len(tally.by_people),
+        "excluded_by_automation": len(tally.by_automation),
+    }
+
+
+def write_counts_json(results: Results, path: Path) -> None:
+    text = json.dumps(prisma_counts(results), ensure_ascii=False, indent=2)
+    path.write_text(text + "\n", "utf-8")
+
+
+def write_counts_markdown(results: Results, path: Path) -> None:
+    rows = (
+        f"| {'&emsp;' * row.depth}{markdown_text(row.label)} | {row.number:,} |"
+        for row in count_table(results)
+    )
+    parts = (
+        f"# PRISMA counts: {markdown_text(results.title)}",
+        f"{results.stage.noun.capitalize()} stage, srdesk {__version__}, "
+        f"{results.made_at:%Y-%m-%d}.",
+        results.missing and f"**{results.provisional_notice}**",
+        "\n".join((f"| Box | {'Provisional n' if results.missing else 'n'} |", "|---|--:|", *rows)),
+        "\n".join(("```mermaid", *mermaid(diagram(results)), "```")),
+    )
+    path.write_text("\n\n".join(str(part) for part in parts if part) + "\n", "utf-8")

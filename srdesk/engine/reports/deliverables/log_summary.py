@@ -1,0 +1,52 @@
+"""The first sheet of the screening log."""
+
+from openpyxl import Workbook
+
+from srdesk import __version__
+from srdesk.engine.model import FT, TA
+from srdesk.engine.reports.count_table import count_table
+from srdesk.engine.reports.deliverables.worksheets import Sheet, Styled
+from srdesk.engine.reports.results import Results
+
+
+def write_summary(book: Workbook, results: Results) -> None:
+    sheet = Sheet(book, "Summary", (78, 14))
+    sheet.add([Styled(results.title, "title")])
+    stage = results.stage.noun.capitalize()
+    sheet.add([f"{stage} screening log, srdesk {__version__}, {results.made_at:%Y-%m-%d %H:%M}"])
+    if results.missing:
+        sheet.add([Styled(results.provisional_notice, "warning")])
+
+    def section(name: str, unit: str) -> None:
+        sheet.add()
+        sheet.add([Styled(name, "heading"), Styled(unit, "heading")])
+
+    section("PRISMA counts", "Provisional" if results.missing else "n")
+    for row in count_table(results):
+        sheet.add([Styled("     " * row.depth + row.label, "wrapped"), row.number])
+
+    agreement = results.agreement
+    if agreement.n:
+        section("Agreement of reviewers A and B (agreement is not accuracy)", "")
+        positive, negative = ("advanced", "excluded")
+        if results.stage is FT:
+            positive, negative = ("included", "excluded or found it unclear")
+        for label, figure in (
+            ("Records with both votes", agreement.n),
+            (f"Both {positive}", agreement.both_advance),
+            (f"Only A {positive}", agreement.only_a_advances),
+            (f"Only B {positive}", agreement.only_b_advances),
+            (f"Both {negative}", agreement.both_exclude),
+            ("Observed agreement", agreement.observed),
+            ("Cohen's kappa", agreement.kappa),
+            ("PABAK", agreement.pabak),
+        ):
+            sheet.add([label, "undefined" if figure is None else round(figure, 3)])
+
+    recheck = results.standing.recheck
+    if results.stage is TA and recheck.drawn:
+        section("QC recheck of exclusions", "n")
+        for name, group in (("Random sample", recheck.random), ("Near misses", recheck.near_miss)):
+            sheet.add([f"{name}: drawn", len(group.records)])
+            sheet.add([f"{name}: rechecked", group.rechecked])
+            sheet.add([f"{name}: advanced by the QC reviewer", len(group.advanced)])

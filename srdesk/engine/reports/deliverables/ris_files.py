@@ -1,0 +1,103 @@
+"""The three RIS files for EndNote and Zotero, one for each decision."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from srdesk.engine.fulltext import unfound_records
+from srdesk.engine.model import LABELS, Decision, Label, Ledger, Record, format_id
+from srdesk.engine.reports.deliverables.pdf_names import write_pdfs
+from srdesk.engine.reports.deliverables.ris_fields import Fields, bibliographic_fields
+from srdesk.engine.reports.results import Exporting, Results
+from srdesk.engine.reports.wording import (
+    decided_by,
+    decision_tag,
+    describe_vote,
+    one_line,
+    vote_label,
+)
+from srdesk.engine.store import Review
+
+RIS_NAMES: dict[Label, str] = {
+    label: f"{number}_{label}.ris" for number, label in enumerate(LABELS, 1)
+}
+
+
+def records_by_label(results: Results) -> dict[Label, list[int]]:
+    """A record without a decision is in none of the files."""
+    found: dict[Label, list[int]] = {label: [] for label in LABELS}
+    for record in results.fates:
+        if decision := results.decision(record):
+            found[decision.label].append(record)
+    return found
+
+
+def write_decision_files(job: Exporting, folder: Path, *, with_pdfs: bool = False) -> None:
+    """With PDFs, those of the included records go into a folder beside the files."""
+
+    def entry(record: Record, label: Label) -> Fields:
+        attached = write_pdfs(job, record, folder) if with_pdfs and label == "include" else []
+        return [*reference(job, record), *(("L1", name) for name in attached)]
+
+    for label, ids in records_by_label(job.results).items():
+        name = f"{job.results.prefix}_{RIS_NAMES[label]}"
+        records = job.records(f"Writing {name}", ids)
+        write_ris(folder / name, (entry(record, label) for record in records))
+
+
+def write_ris(path: Path, references: Iterable[Fields]) -> None:
+    with path.open("w", encoding="utf-8", newline="\r\n") as file:
+        for number, fields in enumerate(references):
+            # EndNote needs the byte order mark; an empty file stays empty.
+            file.write("" if number else "\ufeff")
+            lines = (f"{tag}  - {text}\n" for tag, value in fields if (text := one_line(value)))
+            file.write("".join(lines) + "ER  - \n\n")
+
+
+def reference(job: Exporting, record: Record) -> Fields:
+    results = job.results
+    decision = results.decision(record.id)
+    assert decision is not None
+    kind, *fields = bibliographic_fields(job.review, results.ledger, record)
+    # Zotero drops LB and ID, so the decision is also a keyword and the ID also in the note.
+    keywords = [decision_tag(decision)]
+    if results.missing:
+        keywords.append(f"{results.prefix}-Provisional")
+    if results.fates[record.id] == "pending":
+        keywords.append(f"{results.prefix}-Pending-Check")
+    return [
+        kind,
+        ("ID", format_id(record.id)),
+        ("LB", keywords[0]),
+        *(field for field in fields if field[0] not in ("KW", "N1")),
+        *(("KW", keyword) for keyword in keywords),
+        *(field for field in fields if field[0] == "KW"),
+        ("N1", _note(results, record.id, decision)),
+        *(field for field in fields if field[0] == "N1"),
+    ]
+
+
+def _note(results: Results, record: int, decision: Decision) -> str:
+    outcome, lead = results.outcome(record), decision.votes[0]
+    tag = decision_tag(decision)
+    waiting = results.waiting_for(record)
+    parts = [
+        f"srdesk {format_id(record)}",
+        tag if decision.advances else f"{tag} ({results.reason(decision.code)})",
+        waiting and f"Not final: waits for {waiting}",
+        decision.why and f"Reason: {decision.why}",
+        lead.quote and f"Quote: “{lead.quote}”" + (f", page {lead.page}" if lead.page else ""),
+        f"Decided by {decided_by(decision)}",
+        outcome.replaced and f"Replaces: {vote_label(outcome.replaced.votes[0])}",
+        *(describe_vote(vote) for vote in dict.fromkeys(v for _, v in outcome.counted_votes)),
+        f"Review {results.ledger.review_uid}",
+    ]
+    return " | ".join(part for part in parts if part)
+
+
+def write_sought_ris(review: Review, ledger: Ledger, path: Path) -> None:
+    def reference(record: Record) -> Fields:
+        kind, *fields = bibliographic_fields(review, ledger, record)
+        note = f"srdesk {format_id(record.id)} | Review {ledger.review_uid}"
+        return [kind, ("ID", format_id(record.id)), ("N1", note), *fields]
+
+    write_ris(path, map(reference, unfound_records(review, ledger)))

@@ -1,0 +1,115 @@
+"""One ZIP for the journal, from which the selection can be checked and repeated."""
+
+import json
+import tempfile
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Literal
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from srdesk import __version__
+from srdesk.engine.ai import citation_text, user_message, write_calls
+from srdesk.engine.model import Citation, Item, Stage
+from srdesk.engine.protocols import CONFIG_NAME, LOG_NAME, TEXT_NAME, amendment_log, log_text
+from srdesk.engine.reports.deliverables import supplement_tables as tables
+from srdesk.engine.reports.deliverables.pdf_names import named_pdfs
+from srdesk.engine.reports.results import Exporting, Results
+from srdesk.engine.reports.wording import markdown_text
+from srdesk.engine.store import Exchange, all_exchanges, read_request
+
+# What may be under copyright, and so goes in only on request.
+Extra = Literal["abstracts", "pdfs", "calls"]
+_SHAPE = Citation(
+    "<title>", "<abstract>", year=2000, types=("<type>",), language="<language>",
+    keywords=("<keyword>",),
+)  # fmt: skip
+
+
+def write_supplement(job: Exporting, path: Path, extras: Collection[Extra] = ()) -> None:
+    review, results = job.review, job.results
+    exchanges = all_exchanges(review)
+    with (
+        ZipFile(path, "w", ZIP_DEFLATED) as archive,
+        tempfile.TemporaryDirectory(dir=path.parent) as scratch,
+    ):
+        archive.writestr("README.md", _read_me(results, extras))
+        for stage in results.stages:
+            for name, text in _protocols(results, stage):
+                archive.writestr(f"protocols/{stage.upper()}/{name}", text)
+        for name, text in _prompts(job, exchanges):
+            archive.writestr(f"prompts/{name}", text)
+
+        tables.write_searches(results, Path(scratch, "searches.csv"))
+        tables.write_records(job, Path(scratch, "records.csv"), "abstracts" in extras)
+        tables.write_votes(job, Path(scratch, "votes.csv"))
+        tables.write_costs(exchanges, Path(scratch, "costs.csv"))
+        job.progress.checkpoint("Writing the log of calls")
+        write_calls(review, Path(scratch, "calls.jsonl"), with_texts="calls" in extras)
+        for table in sorted(Path(scratch).iterdir()):
+            job.progress.checkpoint("Packing the supplement")
+            archive.write(table, table.name)
+        if "pdfs" in extras:
+            having = list(filter(results.ledger.pdfs, results.fates))
+            for record in job.records("Packing the PDFs", having):
+                for name, content in named_pdfs(job, record):
+                    archive.writestr(f"pdfs/{name}", content, ZIP_STORED)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+
+
+def _protocols(results: Results, stage: Stage) -> Iterator[tuple[str, str]]:
+    log = amendment_log(results.ledger, stage)
+    if log:
+        yield LOG_NAME, log_text(log)
+    for number, entry in enumerate(log, 1):
+        protocol = entry.protocol
+        folder = f"{number:02d}_revision_{protocol.revision}_{entry.date}"
+        yield f"{folder}/{TEXT_NAME}", protocol.text
+        yield f"{folder}/{CONFIG_NAME}", _json(protocol.config.model_dump(mode="json"))
+
+
+def _prompts(job: Exporting, exchanges: list[Exchange]) -> Iterator[tuple[str, str]]:
+    """Read from the calls themselves. All of a run's calls in one role start alike."""
+    firsts = {(each.call.approval, each.call.role): each.call for each in reversed(exchanges)}
+    seen: dict[str, list[str]] = {}
+    for call in sorted(firsts.values(), key=lambda each: each.id):
+        request = read_request(job.review, call.id)
+        name = f"{call.stage.upper()}_revision_{call.revision}/{call.job}_{call.role}"
+        earlier = seen.setdefault(name, [])
+        if request.system not in earlier:
+            earlier.append(request.system)
+            name += f"_{len(earlier)}" if len(earlier) > 1 else ""
+            yield f"{name}.txt", request.system
+            settings = {"model": request.model, "effort": request.effort, "schema": request.schema}
+            yield f"{name}.json", _json(settings)
+    if exchanges:
+        yield "record_format.txt", user_message([Item(0, citation_text(_SHAPE))], {}) + "\n"
+
+
+def _read_me(results: Results, extras: Collection[Extra]) -> str:
+    def holds(extra: Extra) -> str:
+        return "with" if extra in extras else "without"
+
+    stages = " and ".join(stage.noun for stage in results.stages)
+    contents = {
+        "protocols/": "every confirmed version of the criteria and settings, and the amendment log",
+        "prompts/": "for each task and role, the instructions exactly as a model got them, with "
+        "the model asked for and the answer format; the records followed in a second message",
+        "searches.csv": "each imported file, with its source, date and search string",
+        "records.csv": f"each record and its decisions, {holds('abstracts')} abstracts",
+        "votes.csv": "every vote, and whether it still stands",
+        "costs.csv": "calls, tokens and US dollars by task and model, for the whole review",
+        "calls.jsonl": f"each call to a model, {holds('calls')} its request and raw answer",
+        **({"pdfs/": "the reports"} if "pdfs" in extras else {}),
+    }
+    parts = (
+        f"# Supplement: {markdown_text(results.title)}",
+        f"Covers {stages} screening. Written by srdesk {__version__} on "
+        f"{results.made_at:%Y-%m-%d}. Times are in UTC.",
+        f"**{results.provisional_notice}**" if results.missing else "",
+        "\n".join(f"- `{name}`: {text}." for name, text in contents.items()),
+        "In the tables, an apostrophe stands before text that a spreadsheet would run as code.",
+    )
+    return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,0 +1,119 @@
+"""The checks after screening. Nothing is claimed of a person that is not on record."""
+
+from srdesk.engine.model import FT, TA, counted
+from srdesk.engine.quality import Group, Verification, read_verification
+from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, voters, was
+from srdesk.engine.reports.wording import listed
+from srdesk.engine.screening import FullText
+
+_UNVERIFIED = "No person has verified the result"
+
+
+def recheck(evidence: Evidence) -> Sentences:
+    ledger, drawn = evidence.ledger, evidence.results.standing.recheck
+
+    def group(name: str, own: Group) -> Sentences:
+        votes = [vote for record in own.records if (vote := ledger.outcome(record, TA).qc)]
+        if votes:
+            left = len(own.records) - len(votes)
+            yield (
+                f"In a recheck, {voters(votes)} read "
+                f"{name.format(counted(len(votes), 'exclusion'))}"
+                f" and voted to advance {len(own.advanced):,}."
+            )
+            if left:
+                yield f"Another {left:,} drawn for it had been decided otherwise by then."
+
+    yield from group("{} drawn at random from those without a conflict", drawn.random)
+    yield from group("{} that matched every keyword group (near misses)", drawn.near_miss)
+    outcomes = [ledger.outcome(r, TA) for r in (*drawn.random.advanced, *drawn.near_miss.advanced)]
+    if kept := sum(bool(each.decision and not each.decision.advances) for each in outcomes):
+        yield f"A person looked at these, and {kept:,} stayed excluded."
+    if drawn.many_advanced:
+        yield "So many advances suggest that other exclusions may be wrong too."
+
+
+def unverified_notice(evidence: Evidence) -> str:
+    """For the Export screen: the methods text's own words, if a person's check is still owed."""
+    full_text = evidence.results.full_text
+    checks = read_verification(evidence.review, evidence.ledger)
+    notices = []
+    if evidence.models_voted(TA) and not checks.complete:
+        begun = _verification_begun(evidence, checks)
+        unfinished = "Verification by a person is unfinished"
+        notices.append(f"{unfinished if begun else _UNVERIFIED} of title/abstract screening.")
+    if full_text and (left := len(full_text.unverified)):
+        notices.append(f"No person has verified {counted(left, 'full-text decision')} of the AI.")
+    return " ".join(notices)
+
+
+def _verification_begun(evidence: Evidence, checks: Verification) -> bool:
+    """An override here and there is no verification."""
+    voted = any(each.verification for each in evidence.outcomes(TA))
+    return voted or (checks.planned and bool(checks.people))
+
+
+def verification(evidence: Evidence) -> Sentences:
+    checks = read_verification(evidence.review, evidence.ledger)
+    if not _verification_begun(evidence, checks):
+        if evidence.models_voted(TA):
+            yield (
+                f"{_UNVERIFIED} of title/abstract screening, so the number of eligible records "
+                "among the exclusions is unknown."
+            )
+        else:
+            yield "No further verification of these decisions is on record."
+        return
+    who = listed(list(dict.fromkeys(map(person, checks.people)))) or "a person"
+    state = "" if checks.complete else ", which is unfinished"
+    yield (
+        f"In verification{state}, {who} checked {checks.advanced_checked:,} of the "
+        f"{counted(len(checks.advanced), 'record')} that had advanced."
+    )
+    if disputed := len(checks.disputed):
+        yield f"They would have excluded {disputed:,}, which advanced nonetheless."
+    if bound := checks.bound:
+        if bound.sample == bound.exclusions:
+            yield (
+                f"They read all {counted(bound.exclusions, 'exclusion')} and advanced "
+                f"{bound.found:,}."
+            )
+        else:
+            looks = len(checks.sizes) - 1
+            shared = f", adjusted for {looks} planned sample sizes" if looks > 1 else ""
+            yield (
+                f"They read a random sample of {bound.sample:,} of the "
+                f"{counted(bound.exclusions, 'exclusion')} and advanced {bound.found:,}, so up to "
+                f"{counted(bound.still_hidden, 'eligible record')} may remain among the others "
+                f"(one-sided 95% hypergeometric limit{shared})."
+            )
+    if checks.sample_checked < len(checks.sample):
+        yield (
+            f"Of a {'larger ' * bool(bound)}sample of {counted(len(checks.sample), 'exclusion')}, "
+            f"they read only {checks.sample_checked:,} and advanced {len(checks.found):,}, which "
+            "gives no limit on what was missed."
+        )
+    elif not checks.planned:
+        yield "No random sample of the exclusions was checked, so what was missed is unknown."
+    if later := checks.uncovered:
+        yield (
+            f"The sample says nothing of {counted(later, 'exclusion')} that {was(later)} made "
+            "after it was drawn."
+        )
+
+
+def full_text_verification(evidence: Evidence, full_text: FullText) -> Sentences:
+    outcomes = evidence.outcomes(FT)
+    by_models = [each for each in outcomes if each.screened and each.screened.by_automation]
+    if not by_models:
+        return
+    checks = [vote for each in by_models if (vote := each.override or each.verification)]
+    if not checks:
+        yield f"{_UNVERIFIED} of full-text assessment."
+        return
+    yield (
+        f"Of the {counted(len(by_models), 'decision')} that AI reviewers had made alone, "
+        f"{voters(checks)} checked {len(checks):,}."
+    )
+    if left := len(full_text.unverified):
+        yield f"No person has confirmed {left:,} of them."

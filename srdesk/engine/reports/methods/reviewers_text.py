@@ -1,0 +1,145 @@
+"""Who screened, how they agreed, and who made each final decision."""
+
+from collections.abc import Sequence
+
+from srdesk.engine.model import (
+    TA,
+    Decision,
+    Outcome,
+    PacketMerged,
+    Stage,
+    Vote,
+    VotesImported,
+    counted,
+    percent,
+)
+from srdesk.engine.quality import between_reviewers
+from srdesk.engine.reports.methods import slots
+from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, voters, was
+from srdesk.engine.reports.wording import grouped, listed
+
+_TEAMS = {
+    (True, True): "two AI reviewers",
+    (False, True): "a person and an AI reviewer",
+    (False, False): "two people",
+}
+
+
+def _seat_votes(outcome: Outcome) -> list[Vote]:
+    return [vote for vote in (outcome.a, outcome.b) if vote]
+
+
+def reviewers(evidence: Evidence, stage: Stage) -> Sentences:
+    outcomes = evidence.outcomes(stage)
+    teams = grouped(outcomes, lambda each: tuple(sorted(v.by_model for v in _seat_votes(each))))
+    for team, group in sorted(teams.items(), key=lambda pair: -len(pair[1])):
+        yield from _team(evidence, stage, team, group)
+    pairs = [(each.a, each.b) for each in outcomes if each.a and each.b]
+    if any(a.by_model or b.by_model for a, b in pairs):
+        yield "No AI reviewer in these two seats was shown another’s vote."
+    if alike := sum(a.by_model and b.by_model and a.voter == b.voter for a, b in pairs):
+        where = "" if alike == len(pairs) else f" for {counted(alike, stage.unit)}"
+        yield (
+            f"Reviewers A and B were the same model{where}, so their errors are not independent "
+            "and their agreement overstates reliability."
+        )
+
+
+def elsewhere(evidence: Evidence) -> Sentences:
+    log = evidence.ledger.log
+    for each in log.logged(VotesImported):
+        fact = each.fact
+        lost = f"; {counted(fact.unmatched, 'row')} matched no record" * bool(fact.unmatched)
+        yield (
+            f"On {each.entry.at[:10]}, {counted(fact.votes, 'vote')} {was(fact.votes)} imported "
+            f"from {fact.tool}{lost}."
+        )
+    if log.logged(VotesImported):
+        yield slots.OTHER_TOOL
+    if people := list(dict.fromkeys(fact.person for fact in log.facts(PacketMerged))):
+        yield (
+            f"{listed(people)} screened in a separate file that held nobody else’s votes; those "
+            "votes are dated by their return."
+        )
+
+
+def _team(
+    evidence: Evidence, stage: Stage, team: tuple[bool, ...], group: Sequence[Outcome]
+) -> Sentences:
+    subject = f"{counted(len(group), stage.unit)} {was(len(group))}"
+    opening = "On title and abstract" if stage is TA else "In full text"
+    done = "screened" if stage is TA else "assessed"
+    votes = [vote for each in group for vote in _seat_votes(each)]
+    if not votes:
+        direct = [vote for each in group if each.decision for vote in each.decision.votes]
+        yield (
+            f"{opening}, {subject} decided {evidence.when(direct)} by {voters(direct)}, with no "
+            "separate reviewers’ votes on record."
+        )
+        return
+    when = evidence.when(votes)
+    if len(team) == 2:
+        first = voters(each.a for each in group if each.a)
+        second = voters(each.b for each in group if each.b)
+        who = f"{_TEAMS[team[0], team[1]]} (reviewer A: {first}; reviewer B: {second})"
+    elif team[0]:
+        who = f"one AI reviewer ({voters(votes)}) and then decided by a person"
+    else:
+        who = f"one person alone ({voters(votes)}), which is single screening"
+    yield f"{opening}, {subject} {done} {when} by {who}."
+
+
+def agreement(evidence: Evidence, stage: Stage) -> Sentences:
+    outcomes = evidence.outcomes(stage)
+    found = between_reviewers(outcomes)
+    if found.observed is None or found.pabak is None:
+        return
+    yes, no = ("advanced", "both excluded") if stage is TA else ("included", "neither included")
+    kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
+    yield (
+        f"Of {counted(found.n, stage.unit)} with two votes, both reviewers {yes} "
+        f"{found.both_advance:,}, only A {found.only_a_advances:,}, only B "
+        f"{found.only_b_advances:,}, and {no} {found.both_exclude:,} (observed agreement "
+        f"{percent(found.observed)}, Cohen’s kappa {kappa}, PABAK {found.pabak:.2f})."
+    )
+    conflicts = [each.screened or each.decision for each in outcomes if each.conflict]
+    ways = grouped(filter(None, conflicts), _way).items()
+    if parts := [f"{len(group):,} by {_named(way, group)}" for way, group in ways]:
+        yield f"Conflicts (n = {len(conflicts):,}) were settled as follows: {'; '.join(parts)}."
+
+
+def _way(decision: Decision) -> tuple[str, bool]:
+    """How a decision came about, and whether by AI alone. Roles, as a name could be anything."""
+    role, alone = decision.votes[0].role, decision.by_automation
+    if len(decision.votes) == 2:
+        return "both reviewers", alone
+    if decision.by == "LIBERAL" and decision.votes[0].voter != decision.by:
+        return "the liberal policy, under which one reviewer’s advance is enough", False
+    named = {
+        "ADJ": "adjudication",
+        "QC": "the recheck",
+        "VERIFY": "verification",
+        "OVERRIDE": "a person’s override",
+        "PILOT": "a pilot label",
+    }
+    return named.get(role, "a single reviewer"), alone
+
+
+def _named(way: tuple[str, bool], decisions: Sequence[Decision]) -> str:
+    return f"{way[0]} ({voters(vote for each in decisions for vote in each.votes)})"
+
+
+def credit(evidence: Evidence, stage: Stage) -> Sentences:
+    outcomes = evidence.outcomes(stage)
+    ways = grouped(filter(None, (each.decision for each in outcomes)), _way)
+    by_size = sorted(ways.items(), key=lambda pair: -len(pair[1]))
+    if parts := [f"{len(group):,} by {_named(way, group)}" for way, group in by_size]:
+        yield f"The final decisions were made as follows: {'; '.join(parts)}."
+    turned = [
+        each.decision.label
+        for each in outcomes
+        if each.override and each.decision and each.replaced
+        if each.replaced.label != each.decision.label
+    ]
+    if changes := [f"{len(n):,} to {label}" for label, n in grouped(turned, str).items()]:
+        yield f"Overrides changed {counted(len(turned), 'decision')} ({listed(changes)})."

@@ -1,0 +1,107 @@
+"""The whole text, in sections, before it takes the form of a file."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from srdesk.engine.model import FT, TA
+from srdesk.engine.reports.methods import (
+    ai_use,
+    checks_text,
+    pilot_text,
+    reviewers_text,
+    selection_text,
+    slots,
+)
+from srdesk.engine.reports.methods.method_facts import Evidence, Sentences
+from srdesk.engine.reports.methods.slots import MARK, Slot, filled_slots
+from srdesk.engine.reports.results import Results
+from srdesk.engine.reports.wording import one_line
+from srdesk.engine.store import Review
+
+
+class Block(NamedTuple):
+    kind: Literal["title", "heading", "paragraph", "item"]
+    parts: tuple[str | Slot, ...]
+
+
+class Run(NamedTuple):
+    text: str
+    open_slot: bool
+
+
+class Methods(NamedTuple):
+    blocks: tuple[Block, ...]
+    filled: Mapping[str, str]
+
+    @property
+    def slots(self) -> list[Slot]:
+        parts = (part for block in self.blocks for part in block.parts)
+        return list(dict.fromkeys(part for part in parts if isinstance(part, Slot)))
+
+    @property
+    def open_slots(self) -> list[Slot]:
+        return [slot for slot in self.slots if not self.filled.get(slot.key)]
+
+    def runs(self, block: Block) -> Iterator[Run]:
+        """Its sentences, to be joined by spaces."""
+        for part in block.parts:
+            text = self.filled.get(part.key) if isinstance(part, Slot) else part
+            if isinstance(part, Slot) and not text:
+                yield Run(f"{MARK} ({part.wanted})", True)
+            elif text:
+                yield Run(one_line(text), False)
+
+
+def read_methods(review: Review, results: Results) -> Methods | None:
+    """None while anything is pending: a provisional text would end up in a manuscript."""
+    if results.missing:
+        return None
+    blocks = (block for block in _blocks(Evidence(review, results)) if block.parts)
+    return Methods(tuple(blocks), filled_slots(results.ledger))
+
+
+def _paragraph(*sentences: Sentences) -> Block:
+    return Block("paragraph", tuple(chain(*sentences)))
+
+
+def _blocks(evidence: Evidence) -> Iterator[Block]:
+    results = evidence.results
+    yield Block("title", (results.title,))
+    yield Block("heading", ("Study selection",))
+    yield _paragraph(selection_text.identification(evidence))
+    yield _paragraph(selection_text.protocol(evidence, TA))
+    yield _paragraph(pilot_text.pilot(evidence))
+    yield _paragraph(
+        reviewers_text.reviewers(evidence, TA),
+        reviewers_text.elsewhere(evidence),
+        reviewers_text.agreement(evidence, TA),
+    )
+    yield _paragraph(selection_text.early_stop(evidence))
+    yield _paragraph(checks_text.recheck(evidence), checks_text.verification(evidence))
+    yield _paragraph(
+        selection_text.screening_result(evidence),
+        reviewers_text.credit(evidence, TA),
+        pilot_text.seeds(evidence),
+    )
+    if (full_text := results.full_text) and (tally := results.flow.whole.full_text):
+        yield _paragraph(
+            selection_text.protocol(evidence, FT), selection_text.retrieval(evidence, tally)
+        )
+        yield _paragraph(
+            reviewers_text.reviewers(evidence, FT),
+            reviewers_text.agreement(evidence, FT),
+            checks_text.full_text_verification(evidence, full_text),
+            reviewers_text.credit(evidence, FT),
+        )
+        yield _paragraph(selection_text.full_text_result(evidence, tally))
+    if any(not vote.by_model for vote in evidence.votes):
+        yield Block("paragraph", (slots.PEOPLE,))
+
+    yield Block("heading", ("Use of artificial intelligence",))
+    uses = [Block("item", (line,)) for line in ai_use.uses(evidence)]
+    yield _paragraph(ai_use.opening(bool(uses)))
+    if uses:
+        yield from uses
+        yield _paragraph(ai_use.routes(evidence))
+        yield _paragraph(ai_use.safeguards(evidence))

@@ -1,0 +1,156 @@
+"""Where the records came from, the rules that they were held to, and what became of them."""
+
+from itertools import pairwise
+
+from srdesk import __version__
+from srdesk.engine.model import FT, TA, Stage, counted, current_stop, p_value_text
+from srdesk.engine.protocols import LogEntry, amendment_log
+from srdesk.engine.records import current_answers, doubtful_pairs
+from srdesk.engine.reports.flow import ADVANCED, JUDGED, Origin, Tally
+from srdesk.engine.reports.methods import slots
+from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, quoted, was
+from srdesk.engine.reports.wording import listed
+
+
+def identification(evidence: Evidence) -> Sentences:
+    ledger, whole = evidence.ledger, evidence.results.flow.whole
+    searches = [each.search for each in ledger.imports.values()]
+
+    def origin(place: Origin) -> str:
+        own = (each for each in searches if (each.database, each.kind) == place[:2])
+        dates = list(dict.fromkeys(each.search_date for each in own if each.search_date))
+        details = [f"n = {place.identified:,}", *[f"searched {listed(dates)}"] * bool(dates)]
+        kind = [place.kind] * (place.kind != "database")
+        return f"{place.name} ({'; '.join([*kind, *details])})"
+
+    found = listed([origin(place) for place in whole.origins])
+    yield f"We identified {counted(whole.identified, 'record')} from {found}."
+    if not all(each.search_date for each in searches):
+        yield slots.SEARCH_DATES
+    yield (
+        f"In srdesk {__version__}, {counted(whole.duplicates, 'duplicate')} "
+        f"{was(whole.duplicates)} removed, leaving {counted(len(whole.records), 'record')}."
+    )
+    if answers := len(current_answers(ledger)):
+        yield f"Matching was automatic, and a person ruled on {counted(answers, 'case')}."
+    if pairs := len(doubtful_pairs(ledger)):
+        yield (
+            f"No person ruled on {counted(pairs, 'pair')} of possible duplicates, whose records "
+            "were counted separately."
+        )
+
+
+def protocol(evidence: Evidence, stage: Stage) -> Sentences:
+    log = amendment_log(evidence.ledger, stage)
+    first = log[0]
+    yield f"The {stage.noun} criteria were confirmed by {person(first.by)} on {first.date}."
+    if stage is TA:
+        yield slots.REGISTRATION
+    for before, entry in pairwise(log):
+        yield from _amendment(entry, stage.unit)
+        yield from _changed_policies(before, entry)
+    revision = log[-1].protocol.revision
+    decisions = (each.decision for each in evidence.outcomes(stage) if each.decision)
+    if carried := sum(any(v.revision < revision for v in each.votes) for each in decisions):
+        yield (
+            f"For {counted(carried, stage.unit)}, the final decision rests on votes that were "
+            "carried over from an earlier revision."
+        )
+
+
+def _amendment(entry: LogEntry, unit: str) -> Sentences:
+    amended, chosen = entry.protocol, entry.rescreen
+    if amended.change == "settings":
+        return
+    what = "criteria" if amended.change == "rules" else "AI reviewers’ model, persona or prompt"
+    yield (
+        f"On {entry.date}, {person(entry.by)} amended the {what} "
+        f"(revision {amended.revision}; reason: {quoted(amended.reason)})."
+    )
+    if chosen and (chosen.again or chosen.carried):
+        named = ["those that had advanced"] * chosen.advanced
+        named += [f"those excluded under {listed(list(chosen.codes))}"] * bool(chosen.codes)
+        which = f" ({listed(named)})" if named and not chosen.everything else ""
+        yield (
+            f"This sent {counted(chosen.again, f'decided {unit}')} back to be screened again"
+            f"{which}, and the votes on {chosen.carried:,} were carried over."
+        )
+
+
+def _changed_policies(before: LogEntry, entry: LogEntry) -> Sentences:
+    old, new = before.protocol.config, entry.protocol.config
+    for name, was_set, is_set in (
+        ("conflict policy", old.conflict_policy, new.conflict_policy),
+        ("policy for the recheck’s findings", old.qc.policy, new.qc.policy),
+    ):
+        if was_set != is_set and entry.protocol.stage is TA:
+            yield f"On {entry.date}, the {name} was changed from “{was_set}” to “{is_set}”."
+
+
+def early_stop(evidence: Evidence) -> Sentences:
+    logged, unread = current_stop(evidence.ledger), len(evidence.results.standing.unread)
+    if not (logged and unread):
+        return
+    stop, entry = logged.fact, logged.entry
+    reason = f" (reason: {quoted(stop.reason)})" if stop.reason else ""
+    yield (
+        f"On {entry.at[:10]}, {person(entry.actor)} stopped screening early{reason}, when "
+        f"{counted(stop.screened, 'record')} had been screened and {stop.found:,} had advanced."
+    )
+    p = p_value_text(stop.p_value)
+    yield (
+        f"The stopping test of Callaghan and Müller-Hansen (2020), for a recall of "
+        f"{stop.recall_percent}%, was {'met' if stop.test_met else 'not met'} ({p})."
+    )
+    yield (
+        f"The remaining {counted(unread, 'record')} {was(unread)} not screened by any reviewer, "
+        "and the flow diagram counts them as marked ineligible by automation tools."
+    )
+
+
+def _split(tally: Tally, by_models: bool) -> str:
+    if not (by_models and tally.count("exclude")):
+        return ""
+    return (
+        f" ({len(tally.by_automation):,} by AI reviewers alone and "
+        f"{len(tally.by_people):,} with a person’s vote)"
+    )
+
+
+def screening_result(evidence: Evidence) -> Sentences:
+    tally = evidence.results.flow.whole.screening
+    excluded = tally.count("exclude")
+    yield (
+        f"Of {counted(tally.count(*JUDGED), 'record')} screened, {excluded:,} {was(excluded)} "
+        f"excluded{_split(tally, evidence.models_voted(TA))}, and {tally.count(*ADVANCED):,} "
+        f"advanced to full text ({tally.count('include'):,} as include and "
+        f"{tally.count('unclear'):,} as unclear)."
+    )
+
+
+def retrieval(evidence: Evidence, tally: Tally) -> Sentences:
+    sought = evidence.results.flow.whole.screening.count(*ADVANCED)
+    missing, assessed = tally.count("not retrieved"), tally.count(*JUDGED)
+    yield (
+        f"Of {counted(sought, 'report')} sought, {missing:,} {was(missing)} not retrieved and "
+        f"{assessed:,} {was(assessed)} assessed for eligibility."
+    )
+    if missing:
+        yield slots.RETRIEVAL
+
+
+def full_text_result(evidence: Evidence, tally: Tally) -> Sentences:
+    results = evidence.results
+    excluded, awaiting = tally.count("exclude"), tally.count("unclear")
+    reasons = (f"{results.reason(code)} (n = {len(n):,})" for code, n in tally.by_code.items() if n)
+    named = "; ".join(reasons)
+    yield (
+        f"At full text, {counted(excluded, 'report')} {was(excluded)} excluded"
+        f"{_split(tally, evidence.models_voted(FT))}{named and ': '}{named}."
+    )
+    if awaiting:
+        yield f"Classification is awaited for {counted(awaiting, 'report')}."
+    yield (
+        f"The review includes {counted(results.studies or 0, 'study', 'studies')}, described in "
+        f"{counted(tally.count('include'), 'report')}."
+    )

@@ -1,1 +1,0 @@
-"""What a model is asked, the ways to reach one, and the checks on its answers."""

@@ -1,0 +1,168 @@
+"""Searching, filtering and sorting the records. No result gives a hidden vote away."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from srdesk.engine.model import TA, Citation, Flag, Ledger, Outcome, letters, parse_id
+from srdesk.engine.progress import Progress
+from srdesk.engine.ranking import record_scores
+from srdesk.engine.records import read_marks
+from srdesk.engine.screening.blinding import read_blinds
+from srdesk.engine.screening.record_details import judged_without_abstract, text_flags
+from srdesk.engine.store import Review, read_records, search_sources, source_ranges
+
+Order = Literal["id", "score", "newest", "title"]
+DECISIONS: dict[str, Callable[[Outcome], object]] = {
+    "advanced": lambda each: each.decision and each.decision.advances,
+    "include": lambda each: each.decision and each.decision.label == "include",
+    "unclear": lambda each: each.decision and each.decision.label == "unclear",
+    "exclude": lambda each: each.decision and not each.decision.advances,
+    "pending": lambda each: not each.decision,
+    "conflict": lambda each: each.conflict,
+    "overridden": lambda each: each.override,
+}
+_PHRASE = re.compile(r'["“„]([^"“”]+)["”“]|(\S+)')
+_MOST_PHRASES = 50
+
+
+class Query(NamedTuple):
+    """An empty field filters nothing."""
+
+    words: str = ""
+    decision: str = ""  # a key of DECISIONS
+    code: str = ""
+    decider: str = ""
+    database: str = ""
+    tag: str = ""
+    flag: str = ""
+    order: Order = "id"
+    among: Sequence[int] | None = None  # only these, and by default in this order
+
+
+class Choices(NamedTuple):
+    """What there is to filter by."""
+
+    deciders: list[str]
+    databases: list[str]
+    tags: list[str]
+
+
+class _Traits(NamedTuple):
+    year: int
+    title: str
+    flags: tuple[Flag, ...]
+
+
+def filter_choices(review: Review, ledger: Ledger) -> Choices:
+    deciders = {each.decision.by for each in ledger.outcomes[TA].values() if each.decision}
+    tags = read_marks(review, ledger).sources_by_tag
+    return Choices(
+        sorted(deciders),
+        sorted({each.search.database for each in ledger.imports.values()}),
+        sorted(tag for tag, sources in tags.items() if sources),
+    )
+
+
+def first_hits(review: Review, ledger: Ledger, query: Query, most: int = 100) -> list[int] | None:
+    """The start of a plain search's result, in a time that does not grow with the review."""
+    if query != Query(query.words) or not _phrases(query.words):
+        return None
+    return sorted(_matching(review, ledger, query.words, most))
+
+
+def find_records(
+    review: Review, ledger: Ledger, query: Query, progress: Progress | None = None
+) -> list[int]:
+    catalogue, progress = ledger.catalogue, progress or Progress()
+    found = list(catalogue.records if query.among is None else catalogue.resolve_all(query.among))
+    for kept in _text_filters(review, ledger, query, progress):
+        found = [record for record in found if record in kept]
+    if query.decision or query.code or query.decider:
+        blinds = read_blinds(review, ledger, TA)
+        found = [record for record in found if _fits(blinds.outcome(record), query)]
+    if query.order == "score":
+        scores = record_scores(review, ledger)
+        found.sort(key=lambda record: (record not in scores, -scores.get(record, 0)))
+    elif query.order != "id":
+        traits, by_title = _traits(review, ledger, progress), query.order == "title"
+        found.sort(
+            key=lambda each: (traits[each].title, 0) if by_title else ("", -traits[each].year)
+        )
+    return found
+
+
+def _fits(outcome: Outcome, query: Query) -> bool:
+    decision = outcome.decision
+    return bool(
+        (not query.decision or DECISIONS[query.decision](outcome))
+        and (not query.code or (decision and decision.code == query.code))
+        and (not query.decider or (decision and decision.by == query.decider))
+    )
+
+
+def _text_filters(
+    review: Review, ledger: Ledger, query: Query, progress: Progress
+) -> Iterator[Collection[int]]:
+    if _phrases(query.words):
+        yield _matching(review, ledger, query.words)
+    if query.database:
+        imports, ranges = ledger.imports.items(), source_ranges(review)
+        own = (key for key, each in imports if each.search.database == query.database)
+        yield _records_of(ledger, (source for key in own for source in ranges.get(key, ())))
+    if query.tag:
+        yield _records_of(ledger, read_marks(review, ledger).sources_by_tag.get(query.tag, ()))
+    if query.flag == "gained an abstract":
+        traits, outcomes = _traits(review, ledger, progress), ledger.outcomes[TA].items()
+        yield {
+            record
+            for record, outcome in outcomes
+            if judged_without_abstract(outcome) and "no abstract" not in traits[record].flags
+        }
+    elif query.flag:
+        traits = _traits(review, ledger, progress)
+        yield {record for record, each in traits.items() if query.flag in each.flags}
+
+
+def _records_of(ledger: Ledger, sources: Iterable[int]) -> set[int]:
+    record_of = ledger.catalogue.record_of
+    return {record_of[source] for source in sources if source in record_of}
+
+
+def _phrases(words: str) -> list[str]:
+    phrases = (quoted or word for quoted, word in _PHRASE.findall(words))
+    return [phrase for phrase in phrases if letters(phrase)][:_MOST_PHRASES]
+
+
+def _matching(review: Review, ledger: Ledger, words: str, most: int = -1) -> set[int]:
+    phrases = _phrases(words)
+    ids = [parse_id(phrase.strip(",;")) for phrase in phrases]
+    if all(ids):
+        return set(ledger.catalogue.resolve_all([each for each in ids if each]))
+    # The index holds what was imported, so what people typed since is read here.
+    corrected = ledger.corrected_records
+    typed = {each.id: _text(each.citation) for each in read_records(review, ledger, corrected)}
+    wanted = [letters(phrase) for phrase in phrases]
+    return _records_of(ledger, search_sources(review, phrases, most)) | {
+        record for record, text in typed.items() if all(phrase in text for phrase in wanted)
+    }
+
+
+def _text(citation: Citation) -> str:
+    return letters(f"{citation.title} {citation.abstract} {citation.doi} {citation.pmid}")
+
+
+def _traits(review: Review, ledger: Ledger, progress: Progress) -> dict[int, _Traits]:
+    protocol = ledger.protocol(TA)
+    languages = protocol.config.languages_allowed if protocol else ()
+
+    def scan() -> dict[int, _Traits]:
+        traits: dict[int, _Traits] = {}
+        total = len(ledger.catalogue.records)
+        for record in progress.over("Reading the records", read_records(review, ledger), total):
+            own = record.citation
+            title = own.title.casefold().lstrip("[(\"'“‘ ")[:40]
+            traits[record.id] = _Traits(own.year or 0, title, text_flags(own, languages))
+        return traits
+
+    return review.remembered("record traits", (ledger.text_version, languages), scan)

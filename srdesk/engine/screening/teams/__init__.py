@@ -1,0 +1,19 @@
+"""Votes that are cast elsewhere: packets, and the exports of other tools."""
+
+from srdesk.engine.screening.teams.other_tools import (
+    COVIDENCE_LISTS,
+    CovidenceList,
+    ListNeeded,
+    OtherVotes,
+    read_other_votes,
+)
+from srdesk.engine.screening.teams.packets import is_review_file, merge_packet, write_packet
+from srdesk.engine.screening.teams.vote_import import (
+    Imported,
+    Plan,
+    Unmatched,
+    coded_stage,
+    default_plan,
+    import_votes,
+    likely_code,
+)

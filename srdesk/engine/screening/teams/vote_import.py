@@ -1,0 +1,202 @@
+"""Giving votes from another tool to the records that are here. It adds no record."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import (
+    ADVANCE_CODES,
+    FT,
+    PAIR,
+    TA,
+    Ledger,
+    Protocol,
+    Role,
+    Stage,
+    Verdict,
+    Vote,
+    VotesImported,
+    format_id,
+    letters,
+    vote_on,
+)
+from srdesk.engine.screening.seats import OTHER_SEAT, seat_of, seat_people, voters_in
+from srdesk.engine.screening.teams.other_tools import OtherVotes, Said, VotedRow
+from srdesk.engine.screening.teams.row_matching import Matcher
+from srdesk.engine.store import Review, add_votes, read_records
+
+
+class Plan(NamedTuple):
+    seats: Mapping[str, Role]  # a reviewer without one is left out
+    codes: Mapping[str, str]  # by reason; any other gets the last code
+
+
+class Unmatched(NamedTuple):
+    file: str
+    position: int
+    title: str
+    why: str
+
+
+class Imported(NamedTuple):
+    tool: str
+    seats: Mapping[str, Role]
+    imported: int
+    unchanged: int
+    left_out: Mapping[str, int]  # by reviewer, the votes of those without a seat
+    unmatched: list[Unmatched]
+
+
+def coded_stage(votes: OtherVotes) -> Stage:
+    """The stage whose exclusion codes the file's reasons belong to."""
+    return FT if votes.covidence_list in ("included", "excluded") else TA
+
+
+def default_plan(ledger: Ledger, votes: OtherVotes) -> Plan:
+    protocol = ledger.confirmed_protocol(TA)
+    spellings = {
+        letters(name): code.code
+        for code in ledger.confirmed_protocol(coded_stage(votes)).codes
+        for name in (code.label, code.short, code.code)
+    }
+    codes = {each: spellings[letters(each)] for each in votes.reasons if letters(each) in spellings}
+    if votes.covidence_list:
+        # Its lists hold what the team agreed on, and nobody's own vote.
+        return Plan(dict.fromkeys(votes.reviewers, "OVERRIDE"), codes)
+    seats = {name: seat for name in votes.reviewers if (seat := seat_of(protocol, name))}
+    free = [seat for seat in PAIR if seat not in seats.values() and not voters_in(ledger, seat, TA)]
+    free.sort(key=lambda seat: _has_votes(ledger, seat))
+    newcomers = (name for name in votes.reviewers if name not in seats)
+    return Plan(seats | dict(zip(newcomers, free, strict=False)), codes)
+
+
+def likely_code(protocol: Protocol, reason: str) -> str:
+    """For a person to confirm: the code that shares most words with a reason."""
+    words = set(map(letters, reason.split())) - {"wrong", "ineligible", "not", "study", ""}
+    shared = {
+        code.code: len(words & set(map(letters, f"{code.short} {code.label}".split())))
+        for code in reversed(protocol.codes)
+    }
+    return max(shared, key=shared.__getitem__)
+
+
+def _has_votes(ledger: Ledger, seat: Role) -> bool:
+    return any(outcome.vote(seat) for outcome in ledger.outcomes[TA].values())
+
+
+def import_votes(review: Review, votes: OtherVotes, plan: Plan | None = None) -> Imported:
+    """All of the file, or none of it. Doing it again changes only what changed in the file."""
+    with review.writing():
+        seats, codes = plan or default_plan(review.ledger(), votes)
+        if not seats:
+            raise UserError(
+                f"Nobody in {votes.name} has a seat. Give one of its reviewers a seat, in the "
+                "window under Screening."
+            )
+        by_record, unmatched = _matched(review, votes)
+        if not by_record:
+            raise UserError(
+                f"No row of {votes.name} matches a record here. Import the records first; the "
+                "same file will do."
+            )
+        _seat(review, seats)
+        ledger = review.ledger()
+        wanted = list(_votes(review, ledger, votes, by_record, Plan(seats, codes)))
+        new = [vote for vote in wanted if not _came_before(ledger, vote)]
+        if new:
+            review.append(
+                VotesImported(
+                    file=votes.name,
+                    tool=votes.tool,
+                    reviewers=dict(seats),
+                    reasons=dict(codes),
+                    covidence_list=votes.covidence_list or "",
+                    votes=len(new),
+                    votes_entry=add_votes(review, new),
+                    unmatched=len(unmatched),
+                )
+            )
+    left_out = Counter({name: n for name, n in votes.reviewers.items() if name not in seats})
+    return Imported(votes.tool, seats, len(new), len(wanted) - len(new), left_out, unmatched)
+
+
+def _matched(review: Review, votes: OtherVotes) -> tuple[dict[int, list[Said]], list[Unmatched]]:
+    matcher = Matcher(review, review.ledger())
+    by_record: dict[int, list[Said]] = {}
+    unmatched = []
+    for row in votes.rows:
+        if len(records := matcher.records_for(row)) == 1:
+            by_record.setdefault(records[0], []).extend(row.votes)
+        else:
+            unmatched.append(_unmatched(row, records))
+    return by_record, unmatched
+
+
+def _unmatched(row: VotedRow, records: list[int]) -> Unmatched:
+    why = f"could be {' or '.join(map(format_id, records[:5]))}" if records else "no such record"
+    return Unmatched(row.file, row.position, row.citation.title, why)
+
+
+def _seat(review: Review, seats: Mapping[str, Role]) -> None:
+    ledger = review.ledger()
+    protocol = ledger.confirmed_protocol(TA)
+    names: dict[Role, str | None] = {
+        seat: name for name, seat in reversed([*seats.items()]) if seat != "OVERRIDE"
+    }
+    for name, seat in seats.items():
+        if seat in PAIR and name in voters_in(ledger, OTHER_SEAT[seat], TA):
+            raise UserError(f"{name} has voted in the other seat. Keep them in that one.")
+    alone = "A" in names and "B" not in names
+    if alone and not protocol.person_in("B") and not _has_votes(ledger, "B"):
+        names["B"] = None
+    if names:
+        seat_people(review, names, TA)
+
+
+def _votes(
+    review: Review,
+    ledger: Ledger,
+    votes: OtherVotes,
+    by_record: Mapping[int, list[Said]],
+    plan: Plan,
+) -> Iterator[Vote]:
+    stage = coded_stage(votes)
+    protocols = {each: ledger.confirmed_protocol(each) for each in (TA, stage)}
+    for record in read_records(review, ledger, by_record):
+        # Of several votes for one seat, as from rows that were merged here, doubt favours it.
+        in_order = sorted(by_record[record.id], key=lambda said: said.label != "exclude")
+        by_seat = {
+            plan.seats[each.reviewer]: each for each in in_order if each.reviewer in plan.seats
+        }
+        for role, said in by_seat.items():
+            at_stage = {TA: Said(said.reviewer, "include"), stage: said}
+            for protocol in protocols.values():
+                yield vote_on(
+                    record,
+                    _verdict(protocol, at_stage[protocol.stage], plan.codes),
+                    stage=protocol.stage,
+                    revision=protocol.revision,
+                    role=role,
+                    voter=said.reviewer,
+                    by_model=False,
+                )
+
+
+def _verdict(protocol: Protocol, said: Said, codes: Mapping[str, str]) -> Verdict:
+    if said.label != "exclude":
+        return Verdict(said.label, ADVANCE_CODES[said.label])
+    mapped = {codes.get(reason) for reason in said.reasons}
+    code = next((each for each in protocol.codes if each.code in mapped), protocol.codes[-1])
+    return Verdict("exclude", code.code, ", ".join(said.reasons))
+
+
+def _came_before(ledger: Ledger, vote: Vote) -> bool:
+    """Then it is not cast again, so that what the person has changed here since stays."""
+    entries = {fact.votes_entry for fact in ledger.log.facts(VotesImported)}
+    earlier = [
+        (each.revision, each.voter, each.label, each.code, each.why)
+        for each in sorted(ledger.votes(vote.record, vote.stage), key=lambda each: each.id)
+        if each.entry in entries and each.role == vote.role
+    ]
+    return earlier[-1:] == [(vote.revision, vote.voter, vote.label, vote.code, vote.why)]

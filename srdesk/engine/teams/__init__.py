@@ -1,1 +1,0 @@
-"""Screening with others: who sits where, packets, and votes from other tools."""

@@ -1,0 +1,113 @@
+"""The buttons and keys that give a label and a code."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+
+from srdesk.engine.model import Code
+from srdesk.ui.widgets import kit
+
+_DIGITS = "1234567890"
+_CODES_HINT = "Exclude, with the first reason that applies"
+
+
+class _CodeButton(QPushButton):
+    def __init__(self, digit: str, code: Code) -> None:
+        super().__init__()
+        self._caption = f"{digit or ' '}   {code.code} {code.name}"
+        self.setProperty("kind", "row")
+        self.setAccessibleName(f"Exclude {code.code} {code.name}")
+        self.setToolTip(kit.tip(code.label))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.width() - 20
+        fitted = self.fontMetrics().elidedText(self._caption, Qt.TextElideMode.ElideRight, room)
+        self.setText(kit.caption(fitted))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class Decisions(QObject):
+    """Place `labels` and `codes` where they belong. The keys work anywhere in `within`."""
+
+    chosen = Signal(str, str)  # label, and the exclusion code or ""
+
+    def __init__(self, within: QWidget) -> None:
+        super().__init__(within)
+        self._within = within
+        self._codes: tuple[Code, ...] = ()
+        self._buttons: list[_CodeButton] = []
+        self._last_code = 0
+        self._hint = kit.label(_CODES_HINT, "muted")
+        self._grid = QGridLayout()
+        self._grid.setSpacing(5)
+        self.codes = kit.holder(kit.column(self._hint, self._grid, gap=5))
+
+        include, unclear = partial(self._give, "include"), partial(self._give, "unclear")
+        buttons = (
+            kit.button("Include  I", include, "good"),
+            kit.button("Unclear  U", unclear, "warning"),
+            kit.button("Exclude  E", self._ask_code, "bad"),
+        )
+        for button in buttons:
+            button.setAccessibleName(button.text().split()[0])
+            button.setMinimumHeight(36)
+        self.labels = kit.holder(kit.row(*((button, 1) for button in buttons)))
+        keys: dict[str, Callable[[], object]] = {
+            "I": include,
+            "U": unclear,
+            "M": unclear,
+            "E": self._ask_code,
+        }
+        for place, digit in enumerate(_DIGITS):
+            # French and Czech keyboards have their digits under Shift.
+            keys[digit] = keys[f"Shift+{digit}"] = partial(self._exclude, place)
+        for key, pressed in keys.items():
+            # A key that is held down must not decide records that nobody has read.
+            kit.shortcut(within, key, pressed).setAutoRepeat(False)
+
+    def set_codes(self, codes: tuple[Code, ...]) -> None:
+        if codes == self._codes:
+            return
+        self._codes, self._last_code = codes, 0
+        kit.clear(self._grid)
+        self._buttons = [
+            _CodeButton(_DIGITS[place : place + 1], code) for place, code in enumerate(codes)
+        ]
+        rows = (len(codes) + 1) // 2
+        for place, button in enumerate(self._buttons):
+            button.clicked.connect(partial(self._exclude, place))
+            self._grid.addWidget(button, place % rows, place // rows)
+
+    def reset(self) -> None:
+        """Stop asking for a code."""
+        self._hint.setText(_CODES_HINT)
+        kit.restyle(self._hint, ink="")
+        if any(button.hasFocus() for button in self._buttons):
+            self._within.setFocus()
+
+    def _ask_code(self) -> None:
+        if len(self._codes) == 1:
+            self._exclude(0)
+        elif self._buttons:
+            self._hint.setText("Which reason? Press its digit, or Enter.")
+            kit.restyle(self._hint, ink="bad")
+            self._buttons[self._last_code].setFocus()
+
+    def _exclude(self, place: int, *_: object) -> None:
+        if place < len(self._codes):
+            self._last_code = place
+            self._give("exclude", self._codes[place].code)
+
+    def _give(self, label: str, code: str = "") -> None:
+        self.reset()
+        self.chosen.emit(label, code)

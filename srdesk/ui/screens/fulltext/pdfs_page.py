@@ -1,0 +1,245 @@
+"""The advanced records, and what has become of the search for each one's report."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMenu
+
+from srdesk.engine.errors import UserError
+from srdesk.engine.fulltext import (
+    Filed,
+    collect_pdfs,
+    detach,
+    link_to,
+    pdfs_among,
+    read_map,
+    state_retrieval,
+    write_not_retrieved_csv,
+)
+from srdesk.engine.model import FT, counted
+from srdesk.engine.progress import Progress
+from srdesk.engine.reports.deliverables import write_sought_ris
+from srdesk.engine.screening import NOT_RETRIEVED, PENDING, SOUGHT, Blinds, read_blinds
+from srdesk.engine.store import Review, read_record
+from srdesk.ui.saving import Writer, save_file
+from srdesk.ui.screens.base import Panel
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.theme import Tone
+from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets.blocks import DropZone, Notice, TaskBar
+from srdesk.ui.widgets.record_table import RecordTable
+from srdesk.ui.widgets.table import Column
+
+_PDFS = "PDF files (*.pdf)"
+_STATES: dict[str, tuple[str, Tone]] = {
+    SOUGHT: ("To find", "warning"),
+    NOT_RETRIEVED: ("Not retrieved", "neutral"),
+    PENDING: ("To assess", "info"),
+    "include": ("Included", "good"),
+    "unclear": ("Awaiting classification", "warning"),
+    "exclude": ("Excluded", "bad"),
+}
+_BECAME = {
+    "report": "matched",
+    "supplement": "added as a supplement",
+    "replaced": "put in place of an earlier file",
+    "unchanged": "already here",
+    "unpaired": "to pair by hand",
+}
+
+
+class CollectingPage(Panel):
+    read_wanted = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._blinds: Blinds | None = None
+        self.zone = DropZone(
+            "Drop PDFs or a folder of them",
+            "Each finds its record by its name or its content, and is stored in the review.",
+            kit.button(
+                "Choose PDFs…", lambda: self._add(dialogs.choose_files(self, "PDFs", _PDFS))
+            ),
+            kit.button("Choose a folder…", self._choose_folder),
+        )
+        self._bar, self._result = TaskBar(), Notice()
+        self._surplus = Notice("", "info", kit.button("List them", self._list_surplus))
+        self._filter = kit.combo("Show", [("All reports", "")])
+        for fate, (name, _) in _STATES.items():
+            self._filter.addItem(name, fate)
+        self.table = RecordTable(
+            session,
+            "Reports",
+            Column("PDF", self._files, 20, tone=self._files_tone),
+            Column("State", self._state, 18, tone=lambda record: _STATES[self._fate(record)][1]),
+            with_author=True,
+            several=True,
+        )
+        actions = kit.row(
+            self._filter,
+            kit.button("Read", self._read),
+            kit.button("Find online", self._open_link),
+            kit.button("Attach a PDF…", self._attach),
+            kit.button("Not retrieved…", self._give_up),
+            self._more(),
+            kit.STRETCH,
+        )
+        kit.column(
+            self.zone, self._bar, self._result, self._surplus, (self.table, 1), actions, on=self
+        )
+        self.zone.dropped.connect(self._add)
+        self._filter.activated.connect(lambda: self.refresh(session.snapshot))
+        self.table.activated.connect(self._read)
+
+    def _more(self) -> kit.Item:
+        more = kit.button("More")
+        menu = QMenu(more)
+        menu.addAction("Attach a supplement…", partial(self._attach, as_supplement=True))
+        menu.addAction("Take its PDFs away", self._detach)
+        menu.addAction("Seek it again", self._seek_again)
+        menu.addSeparator()
+        menu.addAction("Add a folder with a map (id, pdf)…", partial(self._choose_folder, True))
+        menu.addAction(
+            "Save those to find as CSV…", partial(self._save, "csv", write_not_retrieved_csv)
+        )
+        menu.addAction("Save those to find as RIS…", partial(self._save, "ris", write_sought_ris))
+        more.setMenu(menu)
+        return more
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        reports, wanted = snapshot.full_text, self._filter.currentData()
+        self.table.show_records(reports.having(wanted) if wanted else [*reports.fates])
+
+        def show(found: tuple[Blinds, int]) -> None:
+            self._blinds, surplus = found
+            said = (
+                f"{counted(surplus, 'record')} with a PDF or a full-text decision did not advance, "
+                "or no longer do. They are kept, and not counted."
+            )
+            self._surplus.say(said if surplus else "", "info")
+            self.table.viewport().update()
+
+        self.session.read(
+            self,
+            lambda review: (read_blinds(review, snapshot.ledger, FT), len(reports.surplus)),
+            show,
+        )
+
+    def _fate(self, record: int) -> str:
+        return self.session.snapshot.full_text.fates.get(record, SOUGHT)
+
+    def _state(self, record: int) -> str:
+        fate, reports = self._fate(record), self.session.snapshot.full_text
+        if fate == PENDING and self._blinds and not self._blinds.hides(record):
+            return reports.waiting_for(record).capitalize()
+        decision = reports.ledger.outcome(record, FT).decision
+        return f"Excluded {decision.code}" if decision and fate == "exclude" else _STATES[fate][0]
+
+    def _files(self, record: int) -> str:
+        files = self.session.snapshot.ledger.pdfs(record)
+        return "Check: " * bool(self._files_tone(record)) + ", ".join(file.name for file in files)
+
+    def _files_tone(self, record: int) -> Tone | None:
+        ledger = self.session.snapshot.ledger
+        files = ledger.pdfs(record)
+        doubted = any(
+            each.warning or ledger.attachments.stored[each.sha256].trouble for each in files
+        )
+        return "warning" if doubted else None
+
+    def _choose_folder(self, with_map: bool = False) -> None:
+        folder = dialogs.choose_folder(self, "The folder of PDFs")
+        table = (
+            dialogs.choose_file(self, "The map", "Tables (*.csv)") if folder and with_map else None
+        )
+        if folder and (table or not with_map):
+            self._add([folder], table)
+
+    def _add(self, paths: Sequence[Path], table: Path | None = None) -> None:
+        def collect(review: Review, progress: Progress) -> list[Filed]:
+            if not (files := pdfs_among(paths)):
+                raise UserError("There is no PDF in that folder. Choose another.")
+            mapped = read_map(table, review.ledger(), files) if table else {}
+            return collect_pdfs(review, files, mapped, progress)
+
+        if paths:
+            self._bar.follow(self.session.work(self, collect, self._show_filed))
+
+    def _attach(self, as_supplement: bool = False) -> None:
+        record = self.table.current
+        if record and (path := dialogs.choose_file(self, "The PDF", _PDFS)):
+            task = self.session.work(
+                self,
+                lambda review, progress: collect_pdfs(
+                    review,
+                    [path],
+                    {path: [record]},
+                    progress,
+                    how="hand",
+                    as_supplement=as_supplement,
+                ),
+                self._show_filed,
+            )
+            self._bar.follow(task)
+
+    def _show_filed(self, filed: list[Filed]) -> None:
+        counts = Counter[str](each.became for each in filed)
+        said = ", ".join(f"{counts[key]:,} {text}" for key, text in _BECAME.items() if counts[key])
+        notes = [
+            f"{each.name}: {each.note}" for each in filed if each.note and each.became != "unpaired"
+        ]
+        more = [f"{len(notes) - 3} more are marked in the list."] * (len(notes) > 3)
+        lines = [f"{counted(len(filed), 'file')}: {said or 'none added'}.", *notes[:3], *more]
+        self._result.say("\n".join(lines), "warning" if notes or counts["unpaired"] else "good")
+
+    def _read(self) -> None:
+        if self.table.current:
+            self.read_wanted.emit(self.table.current)
+
+    def _open_link(self) -> None:
+        def opened(link: str) -> None:
+            if link:
+                QDesktopServices.openUrl(QUrl(link))
+            else:
+                self.session.tell(
+                    "This record has no DOI, PMID or link. Search for its title.", "info"
+                )
+
+        if record := self.table.current:
+            self.session.read(
+                self,
+                lambda review: link_to(read_record(review, review.ledger(), record).citation),
+                opened,
+                topic="link",
+            )
+
+    def _give_up(self) -> None:
+        def state(reason: str) -> None:
+            stating = partial(state_retrieval, records=records, given_up=True, reason=reason)
+            self.session.write(self, stating)
+
+        if records := self.table.selected:
+            asked = f"Why could {counted(len(records), 'report')} not be got?"
+            dialogs.ask_text(
+                self, "Not retrieved", asked, "Mark as not retrieved", state, "No access"
+            )
+
+    def _seek_again(self) -> None:
+        self.session.write(
+            self, partial(state_retrieval, records=self.table.selected, given_up=False)
+        )
+
+    def _detach(self) -> None:
+        if record := self.table.current:
+            self.session.write(self, partial(detach, record=record))
+
+    def _save(self, kind: str, write: Writer) -> None:
+        save_file(self, "Save the reports to find", f"to find.{kind}", write)
+
+    def _list_surplus(self) -> None:
+        self.session.show_records("Not advanced", self.session.snapshot.full_text.surplus)

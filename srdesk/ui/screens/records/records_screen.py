@@ -1,0 +1,232 @@
+"""Every record: search, filter, read its history, and decide one or many."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from srdesk.engine.model import TA, Label, Verdict, counted, format_id
+from srdesk.engine.progress import Progress
+from srdesk.engine.records import tag_records
+from srdesk.engine.screening import (
+    Blinds,
+    Choices,
+    Query,
+    decide_records,
+    filter_choices,
+    find_records,
+    first_hits,
+    read_blinds,
+)
+from srdesk.engine.store import Review
+from srdesk.ui.desk.undo import Action, Change, History, casting
+from srdesk.ui.desk.vote_buttons import Decisions
+from srdesk.ui.screens.base import Screen
+from srdesk.ui.screens.records.detail import RecordDetail
+from srdesk.ui.screens.records.filters import Filters
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.tasks import Task
+from srdesk.ui.theme import Tone
+from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets.record_table import RecordTable
+from srdesk.ui.widgets.table import Column
+from srdesk.ui.widgets.votes_view import LABEL_TONES, label_text
+
+
+class RecordsScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Records")
+        self._blinds: Blinds | None = None
+        self._among: tuple[str, Sequence[int]] | None = None
+        self._finding: Task | None = None
+        self._asked: Query | None = None
+        self._outdated = False
+        self._filters, self._detail = Filters(self), RecordDetail(session, self)
+        self.table = RecordTable(
+            session,
+            "Records",
+            Column("Decision", self._decision, 11, tone=self._tone),
+            with_author=True,
+            several=True,
+        )
+        self._decisions, self._history = Decisions(self), History(session, self)
+        self._all = kit.button("Show all records", self._show_all, "link")
+        self._last = kit.label(kind="muted", wrap=False)
+        self._lay_out()
+        self._filters.changed.connect(self._find)
+        self._filters.words.returnPressed.connect(self.table.setFocus)
+        self._detail.annotations.finished.connect(self.table.setFocus)
+        self._detail.corrected.connect(
+            lambda: self.table.show_records(self.table.rows, reread=True)
+        )
+        self._decisions.chosen.connect(self._decide)
+        self._history.undone.connect(lambda each: self._last.setText(f"Undone: {each.description}"))
+        self._history.redone.connect(lambda each: self._last.setText(each.description))
+        self.table.chosen.connect(self._follow_selection)
+        kit.shortcut(self, QKeySequence.StandardKey.SelectAll, self.table.selectAll)
+        self.setFocusProxy(self._filters.words)
+
+    def _lay_out(self) -> None:
+        more = kit.button("More")
+        menu = QMenu(more)
+        menu.addAction("Select all that are listed", self.table.selectAll)
+        menu.addAction("Tag the selected…", partial(self._ask_tag, removed=False))
+        menu.addAction("Remove a tag from the selected…", partial(self._ask_tag, removed=True))
+        menu.addAction("Quick triage of the selected", partial(self._advise, "triage"))
+        menu.addAction("Audit the selected exclusions", partial(self._advise, "audit"))
+        more.setMenu(menu)
+        self._filters.words.setFixedWidth(360)
+        kit.fill(self.tools, self._all, self._filters.words)
+        history = self._history
+        left = kit.column(
+            (self.table, 1),
+            kit.row((self._decisions.labels, 1), more),
+            self._decisions.codes,
+            kit.row((self._last, 1), history.undo_button, history.redo_button, gap=2),
+            gap=6,
+        )
+        kit.fill(
+            self.body, self._filters, (kit.split((kit.holder(left), 56), (self._detail, 44)), 1)
+        )
+
+    def show_only(self, title: str, records: Sequence[int]) -> None:
+        self._among = (title, records)
+        self._filters.clear()
+        self._find()
+
+    def _show_all(self) -> None:
+        self._among = None
+        self._filters.clear()
+        self._find()
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        protocol, ledger = snapshot.protocol, snapshot.ledger
+        self._decisions.set_codes(protocol.codes if protocol else ())
+        for part in (self._decisions.labels, self._decisions.codes):
+            part.setVisible(bool(protocol))
+
+        def show(found: tuple[Blinds, Choices]) -> None:
+            self._blinds = found[0]
+            self._filters.offer(protocol, found[1])
+            self.table.viewport().update()
+
+        self.session.read(
+            self,
+            lambda review: (read_blinds(review, ledger, TA), filter_choices(review, ledger)),
+            show,
+        )
+        self._detail.load(self.table.current)
+        self._find()
+
+    def _find(self) -> None:
+        query = self._filters.query._replace(among=self._among[1] if self._among else None)
+        if query == self._asked:
+            self._find_all(query)
+            return
+        if self._finding:
+            self._finding.cancel()
+        self._asked, self._finding = query, None
+        self.table.show_records([])
+        self.purpose.setText("Searching…")
+
+        def started(hits: list[int] | None) -> None:
+            if hits and not self.table.rows:
+                self.table.show_records(hits)
+                self.purpose.setText("Searching…")
+            self._find_all(query)
+
+        first = partial(first_hits, ledger=self.session.snapshot.ledger, query=query)
+        self.session.read(self, first, started, topic="hits")
+
+    def _find_all(self, query: Query) -> None:
+        # One at a time: during a run, each search would otherwise be dropped for the next.
+        self._outdated = bool(self._finding and self._finding.running)
+        if self._outdated:
+            return
+        ledger = self.session.snapshot.ledger
+
+        def find(review: Review, progress: Progress) -> list[int]:
+            return find_records(review, ledger, query, progress)
+
+        def found(records: list[int]) -> None:
+            if task is self._finding:
+                self._finding = None
+                self.table.show_records(records)
+                self._follow_selection()
+                if self._outdated:
+                    self._find_all(query)
+
+        task = self._finding = self.session.work(self, find, found)
+
+    def _follow_selection(self) -> None:
+        listed, total = len(self.table.rows), self.session.snapshot.standing.records
+        said = counted(total, "record") if listed == total else f"{listed:,} of {total:,} records"
+        chosen = len(self.table.selected)
+        if self._finding is None:
+            title = f"{self._among[0]}: " if self._among else ""
+            self.purpose.setText(f"{title}{said}" + f", {chosen:,} selected" * (chosen > 1))
+        self._all.setVisible(self._asked not in (None, Query()))
+        self._decisions.reset()
+        self._detail.load(self.table.current)
+
+    def _decision(self, record: int) -> str:
+        if self._blinds is None:
+            return ""
+        outcome = self._blinds.outcome(record)
+        if outcome.decision:
+            return label_text(outcome.decision.votes[0])
+        if record in self.session.snapshot.standing.unread:
+            return "Not screened"
+        return "Conflict" if outcome.conflict else "Pending"
+
+    def _tone(self, record: int) -> Tone | None:
+        decision = self._blinds.outcome(record).decision if self._blinds else None
+        return LABEL_TONES[decision.label] if decision else "neutral"
+
+    def _decide(self, label: Label, code: str) -> None:
+        records, detail = self.table.selected, self._detail
+        if not records or not self.session.snapshot.protocol:
+            return
+        verdict = Verdict(label, code)
+        if detail.sheet and records == [detail.sheet.record.id]:
+            why = detail.annotations.note.text().strip()
+            verdict = verdict._replace(why=why, quote=detail.view.selected_quote())
+            detail.annotations.save()
+        said = f"{label_text(verdict)}: {_named(records)}"
+        change = casting(lambda review, _: decide_records(review, records, verdict, TA))
+        # A year that is typed with the focus in the table must not exclude a study.
+        if len(records) == 1 and label != "exclude":
+            self._do(said, change)
+        else:
+            message = "This is recorded as your own decision. You can undo it."
+            dialogs.confirm(self, said, message, "Decide", partial(self._do, said, change))
+
+    def _ask_tag(self, removed: bool) -> None:
+        records, verb = self.table.selected, "Remove the tag" if removed else "Tag"
+
+        def given(tag: str) -> None:
+            self._do(f"{verb} “{tag}”: {_named(records)}", _tagging(records, tag, removed))
+
+        if records:
+            dialogs.ask_text(self, "Tag", f"For {_named(records)}.", verb, given)
+
+    def _do(self, description: str, change: Change) -> None:
+        self._history.do(Action(description, 0, change), lambda: self._last.setText(description))
+        self.table.setFocus()
+
+    def _advise(self, mode: str) -> None:
+        if self.table.selected:
+            self.session.show_records(mode, self.table.selected, "advice")
+
+
+def _named(records: Sequence[int]) -> str:
+    return format_id(records[0]) if len(records) == 1 else counted(len(records), "record")
+
+
+def _tagging(records: Sequence[int], tag: str, removed: bool) -> Change:
+    def change(review: Review, _: str) -> Change:
+        return _tagging(tag_records(review, records, tag, removed=removed), tag, not removed)
+
+    return change

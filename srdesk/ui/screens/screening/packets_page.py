@@ -1,0 +1,169 @@
+"""Packets for a colleague, and votes from Rayyan, Covidence or ASReview."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from srdesk.engine.model import PacketMerged, PacketSent, Role, VotesImported, counted
+from srdesk.engine.progress import Progress
+from srdesk.engine.screening import seated_people
+from srdesk.engine.screening.teams import (
+    COVIDENCE_LISTS,
+    CovidenceList,
+    Imported,
+    ListNeeded,
+    OtherVotes,
+    Plan,
+    Unmatched,
+    default_plan,
+    import_votes,
+    is_review_file,
+    merge_packet,
+    read_other_votes,
+    write_packet,
+)
+from srdesk.engine.store import SUFFIX, Review
+from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.screening.vote_mapping import ask_plan
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets.blocks import Card, DropZone, Notice, TaskBar
+from srdesk.ui.widgets.table import Column, Table
+
+
+class ElsewherePage(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._people: dict[Role, str] | None = None
+        self._senders, self._log = kit.row(), kit.label(kind="muted")
+        self._bar, self._result = TaskBar(), Notice()
+        self._unmatched: Table[Unmatched] = Table(
+            "Rows without a record",
+            (
+                Column("Row", lambda each: each.position, 5, right=True),
+                Column("Title of the row whose votes were not imported", lambda each: each.title),
+                Column("Why", lambda each: each.why, 24),
+            ),
+        )
+        self._unmatched.hide()
+        self.zone = DropZone(
+            "Drop a returned packet, or an export with votes",
+            "From Rayyan (CSV, RIS or ZIP), Covidence or ASReview. It adds no records.",
+            kit.button("Choose a file…", self._choose),
+        )
+        self.zone.dropped.connect(self._take)
+        send = Card(
+            "Send a packet to a colleague",
+            kit.label(
+                "They open it in their own srdesk, screen, and send the same file back. It holds "
+                "the protocol and their records, and nobody's votes."
+            ),
+            self._senders,
+        )
+        page = kit.column(
+            send, self.zone, self._bar, self._result, self._unmatched, self._log, kit.STRETCH
+        )
+        kit.column(kit.scrolling(page, "Votes from elsewhere"), on=self)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        self._log.setText("\n".join(_log_lines(snapshot)))
+        people = seated_people(snapshot.protocol) if snapshot.protocol else {}
+        if people != self._people:
+            self._people = people
+            kit.clear(self._senders)
+            buttons: list[kit.Item] = [
+                kit.button(f"Packet for {name}…", partial(self._send, seat, name))
+                for seat, name in people.items()
+            ]
+            hint = "First give your colleague a seat, under “Who screens”."
+            kit.fill(self._senders, *buttons or [kit.label(hint, "muted", wrap=False)], kit.STRETCH)
+
+    def _send(self, seat: Role, name: str) -> None:
+        suggested = f"{self.session.path.stem} for {''.join(filter(str.isalnum, name))}{SUFFIX}"
+        if path := dialogs.choose_new_file(self, "Save the packet", suggested):
+            task = self.session.work(
+                self,
+                lambda review, progress: write_packet(review, seat, path, progress),
+                lambda records: self._result.say(
+                    f"{path.name} holds {counted(records, 'record')}. Send it to {name}.", "good"
+                ),
+            )
+            self._bar.follow(task)
+
+    def _choose(self) -> None:
+        if path := dialogs.choose_file(self, "Choose a packet or an export with votes"):
+            self._read(path)
+
+    def _take(self, paths: Sequence[Path]) -> None:
+        if len(paths) == 1:
+            self._read(paths[0])
+        else:
+            self._result.say("Drop one file at a time: each has its own reviewers.", "warning")
+
+    def _read(self, path: Path, covidence_list: CovidenceList | None = None) -> None:
+        def read(review: Review, progress: Progress) -> str | tuple[OtherVotes, Plan]:
+            if is_review_file(path):
+                return merge_packet(review, path).message
+            votes = read_other_votes(path, covidence_list, progress)
+            return votes, default_plan(review.ledger(), votes)
+
+        def done(found: str | tuple[OtherVotes, Plan]) -> None:
+            if isinstance(found, str):
+                self._result.say(found, "good")
+            else:
+                ask_plan(
+                    self, self.session.snapshot.ledger, *found, partial(self._import, found[0])
+                )
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, ListNeeded):
+                self._ask_list(path, str(error))
+            else:
+                self.session.report(error)
+
+        self._result.say("")
+        self._unmatched.hide()
+        self._bar.follow(self.session.work(self, read, done, failed))
+
+    def _ask_list(self, path: Path, why: str) -> None:
+        lists = kit.combo("Covidence list", [("Choose the list…", "")])
+        for key, text in COVIDENCE_LISTS.items():
+            lists.addItem(text, key)
+        dialog = dialogs.Dialog(self, "Is this a Covidence list?", "Go on", kit.label(why), lists)
+        dialog.action_button.setEnabled(False)
+        lists.activated.connect(lambda place: dialog.action_button.setEnabled(place > 0))
+        dialog.accepted.connect(lambda: self._read(path, lists.currentData()))
+        dialog.open()
+
+    def _import(self, votes: OtherVotes, plan: Plan) -> None:
+        task = self.session.work(
+            self, lambda review, _: import_votes(review, votes, plan), self._show_imported
+        )
+        self._bar.follow(task)
+
+    def _show_imported(self, done: Imported) -> None:
+        said = [f"Imported {counted(done.imported, 'vote')} from {done.tool}."]
+        said += [f"{done.unchanged:,} were already here."] * bool(done.unchanged)
+        said += [f"Left out: {counted(n, 'vote')} of {name}." for name, n in done.left_out.items()]
+        if done.unmatched:
+            said.append(f"{counted(len(done.unmatched), 'row')} matched no single record.")
+        self._result.say(" ".join(said), "warning" if done.unmatched or done.left_out else "good")
+        self._unmatched.set_rows(done.unmatched)
+        self._unmatched.fit_rows(8)
+        self._unmatched.setVisible(bool(done.unmatched))
+
+
+def _log_lines(snapshot: Snapshot) -> list[str]:
+    log = snapshot.ledger.log
+    lines = [
+        (each.entry, f"Packet for {each.fact.person}, {counted(each.fact.records, 'record')}")
+        for each in log.logged(PacketSent)
+    ]
+    for merged in log.logged(PacketMerged):
+        lines.append(
+            (merged.entry, f"{counted(merged.fact.votes, 'vote')} from {merged.fact.file}")
+        )
+    for read in log.logged(VotesImported):
+        lines.append((read.entry, f"{counted(read.fact.votes, 'vote')} from {read.fact.file}"))
+    return [f"{entry.at[:10]}   {text}" for entry, text in sorted(lines, reverse=True)]
