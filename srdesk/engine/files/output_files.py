@@ -3,7 +3,8 @@
 import csv
 import errno
 import re
-import tempfile
+import secrets
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,8 +26,8 @@ def replacing(folder: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".srdesk-") as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
+        with _scratch_in(folder) as scratch:
+            new, old = scratch / "new", scratch / "old"
             new.mkdir()
             old.mkdir()
             yield new
@@ -49,6 +50,18 @@ def replacing(folder: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
             f"{place} cannot be written: {error.strerror}. {advice} "
             "The earlier files are unchanged."
         ) from error
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[Path]:
+    # On Windows, what is made in a TemporaryDirectory stays private to its owner when it is moved
+    # out. A plain folder passes on the rights of the one that it is in.
+    scratch = folder / f".srdesk-{secrets.token_hex(4)}"
+    scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def files_under(folder: Path) -> list[str]:
