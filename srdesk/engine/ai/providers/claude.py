@@ -13,6 +13,7 @@ import httpx2
 from srdesk.engine.ai.providers import failures
 from srdesk.engine.ai.providers.routes import Route
 from srdesk.engine.model import Ending, Reply, Request, Usage
+from srdesk.engine.network import http_client
 from srdesk.engine.protocols import takes_effort
 
 _TIMEOUT = httpx2.Timeout(600, connect=10)
@@ -49,16 +50,15 @@ class Claude:
         import anthropic  # slow, so only once it is needed
 
         self._route, self._key = route, key
+        # The SDK's own client keeps a long, silent call alive on its way through a network.
+        kind = httpx2.Client if route.on_this_computer else anthropic.DefaultHttpxClient
         self._client = anthropic.Anthropic(
             api_key=key,
             base_url=route.address,
             max_retries=0,
             timeout=_TIMEOUT,
             open_telemetry=False,
-            # Text meant for this computer must not pass through a proxy.
-            http_client=httpx2.Client(trust_env=False)
-            if route.on_this_computer
-            else anthropic.DefaultHttpxClient(follow_redirects=False),
+            http_client=http_client(route.address, kind, follow_redirects=False),
         )
 
     def close(self) -> None:

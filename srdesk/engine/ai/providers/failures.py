@@ -4,18 +4,16 @@ import json
 import re
 from contextlib import suppress
 
-import httpx2
-
 from srdesk.engine.ai.providers.keys import without_key
 from srdesk.engine.ai.providers.routes import Route
 from srdesk.engine.model import Ending, Reply
+from srdesk.engine.network import NEVER_SENT, what_to_check
 
 _LONGEST_WAIT = 600
 _LONGEST_MESSAGE = 300
 _TOO_LONG = re.compile(r"too long|too large|context (size|length|window)|pdf", re.IGNORECASE)
 _NO_CREDIT = re.compile(r"credit balance is too low|insufficient_quota", re.IGNORECASE)
 _AT_LIMIT = re.compile(r"reached your specified|enforced_spend_limit_reached", re.IGNORECASE)
-_NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
 
 def refusal(status: int, body: str, route: Route, model: str, key: str, wait: str = "") -> Reply:
@@ -58,10 +56,8 @@ def _meaning(status: int, body: str, route: Route, model: str) -> tuple[Ending, 
 
 
 def broken_connection(cause: BaseException | None, route: Route) -> Reply:
-    if isinstance(cause, _NEVER_SENT):
-        where = "that the server is running" if route.on_this_computer else "your network or proxy"
-        if "CERTIFICATE_VERIFY_FAILED" in str(cause):
-            where = "that this computer trusts your network's certificate"
+    if isinstance(cause, NEVER_SENT):
+        where = what_to_check(cause, route.address)
         return Reply(
             "unreachable", f"Could not connect to {route.host}. Check {where}, then resume."
         )

@@ -5,6 +5,7 @@ import httpx2
 from srdesk.engine.ai.providers import failures
 from srdesk.engine.ai.providers.routes import Route
 from srdesk.engine.model import Ending, Reply, Request, Usage
+from srdesk.engine.network import http_client
 
 _TIMEOUT = httpx2.Timeout(1800, connect=10)  # a laptop's own model can be very slow
 _ENDINGS: dict[str | None, Ending] = {
@@ -17,11 +18,10 @@ _ENDINGS: dict[str | None, Ending] = {
 class OpenAiStyle:
     def __init__(self, route: Route, key: str) -> None:
         self._route, self._key = route, key
-        self._client = httpx2.Client(
+        self._client = http_client(
+            route.address,
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=_TIMEOUT,
-            # Text meant for this computer must not pass through a proxy.
-            trust_env=not route.on_this_computer,
         )
 
     def close(self) -> None:

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import Provider, Seat, Value
+from srdesk.engine.network import on_this_computer
 
 CLAUDE_ADDRESS = "https://api.anthropic.com"
 
@@ -27,7 +28,7 @@ class Route(NamedTuple):
 
     @property
     def on_this_computer(self) -> bool:
-        return urlsplit(self.address).hostname in ("localhost", "127.0.0.1", "::1")
+        return on_this_computer(self.address)
 
 
 class Routing(Value):
