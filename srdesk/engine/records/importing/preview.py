@@ -5,7 +5,7 @@ import pickle
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -89,6 +89,20 @@ def preview_of(name: str, citation: Citation, search: Search) -> FilePreview:
         without_abstract=int(not citation.abstract),
         packed=(zlib.compress(pickle.dumps([Row(citation, fields)])),),
     )
+
+
+def preview_of_hits(name: str, format_key: str, rows: Iterable[Row], search: Search) -> FilePreview:
+    """For the rows that a service sent. Under another search string they are another import."""
+    digest, packed = hashlib.sha256(repr((name, search.search_string)).encode()), []
+    records = without_abstract = 0
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, _CHUNK)):
+        records += len(chunk)
+        without_abstract += sum(not row.citation.abstract for row in chunk)
+        packed.append(zlib.compress(pickle.dumps(chunk), level=1))
+        digest.update(packed[-1])
+    unread = FilePreview(name, Path(name), digest.hexdigest(), format_key, search)
+    return replace(unread, records=records, without_abstract=without_abstract, packed=tuple(packed))
 
 
 def refuse_unreadable(files: Sequence[FilePreview]) -> None:

@@ -39,23 +39,26 @@ _ARTICLE_PATHS = (
 
 
 def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
-    for record in records(stream, reading.name, _RECORDS):
-        citation = _child(record, "MedlineCitation", "BookDocument")
-        article = _child(citation, "Article")
-        fields = [
-            (tag, text_of(each))
-            for parent, paths in ((citation, _CITATION_PATHS), (article, _ARTICLE_PATHS))
-            for tag, path in paths
-            for each in parent.iterfind(path)
-        ]
-        parts = " ".join(map(_labelled, article.iterfind("Abstract/AbstractText")))
-        dois = [
-            *record.iterfind("*/ArticleIdList/ArticleId[@IdType='doi']"),
-            *article.iterfind("ELocationID[@EIdType='doi']"),
-        ]
-        fields += [("AB", parts), *_authors(article)]
-        fields += [("AID", f"{text_of(each)} [doi]") for each in dois]
-        yield medline.drafted([(tag, value) for tag, value in fields if value])
+    return map(drafted_article, records(stream, reading.name, _RECORDS))
+
+
+def drafted_article(record: Element) -> RawRecord:
+    citation = _child(record, "MedlineCitation", "BookDocument")
+    article = _child(citation, "Article")
+    fields = [
+        (tag, text_of(each))
+        for parent, paths in ((citation, _CITATION_PATHS), (article, _ARTICLE_PATHS))
+        for tag, path in paths
+        for each in parent.iterfind(path)
+    ]
+    parts = " ".join(map(_labelled, article.iterfind("Abstract/AbstractText")))
+    dois = [
+        *record.iterfind("*/ArticleIdList/ArticleId[@IdType='doi']"),
+        *article.iterfind("ELocationID[@EIdType='doi']"),
+    ]
+    fields += [("AB", parts), *_authors(article)]
+    fields += [("AID", f"{text_of(each)} [doi]") for each in dois]
+    return medline.drafted([(tag, value) for tag, value in fields if value])
 
 
 def _child(parent: Element, *tags: str) -> Element:
