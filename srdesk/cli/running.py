@@ -47,6 +47,7 @@ def register(commands: Commands) -> None:
     run.add_argument("--provider", choices=("claude", "claude-batch", "openai"))
     run.add_argument("--endpoint", default="", metavar="URL")
     run.add_argument("--concurrency", type=int, choices=range(1, 65), default=4, metavar="N")
+    run.add_argument("--resend", action="store_true", help="give up a batch that cannot be found")
 
     prompts = review_command(commands, "prompts", _prompts, "write a prompt for each missing call")
     _job_arguments(prompts)
@@ -118,8 +119,9 @@ def _run(args: argparse.Namespace) -> int:
             raise UserError(f"{error} To go on without it, add --pilot-override REASON.") from None
         with _pausing_on_interrupt(progress) as abandon:
             ended = run_job(
-                review, job, approval, progress, concurrency=args.concurrency, abandon=abandon
-            )
+                review, job, approval, progress,
+                concurrency=args.concurrency, abandon=abandon, resend=args.resend,
+            )  # fmt: skip
         ledger = review.ledger()
         reasons = why_pending(review, ledger, job)
         result = {
@@ -133,7 +135,8 @@ def _run(args: argparse.Namespace) -> int:
         }
     if ended.stop == "blocked" and not ended.answers:
         raise UserError(ended.message)
-    print(f"srdesk: {ended.message}", file=sys.stderr)
+    how = " To say so, add --resend." if ended.stop == "batch not found" else ""
+    print(f"srdesk: {ended.message}{how}", file=sys.stderr)
     print_json(result)
     return STILL_PENDING if result["pending"] else DONE
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from srdesk.engine.ai.typeset_json import as_typed
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import LABELS, Protocol, Verdict
 
@@ -22,6 +23,10 @@ class Fault(Exception):
 
 def find_object(text: str, key: str) -> dict[str, Any] | None:
     """The last JSON object that has the key, whatever code fences and chatter surround it."""
+    return _last_object(text, key) or _last_object(as_typed(text), key)
+
+
+def _last_object(text: str, key: str) -> dict[str, Any] | None:
     decoder = json.JSONDecoder(strict=False)
     found, end = None, 0
     for _ in range(_MOST_STARTS):

@@ -10,6 +10,7 @@ from srdesk.engine.model.advice import (
 )
 from srdesk.engine.model.attachments import Attachment, Matched, PdfsAttached, PdfStored
 from srdesk.engine.model.call import (
+    FAULTS,
     SPLIT_AFTER,
     WAIT_AFTER,
     Call,

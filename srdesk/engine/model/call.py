@@ -7,11 +7,11 @@ from srdesk.engine.model.stage import Stage
 Ending = Literal[
     "answered",
     # The fault may lie with one record, so the batch is split.
-    "truncated", "refused", "malformed", "too long",
+    "truncated", "refused", "malformed", "too long", "rejected",
     # The same request is tried again after a wait.
     "busy", "unreachable", "lost",
     # Nothing will work until a person acts.
-    "blocked",
+    "blocked", "cut",
     # It arrived after an amendment.
     "outdated",
 ]  # fmt: skip
@@ -20,7 +20,9 @@ SPLIT_AFTER: dict[Ending, str] = {
     "refused": "the model refused to answer",
     "malformed": "the model could not keep to the answer format",
     "too long": "it is too long for the model",
+    "rejected": "the server rejected the request",
 }
+FAULTS: dict[Ending, str] = {**SPLIT_AFTER, "cut": "it is too long for the server's context"}
 WAIT_AFTER: tuple[Ending, ...] = ("busy", "unreachable", "lost")
 
 
@@ -66,6 +68,7 @@ class Reply(NamedTuple):
     raw: str = ""
     wait: float = 0  # seconds that the provider asked for
     seconds: float = 0
+    context: int = 0  # the tokens that the model can hold, if its server tells
 
 
 class Call(NamedTuple):

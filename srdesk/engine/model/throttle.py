@@ -10,8 +10,9 @@ _MOST_FAILURES_TO_CONNECT = 3  # before any call has worked, when waiting is unl
 
 
 class Throttle:
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, most: int, failures_at_first: int = _MOST_FAILURES) -> None:
+        """`failures_at_first` in a row are enough while no call has worked."""
+        self._most, self._failures_at_first = most, failures_at_first
         self._width = float(most)
         self._failures = 0
         self._worked = False
@@ -38,5 +39,5 @@ class Throttle:
         backoff = min(FIRST_WAIT * 2 ** (self._failures - 1), _LONGEST_WAIT)
         wait = max(asked_wait, backoff * random.uniform(0.75, 1))
         self._resume_at = max(self._resume_at, now + wait)
-        patient = connected or self._worked
-        return self._failures < (_MOST_FAILURES if patient else _MOST_FAILURES_TO_CONNECT)
+        at_first = self._failures_at_first if connected else _MOST_FAILURES_TO_CONNECT
+        return self._failures < (_MOST_FAILURES if self._worked else at_first)

@@ -29,5 +29,5 @@ def is_retired(model: str) -> bool:
 
 
 def takes_effort(model: str) -> bool:
-    name = undated(model)
-    return name in price_list()["prices"] and name not in price_list()["without_effort"]
+    """A model that is not listed is most likely newer, and would think at length if not told."""
+    return undated(model) not in price_list()["without_effort"]

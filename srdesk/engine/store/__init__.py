@@ -11,6 +11,7 @@ from srdesk.engine.store.calls import (
     latest_answered,
     read_answer,
     read_request,
+    troubled_calls,
     unanswered_calls,
     with_faults,
 )

@@ -124,6 +124,12 @@ def with_faults(review: Review) -> list[Exchange]:
     return _exchanges(review, "faults != '{}' ORDER BY calls.entry")
 
 
+def troubled_calls(review: Review) -> list[Call]:
+    """Those that a record of their own may have spoilt."""
+    where = "faults != '{}' OR ending IN ('cut', 'rejected')"
+    return [each.call for each in _exchanges(review, where)]
+
+
 def latest_answered(review: Review, jobs: Sequence[str], model: str, most: int) -> list[Exchange]:
     return _exchanges(
         review,

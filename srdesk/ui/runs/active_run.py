@@ -60,9 +60,7 @@ class Runner(QObject):
 
     def _finished(self, ended: Ended) -> None:
         self.task = None
-        troubled = ended.stop in ("blocked", "cap", "amended") or (
-            ended.stop == "done" and ended.pending
-        )
+        troubled = ended.pending if ended.stop == "done" else ended.stop != "paused"
         self._session.tell(ended.message, "warning" if troubled else "good")
         self.ended.emit(self.job, ended)
 

@@ -64,7 +64,8 @@ def test_a_crash_around_submission_submits_once(review, server, monkeypatch, sub
     with monkeypatch.context() as patched, pytest.raises(SystemExit):
         patched.setattr(Claude, "submit", crash)
         by_batch(review, server)
-    by_batch(review, server)
+    assert by_batch(review, server).stop == ("done" if submitted else "batch not found")
+    by_batch(review, server, resend=True)
     assert_all_asked_once(review, server, 50)
 
 

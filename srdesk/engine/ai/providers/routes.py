@@ -1,13 +1,18 @@
 """Where a seat's calls go."""
 
+import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import httpx2
+
+from srdesk.engine.ai.providers.services import AZURE, CLAUDE, Service, is_forwarded, service_at
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import Provider, Seat, Value
 from srdesk.engine.network import on_this_computer
 
-CLAUDE_ADDRESS = "https://api.anthropic.com"
+CLAUDE_ADDRESS = CLAUDE.address
+_ONLY_QUERY = re.compile(r"(api-version=[\w.-]{1,40})?")  # Azure's
 
 
 class Route(NamedTuple):
@@ -30,6 +35,20 @@ class Route(NamedTuple):
     def on_this_computer(self) -> bool:
         return on_this_computer(self.address)
 
+    @property
+    def service(self) -> Service:
+        return CLAUDE if self.is_claude else service_at(self.address)
+
+    def url(self, path: str) -> str:
+        base, mark, query = self.address.partition("?")
+        return f"{base}/{path}{mark}{query}"
+
+    def destination(self, model: str) -> str:
+        """Where the text goes. Empty if it stays on this computer."""
+        if not self.is_claude and is_forwarded(model):
+            return "Ollama's cloud"
+        return "" if self.on_this_computer else self.host
+
 
 class Routing(Value):
     """What one run does differently from the seats' own settings."""
@@ -50,18 +69,34 @@ class Routing(Value):
             raise UserError(
                 "An OpenAI-style server needs an address, such as http://localhost:11434."
             )
-        address = _checked(address).removesuffix("/chat/completions")
-        return Route(provider, address if urlsplit(address).path else f"{address}/v1")
+        return Route(provider, _base(_checked(address)))
+
+
+def _base(address: str) -> str:
+    """People paste a bare host, a base address or the whole address of a call."""
+    parts, service = urlsplit(address), service_at(address)
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    if service is AZURE and "/deployments/" not in path:
+        before = path.partition("/openai")[0] if "/openai" in path else ""
+        parts, path = parts._replace(query=""), before + service.path
+    return parts._replace(path=path or service.path).geturl()
 
 
 def _checked(address: str) -> str:
     try:
         parts = urlsplit(address)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
+        httpx2.URL(address)
+    except (ValueError, httpx2.InvalidURL):
         usable = False
     # The address is kept in the review, so it must have no room for a secret.
-    if not usable or parts.username or parts.query or not address.isprintable():
+    if not (
+        usable
+        and _ONLY_QUERY.fullmatch(parts.query)
+        and address.isprintable()
+        and not re.search(r"[ #]", address)
+        and "@" not in parts.netloc
+    ):
         raise UserError(
             "A server's address looks like http://localhost:11434 or https://example.org/v1, "
             "with no password or key in it. Correct the address."

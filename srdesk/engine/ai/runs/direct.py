@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from srdesk.engine.model import WAIT_AFTER, Call, Reply, Request, Throttle
 Ask = Callable[[Request], Reply]
 _LOOK_UP_EVERY = 0.1  # seconds, to notice a pause
 _CHECK_GATES_EVERY = 20  # seconds: a changed pilot label shuts the gate
+_MOST_FAILURES_AT_FIRST = 7  # about half a minute
 
 
 class _Arrival(NamedTuple):
@@ -30,9 +31,14 @@ class DirectCalls:
         self, run: Run, ask: Mapping[Route, Ask], concurrency: int, abandon: threading.Event
     ) -> None:
         self._run, self._ask, self._abandon = run, ask, abandon
-        self._throttle = Throttle(concurrency)
+        self._concurrency = concurrency
+        # One each, so that a server that works does not hide one that fails.
+        self._throttles: defaultdict[Route, Throttle] = defaultdict(
+            lambda: Throttle(concurrency, _MOST_FAILURES_AT_FIRST)
+        )
         self._arrivals: SimpleQueue[_Arrival] = SimpleQueue()
         self._queue: deque[RecordGroup] = deque()
+        self._routes: dict[str, Route] = {}  # by role
         self._out: Counter[str] = Counter()
         self._warm: set[str] = set()  # roles whose fixed part is in the provider's cache
         self._gates_checked = time.monotonic()
@@ -42,6 +48,7 @@ class DirectCalls:
         """After a stop, the calls that are out are still waited for: they are paid for."""
         self._queue.extend(groups)
         run = self._run
+        self._routes |= {role: run.route(role) for role in {each.role for each in self._queue}}
         while (self._out.total() or (self._queue and not run.stop)) and not self._abandon.is_set():
             self._send_what_fits()
             run.tell(self._step())
@@ -57,25 +64,34 @@ class DirectCalls:
     def _step(self) -> str:
         if self._run.stop:
             return "Waiting for the calls in flight. Answers"
-        if wait := math.floor(self._throttle.seconds_to_wait):
+        if wait := math.floor(
+            max((t.seconds_to_wait for t in self._throttles.values()), default=0)
+        ):
             return f"The service is not answering; trying again in {wait} s. Answers"
         return "Answers"
 
-    def _ready(self, group: RecordGroup) -> bool:
-        """One call writes the cache before the others may read it."""
+    def _ready(self, role: str) -> bool:
+        if (route := self._routes.get(role)) is None:
+            return False
+        throttle = self._throttles[route]
+        out = sum(calls for each, calls in self._out.items() if self._routes[each] == route)
+        if throttle.seconds_to_wait or out >= throttle.width:
+            return False
+        # One call writes the cache before the others may read it, and shows that they can work.
         if not self._warm:
             return not self._out.total()
-        return group.role in self._warm or not self._out[group.role]
+        return role in self._warm or not self._out[role]
 
     def _send_what_fits(self) -> None:
         run = self._run
         if time.monotonic() - self._gates_checked > _CHECK_GATES_EVERY:
             self._gates_checked = time.monotonic()
             run.gates_are_open()
-        while run.may_send() and self._out.total() < self._throttle.width:
-            if self._throttle.seconds_to_wait:
+        while run.may_send() and self._out.total() < self._concurrency:
+            roles = {role for role in run.reviewers if self._ready(role)}
+            if not roles:
                 return
-            priced = run.next_affordable(self._queue, self._ready, idle=not self._out.total())
+            priced = run.next_affordable(self._queue, roles, idle=not self._out.total())
             if priced is None:
                 return
             call = run.book(priced)
@@ -86,7 +102,7 @@ class DirectCalls:
         sent_at = time.monotonic()
         reply: Reply | Exception
         try:
-            reply = self._ask[self._run.route(call.role)](priced.request)
+            reply = self._ask[self._routes[call.role]](priced.request)
             reply = reply._replace(seconds=time.monotonic() - sent_at)
         except Exception as error:
             reply = error
@@ -101,10 +117,11 @@ class DirectCalls:
             return
         again = self._run.settle(priced.group, call, priced.request, reply)
         self._queue.extendleft(reversed(again))
+        throttle = self._throttles[self._routes[call.role]]
         if reply.ending in WAIT_AFTER:
-            connected = reply.ending != "unreachable"
-            if not self._throttle.failed(sent_at, reply.wait, connected=connected):
+            if not throttle.failed(sent_at, reply.wait, connected=reply.ending != "unreachable"):
                 self._run.halt("blocked", reply.text)
         elif reply.ending != "blocked":
-            self._throttle.succeeded()
-            self._warm.add(call.role)
+            throttle.succeeded()
+            if reply.ending == "answered":
+                self._warm.add(call.role)

@@ -1,7 +1,7 @@
 """What a job will cost and take. It sends nothing."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,12 +9,18 @@ from srdesk.engine.ai.prices import Price, price_of
 from srdesk.engine.ai.providers.routes import Route, Routing
 from srdesk.engine.ai.runs.job import Job, Reviewer
 from srdesk.engine.ai.runs.open_batches import unasked
-from srdesk.engine.ai.runs.requests import batches, build_request, most_prompt_tokens
+from srdesk.engine.ai.runs.requests import (
+    batches,
+    build_request,
+    most_output_tokens,
+    most_prompt_tokens,
+)
+from srdesk.engine.ai.runs.watch import CALLS_COMPARED
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import Ledger, Request, Usage
 from srdesk.engine.progress import Progress
 from srdesk.engine.protocols import is_retired, resolve_model
-from srdesk.engine.store import Review, latest_answered
+from srdesk.engine.store import Review, latest_answered, read_request
 
 CONCURRENCY = 4
 _TOKENS_PER_CHARACTER = 0.4
@@ -144,9 +150,9 @@ def _line(
             "such as “sonnet”. The votes so far carry over, and the pilot is run again."
         )
     price, rates = price_of(ledger, reviewer.model), _rates(review, job, reviewer)
-    usd, output = 0.0, 0
+    usd, output, past_limit = 0.0, 0, output_past_limit(review, job, reviewer)
     worst: list[float] = []
-    small = not route.is_claude
+    small = route.service.own
     for batch in batches(review, ledger, reviewer, records, progress, small_server=small):
         request = build_request(reviewer, batch, {})
         # A Message Batch may miss the cache, and another server may have none.
@@ -155,12 +161,31 @@ def _line(
         )
         usd += price.of(usage, by_batch=route.by_batch)
         output += usage.output
-        most = most_prompt_tokens(request)
-        worst.append(price.at_worst(most, request.max_tokens, by_batch=route.by_batch))
+        most = (most_prompt_tokens(request), most_output_tokens(request, past_limit))
+        worst.append(price.at_worst(*most, by_batch=route.by_batch))
     return Line(
         role, reviewer.title, reviewer.model, route, price, len(records), len(worst), usd,
         sum(worst), max(worst, default=0), output / rates.output_per_second, rates.measured,
     )  # fmt: skip
+
+
+def expected_cost(
+    review: Review, job: Job, reviewer: Reviewer[Any], route: Route
+) -> Callable[[Request], float]:
+    """For one call, at no less than the latest calls' rates: a person who goes on knows them."""
+    price = price_of(review.ledger(), reviewer.model)
+    both = [_rates(review, job, reviewer, calls) for calls in (_CALLS_MEASURED, CALLS_COMPARED)]
+    return lambda request: max(
+        price.of(_expected(request, reviewer, rates, cached=False), by_batch=route.by_batch)
+        for rates in both
+    )
+
+
+def output_past_limit(review: Review, job: Job, reviewer: Reviewer[Any]) -> int:
+    """The longest recent output, if the server let it pass the limit that it was given."""
+    seen = latest_answered(review, (job.NAME, *job.ALIKE), reviewer.model, _CALLS_MEASURED)
+    output, call = max(((e.usage.output, e.call.id) for e in seen if e.usage), default=(0, 0))
+    return output if call and output > read_request(review, call).max_tokens else 0
 
 
 def _expected(request: Request, reviewer: Reviewer[Any], rates: _Rates, *, cached: bool) -> Usage:
@@ -175,8 +200,10 @@ def _assumed_output(reviewer: Reviewer[Any], records: int) -> int:
     return reviewer.output.thinking + reviewer.output.per_record * records
 
 
-def _rates(review: Review, job: Job, reviewer: Reviewer[Any]) -> _Rates:
-    seen = latest_answered(review, (job.NAME, *job.ALIKE), reviewer.model, _CALLS_MEASURED)
+def _rates(
+    review: Review, job: Job, reviewer: Reviewer[Any], calls: int = _CALLS_MEASURED
+) -> _Rates:
+    seen = latest_answered(review, (job.NAME, *job.ALIKE), reviewer.model, calls)
     # A scan's tokens say nothing about text; it is stored with no characters.
     used = [(each, each.usage) for each in seen if each.usage and each.call.characters]
     if len(used) < _FEWEST_MEASURED:

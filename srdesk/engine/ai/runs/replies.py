@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from srdesk.engine.ai.answers import Fault
 from srdesk.engine.ai.prices import price_of
 from srdesk.engine.ai.runs.job import Job, Reviewer
-from srdesk.engine.model import SPLIT_AFTER, Call, Ending, Item, Reply, format_id, parse_id
+from srdesk.engine.model import FAULTS, Call, Ending, Item, Reply, format_id, parse_id
 from srdesk.engine.store import Review, add_reply
 
 _LONGEST_STRAY_ID = 40
@@ -33,8 +33,8 @@ def settle_call(
     strays: dict[str, str] = {}
     if reply.ending == "answered" and reviewer:
         found, faults, strays = _check(review, reviewer, items, reply.text)
-    elif reply.ending in SPLIT_AFTER and len(items) == 1:
-        faults = {items[0].record: SPLIT_AFTER[reply.ending]}
+    elif reply.ending in FAULTS and len(items) == 1:
+        faults = {items[0].record: FAULTS[reply.ending]}
     with review.writing():
         ledger = review.ledger()
         if reply.ending == "answered" and (not reviewer or job.revision(ledger) != call.revision):

@@ -22,6 +22,7 @@ class RecordGroup(NamedTuple):
     role: str
     records: tuple[int, ...]
     faults: Mapping[int, str] = {}  # of each record that is on its second try
+    probe: bool = False
 
     def halves(self) -> list["RecordGroup"]:
         middle = len(self.records) // 2
@@ -79,3 +80,8 @@ def most_prompt_tokens(request: Request) -> int:
     text = request.system + request.user + str(request.schema)
     pages = sum(item.scan_pages for item in request.items)
     return len(text.encode()) + pages * _MOST_TOKENS_PER_SCAN_PAGE + _TOKENS_AROUND_PROMPT
+
+
+def most_output_tokens(request: Request, past_limit: int) -> int:
+    """A server that once wrote `past_limit` tokens in spite of its limit may write more yet."""
+    return request.max_tokens + 2 * past_limit

@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, ExitStack
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, cast
 
 from srdesk.engine.ai.prices import dollars
 from srdesk.engine.ai.providers.claude import Claude
-from srdesk.engine.ai.providers.keys import require_key
+from srdesk.engine.ai.providers.clients import connect
 from srdesk.engine.ai.providers.openai_style import OpenAiStyle
 from srdesk.engine.ai.providers.routes import Route
 from srdesk.engine.ai.runs.approval import Approval
@@ -39,7 +40,7 @@ def sole_run(review: Review) -> AbstractContextManager[None]:
     return claimed(
         review.path,
         "run",
-        "AI reviewers are already at work on this review, here or in another srdesk. "
+        "AI reviewers are already at work on this review, here or on another computer. "
         "Wait for them, or pause them first.",
     )
 
@@ -52,38 +53,33 @@ def run_job(
     *,
     concurrency: int = CONCURRENCY,
     typed_keys: Mapping[str, str] = {},
+    typed_workspace: str | None = None,
     abandon: threading.Event | None = None,
+    resend: bool = False,
 ) -> Ended:
-    """`typed_keys` are by address. Setting `abandon` gives up on the calls in flight."""
+    """`typed_keys` are by address. Setting `abandon` gives up on the calls in flight.
+
+    `resend` is a person's word that an earlier batch which cannot be found may be bought again.
+    """
     if (job.NAME, job.model_dump(mode="json")) != (approval.terms.job, approval.terms.job_fields):
         raise UserError("This work has not been approved. Look at its estimate and approve it.")
     with sole_run(review), ExitStack() as opened:
-        clients: dict[Route, Claude] = {}
         ask: dict[Route, Ask] = {}
 
-        def claude(route: Route) -> Claude:
-            if route not in clients:
-                clients[route] = Claude(
-                    route, require_key(route, typed_keys.get(route.address, ""))
-                )
-                opened.callback(clients[route].close)
-            return clients[route]
-
-        def connect(route: Route) -> Ask:
-            if route.is_claude:
-                return claude(route).ask
-            server = OpenAiStyle(route, require_key(route, typed_keys.get(route.address, "")))
-            opened.callback(server.close)
-            return server.ask
+        @cache
+        def client(route: Route) -> Claude | OpenAiStyle:
+            made = connect(route, typed_keys.get(route.address, ""), typed_workspace)
+            opened.callback(made.close)
+            return made
 
         run = Run(review, job, approval, progress)
         direct = DirectCalls(run, ask, concurrency, abandon or threading.Event())
-        batched = BatchedCalls(run, claude)
-        batched.work_through(())
+        batched = BatchedCalls(run, lambda route: cast(Claude, client(route)))
+        batched.collect_earlier(resend=resend)
         # Answers make further work: two votes that differ need the adjudicator.
         while run.may_send() and run.gates_are_open() and (plan := run.plan()):
             for route in {run.route(group.role) for group in plan} - ask.keys():
-                ask[route] = connect(route)
+                ask[route] = client(route).ask
             direct.work_through(each for each in plan if not run.route(each.role).by_batch)
             batched.work_through(each for each in plan if run.route(each.role).by_batch)
         return _ended(run)
@@ -95,6 +91,8 @@ def _ended(run: Run) -> Ended:
     pending = len({record for each in job.missing(review, ledger).values() for record in each})
     spent = sum(each.usd for each in charges(review, run.approval.id))
     stop = run.stop or "done"
+    if stop == "stalled" and not pending:  # the calls that were out finished the work
+        stop, run.trouble = "done", ""
     left = counted(pending, "record")
     messages: dict[Stop, str] = {
         "done": f"Finished for {dollars(spent)}, with {left} still pending." if pending
@@ -102,10 +100,9 @@ def _ended(run: Run) -> Ended:
         "paused": f"Paused with {left} to go. Every answer so far is saved.",
         "cap": f"Stopped with {left} to go, because one more call could pass the approved "
         f"{dollars(run.approval.terms.cap_usd)}. Approve a further sum to go on.",
-        "blocked": run.trouble,
         "amended": "Stopped, because the protocol was amended. Look at the new estimate.",
     }  # fmt: skip
     if stop == "paused" and open_waves(review, ledger):
         messages[stop] = "The batch stays with the provider, and can be collected for 29 days."
     for_people = job.waiting_for_people(review, ledger)
-    return Ended(stop, messages[stop], run.accepted, pending, for_people, spent)
+    return Ended(stop, run.trouble or messages[stop], run.accepted, pending, for_people, spent)
