@@ -69,7 +69,12 @@ def _described(outcome: "Planned") -> dict[str, object]:
         "file": file.name,
         "status": "imported" if outcome.import_id else not_added,
         "format": file.format or None,
-        "database": file.search.database or None,
+        "database": ", ".join(share.search.database for share in file.shares) or None,
+        "databases": [
+            {"database": share.search.database, "rows": share.records}
+            for share in file.shares
+            if share.records
+        ],
         "rows": file.records,
         "without_abstract": file.without_abstract,
         "warnings": outcome.remarks,
@@ -78,7 +83,7 @@ def _described(outcome: "Planned") -> dict[str, object]:
 
 def _sources(args: argparse.Namespace) -> int:
     from srdesk.engine.model import format_id
-    from srdesk.engine.store import read_sources
+    from srdesk.engine.records.importing import sources_in_file_order
 
     with open_review(args) as review:
         ledger = review.ledger()
@@ -90,6 +95,6 @@ def _sources(args: argparse.Namespace) -> int:
                 "record": format_id(record_of[source.id]),
                 **{name: getattr(source.citation, name) for name in _SOURCE_FIELDS},
             }
-            for source in read_sources(review, sorted(record_of))
+            for source in sources_in_file_order(review, ledger)
         )
     return DONE

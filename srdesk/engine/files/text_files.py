@@ -8,7 +8,10 @@ import chardet
 from srdesk.engine.errors import UserError
 
 # Unrestricted guessing misreads real exports; these are the encodings that they come in.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman"]
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman"),
+    *("gb18030", "big5hkscs", "cp932", "euc-jis-2004", "cp949", "cp1251", "koi8-r"),
+]
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:

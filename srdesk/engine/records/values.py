@@ -15,7 +15,7 @@ _BLOCK_TAG = re.compile(
 )
 _INLINE_TAG = re.compile(
     r"</?(?:(?:jats|mml):[\w-]+|[abiu]|em|strong|su[bp]|inf|italic|bold|underline|scp?|span|small"
-    r"|ovl|it|tex|tex-math|inline-formula|formula)" + _ATTRIBUTES,
+    r"|ovl|cite|it|tex|tex-math|inline-formula|formula)" + _ATTRIBUTES,
     re.I,
 )
 
@@ -134,6 +134,7 @@ def number(text: str) -> str:
 
 def pages(first: str, last: str) -> str:
     start, end = (_DASHES.sub("-", number(each)).strip("-") for each in (first, last))
+    end = end.rpartition("-")[2]  # some give the whole range as the last page
     joined = (
         f"{start}-{end}" if start and end not in ("", start, "+") and "-" not in start else start
     )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import count, islice
 from typing import Any, TypeVar
 
 from srdesk.engine.model import (
@@ -47,8 +47,11 @@ def _source(row: Sequence[Any]) -> Source:
     return Source(row[0], row[1], row[2], Citation._make(values))
 
 
-def add_sources(review: Review, import_id: int, rows: Iterable[Row]) -> range:
+def add_sources(
+    review: Review, import_id: int, rows: Iterable[Row], positions: Iterable[int] | None = None
+) -> range:
     """Store a file's rows in order and return their IDs. They count once they are placed."""
+    places = count(1) if positions is None else iter(positions)
     marks = ", ".join("?" * (len(Citation._fields) + 3))
     with review.writing() as db:
         last = before = db.execute("SELECT ifnull(max(id), 0) FROM sources").fetchone()[0]
@@ -56,7 +59,7 @@ def add_sources(review: Review, import_id: int, rows: Iterable[Row]) -> range:
             numbered = list(enumerate(chunk, last + 1))
             db.conn.executemany(
                 f"INSERT INTO sources (id, import_id, position, {_COLUMNS}) VALUES ({marks})",
-                ((at, import_id, at - before, *_columns(row.citation)) for at, row in numbered),
+                ((at, import_id, next(places), *_columns(row.citation)) for at, row in numbered),
             )
             db.conn.executemany(
                 "INSERT INTO originals VALUES (?, ?)",

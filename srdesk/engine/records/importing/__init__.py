@@ -9,6 +9,7 @@ from srdesk.engine.records.importing.imports import (
     import_files,
     plan,
     read_for_import,
+    sources_in_file_order,
     undo_import,
     undoable,
 )

@@ -22,12 +22,20 @@ _NOBODY = re.compile(
 _ANNOTATION = re.compile(r" ?\((?:[0-9]+|[^()@]*@[^()]*|[Ee]ds?\.?|[Ee]ditor|[Aa]uthor)\)")
 _SUFFIX = re.compile(r"(?:[Jj]r|[Ss]r|Ph\.?D|II|III|IV|[2-9](?:nd|rd|th))\.?")
 _QUOTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_LINE_BREAK = re.compile(r"\n(?:\s*and )?")  # Abstrackr starts each further line with "and"
 _AND = re.compile(r",? (?:and|AND|&) ")
 _PARTICLES = frozenset(
     {"al", "bin", "da", "de", "del", "della", "den", "der", "di", "dos", "du", "el", "la", "le"}
     | {"ten", "ter", "van", "von"}
 )
 _MOST_WORDS_IN_A_NAME = 5
+# Chinese and Korean names are written whole, so commas or spaces between them make a list. Two
+# with a space between are left alone: that is how a Japanese name is written.
+_WHOLE_NAME = r"[\u3400-\u9fff\uac00-\ud7a3·]{2,5}"
+_WHOLE_NAMES = re.compile(
+    rf"{_WHOLE_NAME}(?:(?:[,，、]{_WHOLE_NAME})+|(?:,? {_WHOLE_NAME}){{2,}}),?"
+)
+_AFFILIATION_MARK = re.compile(r"\[[0-9, ]+\]")
 
 
 def authors(values: Iterable[str]) -> tuple[str, ...]:
@@ -46,7 +54,11 @@ def listed_items(text: str) -> list[str] | None:
 def _split(value: str) -> Iterable[str]:
     if (items := listed_items(value)) is not None:
         return map(plain, items)
-    text = plain(value.replace("\n", ";"))
+    text = plain(_LINE_BREAK.sub(";", value))
+    if not text.isascii():
+        text = _AFFILIATION_MARK.sub("", text).replace("；", ";")
+        if _WHOLE_NAMES.fullmatch(text):
+            return re.findall(_WHOLE_NAME, text)
     if "(" in text:
         text = _ANNOTATION.sub("", text)
     if ";" in text or "|" in text:

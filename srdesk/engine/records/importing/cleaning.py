@@ -13,7 +13,7 @@ from srdesk.engine.records.importing.raw_record import Part, RawRecord
 
 T = TypeVar("T")
 
-_LIST_SEPARATOR = re.compile(r"[;|\n]")
+_LIST_SEPARATOR = re.compile(r"[;；|\n]")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",\s*(?![^()]{0,200}\))")
 # srdesk's exports carry their decision as a keyword, which must not reach a new reviewer.
 _OWN_DECISION = re.compile(r"(?:TA|FT)-(?:Include|Unclear|Exclude|Provisional|Pending)(?:-\S+)?")

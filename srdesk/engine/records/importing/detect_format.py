@@ -11,18 +11,28 @@ from srdesk.engine.records.importing.find_files import ZIP_START
 from srdesk.engine.records.importing.formats import (
     bibtex,
     columns,
+    csl_json,
+    ebsco_xml,
     endnote_tagged,
     endnote_xml,
+    html_table,
+    labelled,
     medline,
+    ovid,
     pubmed_xml,
+    refworks,
     ris,
     table,
+    trial_registers,
     web_of_science,
     workbook,
 )
 from srdesk.engine.records.importing.raw_record import NotAnExport, RawRecord, Reading
+from srdesk.engine.records.importing.unread_formats import refuse_by_start, refuse_by_text
 
 _HEAD_CHARACTERS = 2**18  # room for a long search strategy above the first record
+_TITLE_ROWS = 5
+_TAG_OR_STRATEGY = re.compile(r"\W{0,3}[A-Z][A-Z0-9]\s+-\s|.*\[mp=")
 
 
 class TextFormat(NamedTuple):
@@ -41,34 +51,43 @@ class Opened(NamedTuple):
 _SIGNED = (
     TextFormat("pubmed-xml", "PubMed XML", pubmed_xml.SIGNATURE, pubmed_xml.read),
     TextFormat("endnote-xml", "EndNote XML", endnote_xml.SIGNATURE, endnote_xml.read),
+    TextFormat("ebsco-xml", "EBSCO XML", ebsco_xml.SIGNATURE, ebsco_xml.read),
+    TextFormat("ovid-xml", "Ovid XML", ovid.XML, ovid.read_xml),
+    TextFormat("ictrp-xml", "ICTRP XML", trial_registers.ICTRP_XML, trial_registers.read_ictrp),
+    TextFormat(
+        "clinicaltrials-json",
+        "Trials JSON",
+        trial_registers.CLINICALTRIALS_JSON,
+        trial_registers.read_clinicaltrials,
+    ),
+    TextFormat("csl-json", "CSL-JSON", csl_json.SIGNATURE, csl_json.read),
     TextFormat("ris", "RIS", ris.SIGNATURE, ris.read),
     TextFormat("medline", "MEDLINE", medline.SIGNATURE, medline.read),
     TextFormat("wos", "Web of Science", web_of_science.SIGNATURE, web_of_science.read),
     TextFormat("endnote", "EndNote tagged", endnote_tagged.SIGNATURE, endnote_tagged.read),
+    TextFormat("ovid", "Ovid tagged", ovid.TAGGED, ovid.read_tagged),
+    TextFormat("ovid-text", "Ovid text", ovid.PLAIN, ovid.read_plain),
+    TextFormat("refworks", "RefWorks", refworks.SIGNATURE, refworks.read),
+    TextFormat("noteexpress", "NoteExpress", labelled.NOTEEXPRESS, labelled.read_noteexpress),
+    TextFormat("cnki", "CNKI text", labelled.CNKI, labelled.read_cnki),
     TextFormat("bibtex", "BibTeX", bibtex.SIGNATURE, bibtex.read),
+    TextFormat("html", "HTML table", html_table.SIGNATURE, html_table.read),
 )
 _TABLE = TextFormat("csv", "Table", re.compile(""), table.read)
-FORMAT_NAMES = {each.key: each.name for each in (*_SIGNED, _TABLE)} | {"xlsx": "Excel"}
-
-# What people try that is no export, by its first bytes.
-_OTHER_FILES = {
-    rb"\xd0\xcf\x11\xe0": "is an old or protected Office file. Save it as .xlsx or CSV",
-    rb"%PDF": "is a PDF, not a search export. Export the search as RIS",
-    rb"\x1f\x8b|Rar!|7z\xbc\xaf": "is packed, but not as a ZIP. Unpack it first",
-    rb"SQLite format": "is a library or review file. Export its references as RIS",
-    rb"\{\\rtf": "is formatted text. Export the references as RIS",
-    rb"(?i)\W{0,9}<(?:!doctype )?html": "is a web page. Sign in to the database and export again",
-    rb"\s*[\[{]\s*[\[{\"]": "is JSON, which srdesk does not read. Export the search as RIS or CSV",
+_WORKBOOKS = {
+    ZIP_START: ("xlsx", workbook.read_xlsx),
+    workbook.XLS_START: ("xls", workbook.read_xls),
+}
+FORMAT_NAMES = {each.key: each.name for each in (*_SIGNED, _TABLE)} | {
+    key: "Excel" for key, _ in _WORKBOOKS.values()
 }
 
 
 def open_export(content: bytes, reading: Reading) -> Opened:
-    if content.startswith(ZIP_START):
-        file = io.BytesIO(content)
-        return Opened("xlsx", workbook.read(file, reading), file.tell)
-    for start, cause in _OTHER_FILES.items():
-        if re.match(start, content[:200]):
-            raise NotAnExport(f"{reading.name} {cause}.")
+    if content[:4] in _WORKBOOKS:
+        (key, read), file = _WORKBOOKS[content[:4]], io.BytesIO(content)
+        return Opened(key, read(file, reading), file.tell)
+    refuse_by_start(content, reading.name)
     try:
         stream = text_stream(content, reading.name)
     except UserError as error:
@@ -81,9 +100,15 @@ def open_export(content: bytes, reading: Reading) -> Opened:
 def _recognise(head: str, name: str) -> TextFormat:
     """What comes first decides, since a record's notes can quote any other format."""
     signed = [(at.start(), each) for each in _SIGNED if (at := each.signature.search(head))]
-    start, found = min(signed, key=lambda pair: pair[0], default=(0, _TABLE))
-    if found is _TABLE and head.lstrip().startswith("<?xml"):
-        raise NotAnExport(f"{name} is XML, but not PubMed's or EndNote's. Export it as RIS or CSV.")
-    above = head[:start].split("\n")[:HEADER_WITHIN_ROWS]
-    is_table = any(columns.header_score(re.split("[,;\t|]", line)) > 1 for line in above)
-    return _TABLE if is_table else found
+    start, found = min(signed, key=lambda pair: pair[0], default=(len(head), _TABLE))
+    above = head[:start].split("\n", HEADER_WITHIN_ROWS)[:HEADER_WITHIN_ROWS]
+    if found is _TABLE:
+        if not _has_header(above[:_TITLE_ROWS]) or head.lstrip()[:1] in "<[{":
+            refuse_by_text(head, name)
+        return _TABLE
+    return _TABLE if _has_header(above) else found
+
+
+def _has_header(lines: list[str]) -> bool:
+    """An abstract or a search strategy can also say "title, abstract, keywords"."""
+    return any(columns.is_header(line) and not _TAG_OR_STRATEGY.match(line) for line in lines)

@@ -1,7 +1,9 @@
 """Adding files to a review, correcting what was said about them, and taking them out again."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from srdesk.engine.model import (
     Placement,
     Row,
     SearchDetails,
+    Source,
     counted,
     unwithdrawn,
 )
@@ -23,7 +26,7 @@ from srdesk.engine.records.importing.databases import kind_of
 from srdesk.engine.records.importing.own_exports import own_positions
 from srdesk.engine.records.importing.preview import FilePreview, preview_files, refuse_unreadable
 from srdesk.engine.records.searches import Search, checked
-from srdesk.engine.store import Review, add_placements, add_sources, source_ranges
+from srdesk.engine.store import Review, add_placements, add_sources, read_sources, source_ranges
 
 _ROWS_PER_CHECKPOINT = 500
 
@@ -34,11 +37,20 @@ class Planned(NamedTuple):
     file: FilePreview
     repeats: str = ""  # the name under which the same file was imported before
     own: frozenset[int] = frozenset()  # the positions of rows that this review exported
-    import_id: int | None = None  # once it has added rows
+    import_id: int | None = None  # once it has added rows; the first, if it has several
 
     @property
     def adds(self) -> int:
         return 0 if self.repeats else self.file.records - len(self.own)
+
+    def adds_to(self, share: int) -> int:
+        """Of the rows from one of the file's databases."""
+        file = self.file
+        if not file.split or self.repeats:
+            return self.adds
+        return file.split[share].records - sum(
+            file.share_of_row[at - 1] == share for at in self.own
+        )
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -70,7 +82,7 @@ def read_for_import(
     if not (name := database.strip()):
         return files
     return [
-        replace(each, search=each.search._replace(database=name, kind=kind_of(name)))
+        replace(each, search=each.search._replace(database=name, kind=kind_of(name)), split=())
         for each in files
     ]
 
@@ -92,48 +104,81 @@ def plan(review: Review, files: Sequence[FilePreview]) -> list[Planned]:
 def commit_files(
     review: Review, files: Sequence[FilePreview], progress: Progress | None = None
 ) -> list[Planned]:
-    """Store what was previewed and de-duplicate it, in one transaction."""
+    """Store what was previewed and de-duplicate it, in one transaction.
+
+    Each database of a file is an import of its own, so that whatever counts imports counts right.
+    """
     progress = progress or Progress()
     refuse_unreadable(files)
-    new_sources: list[int] = []
+    new_sources: list[tuple[int, int, int]] = []  # the file, the position in it, and the ID
     with review.writing():
         planned = plan(review, files)
         searches = {
-            place: checked(each.file.search, each.file.name)
+            (place, at): checked(share.search, each.file.name)
             for place, each in enumerate(planned)
-            if each.adds
+            for at, share in enumerate(each.file.shares)
+            if each.adds_to(at)
         }
-        for place, search in searches.items():
-            entry = review.append(_fact(planned[place]))
+        for (place, share), search in searches.items():
+            each, positions = planned[place], _positions(planned[place], share)
+            entry = review.append(_fact(each, share))
             review.append(SearchDetails(import_id=entry, **search._asdict()))
-            new_sources += add_sources(review, entry, _new_rows(planned[place], progress))
-            planned[place] = planned[place]._replace(import_id=entry)
+            ids = add_sources(review, entry, _new_rows(each, share, progress), positions)
+            new_sources += zip(repeat(place), positions, ids, strict=False)
+            planned[place] = each._replace(import_id=each.import_id or entry)
         if new_sources:
-            place_new_sources(review, entry, new_sources, progress)
+            in_file_order = [source for _, _, source in sorted(new_sources)]
+            place_new_sources(review, entry, in_file_order, progress)
     return planned
 
 
-def _fact(planned: Planned) -> FileImported:
+def _fact(planned: Planned, share: int) -> FileImported:
     file = planned.file
-    without_abstract = file.without_abstract
+    without_abstract = file.shares[share].without_abstract
     if planned.own:
-        without_abstract = sum(not row.citation.abstract for row in _new_rows(planned, Progress()))
+        rows = _new_rows(planned, share, Progress())
+        without_abstract = sum(not row.citation.abstract for row in rows)
     return FileImported(
         file=file.name,
         sha256=file.sha256,
         format=file.format,
-        rows=planned.adds,
+        rows=planned.adds_to(share),
         without_abstract=without_abstract,
     )
 
 
-def _new_rows(planned: Planned, progress: Progress) -> Iterator[Row]:
+def _positions(planned: Planned, share: int) -> Sequence[int]:
+    """Of a share's new rows, among all the new rows of the file."""
+    if not planned.file.split:
+        return range(1, planned.adds + 1)
+    new = (each for at, each in enumerate(planned.file.share_of_row, 1) if at not in planned.own)
+    return [position for position, each in enumerate(new, 1) if each == share]
+
+
+def _new_rows(planned: Planned, share: int, progress: Progress) -> Iterator[Row]:
     file = planned.file
     for done, row in enumerate(file.rows()):
         if done % _ROWS_PER_CHECKPOINT == 0:
             progress.checkpoint(f"Saving {file.name}", done, file.records)
-        if done + 1 not in planned.own:
+        if done + 1 not in planned.own and (not file.split or file.share_of_row[done] == share):
             yield row
+
+
+def imports_of_file(ledger: Ledger, import_id: int) -> list[int]:
+    """This import, and those of the same file's other databases."""
+    sha256 = _current_import(ledger, import_id).file.sha256
+    same = [key for key, each in ledger.imports.items() if each.file.sha256 == sha256]
+    return same if sha256 else [import_id]
+
+
+def sources_in_file_order(review: Review, ledger: Ledger) -> Iterator[Source]:
+    ranges, placed = source_ranges(review), ledger.catalogue.record_of
+    for _, imports in groupby(ledger.imports, lambda key: ledger.imports[key].file.sha256 or key):
+        shares = [
+            read_sources(review, filter(placed.__contains__, ranges.get(key, ())))
+            for key in imports
+        ]
+        yield from heapq.merge(*shares, key=lambda source: source.position)
 
 
 def _current_import(ledger: Ledger, import_id: int) -> Import:
@@ -153,24 +198,26 @@ def edit_search(review: Review, import_id: int, search: Search) -> None:
 
 
 def undo_import(review: Review, import_id: int) -> None:
-    """Take an import's sources out. Its record IDs are not used again."""
+    """Take a file's sources out, whatever their database. Its record IDs are not used again."""
     with review.writing():
         ledger = review.ledger()
         name = _current_import(ledger, import_id).file.file
-        own = source_ranges(review)[import_id]
-        if _has_votes(ledger, import_id, own):
+        ranges, imports = source_ranges(review), imports_of_file(ledger, import_id)
+        if any(_has_votes(ledger, each, ranges[each]) for each in imports):
             raise UserError(
                 f"{name} cannot be undone, because its records have votes. "
                 "Exclude the records that do not belong, or start a new review."
             )
-        entry = review.append(ImportUndone(import_id=import_id))
-        add_placements(review, entry, (Placement(source, None) for source in own))
+        for each in imports:
+            entry = review.append(ImportUndone(import_id=each))
+            add_placements(review, entry, (Placement(source, None) for source in ranges[each]))
 
 
 def undoable(review: Review) -> set[int]:
-    """The imports whose records have no votes yet."""
+    """The imports of files whose records have no votes yet."""
     ledger, ranges = review.ledger(), source_ranges(review)
-    return {each for each in ledger.imports if not _has_votes(ledger, each, ranges[each])}
+    voted = [each for each in ledger.imports if _has_votes(ledger, each, ranges[each])]
+    return set(ledger.imports).difference(*(imports_of_file(ledger, each) for each in voted))
 
 
 def _has_votes(ledger: Ledger, import_id: int, own_sources: range) -> bool:

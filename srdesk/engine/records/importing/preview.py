@@ -4,7 +4,6 @@ import hashlib
 import pickle
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -15,24 +14,30 @@ from srdesk.engine.model import Citation, Row, counted
 from srdesk.engine.progress import Progress
 from srdesk.engine.records.importing import limits
 from srdesk.engine.records.importing.cleaning import clean
-from srdesk.engine.records.importing.databases import database_of, database_of_file, kind_of
+from srdesk.engine.records.importing.databases import kind_of
 from srdesk.engine.records.importing.detect_format import open_export
 from srdesk.engine.records.importing.find_files import Found, gather
 from srdesk.engine.records.importing.raw_record import (
     Columns,
     Layout,
     NotAnExport,
+    Part,
     RawRecord,
     Reading,
+    values_of,
 )
+from srdesk.engine.records.importing.shares import Share, Tally
+from srdesk.engine.records.importing.unknown_fields import Survey
 from srdesk.engine.records.searches import Search
 
 _CHUNK = 250
 _SAMPLE = 50
 _PROBLEMS_NAMED = 5
-_SAMPLED_FOR_DATABASE = 25  # of each chunk
+_SAMPLED = 25  # of each chunk, for its database and its fields
+# What a wrong encoding makes of another alphabet.
+_GARBLED = re.compile("(?=.{0,5}[À-ÿ])[\xa1-\u02ff\u2010-\u22ff]{6}")
 # Inside a folder or ZIP, a file with such a name is not passed over when it cannot be read.
-_NAMED_AS_EXPORT = re.compile(r"\.(?:ris|nbib|bib|enw|ciw|csv|tsv|xlsx?|xml|gz)$", re.I)
+_NAMED_AS_EXPORT = re.compile(r"\.(?:ris|nbib|bib|enw|ciw|ovd|csv|tsv|xlsx?|xml|gz)$", re.I)
 
 
 @dataclass(frozen=True)
@@ -48,12 +53,28 @@ class FilePreview:
     problem: str = ""  # why it cannot be imported
     passed_over: bool = False  # it lay in a folder or ZIP, and is no export
     columns: Columns | None = None
+    remapped: frozenset[Part] = frozenset()  # the parts whose columns a person chose
+    # If its rows are from several databases: each one's share, and each row's place in `split`.
+    split: tuple[Share, ...] = ()
+    share_of_row: bytes = field(default=b"", repr=False)
     # Compressed, since as objects the rows of a large export take gigabytes.
     packed: tuple[bytes, ...] = field(default=(), repr=False)
 
     @property
     def needs_columns(self) -> bool:
         return bool(self.problem and self.columns and not self.columns.layout.get("title"))
+
+    @property
+    def shares(self) -> tuple[Share, ...]:
+        """One for each database that it is counted under."""
+        return self.split or (Share(self.search, self.records, self.without_abstract),)
+
+    def with_search(self, share: int, search: Search) -> "FilePreview":
+        if not self.split:
+            return replace(self, search=search)
+        split = list(self.split)
+        split[share] = split[share]._replace(search=search)
+        return replace(self, split=tuple(split))
 
     @property
     def sample(self) -> list[Citation]:
@@ -66,7 +87,7 @@ class FilePreview:
 
 def preview_files(paths: Sequence[Path], progress: Progress | None = None) -> list[FilePreview]:
     """One preview for each file, also for those that cannot be read."""
-    return [_preview(found, None, progress or Progress()) for found in gather(paths)]
+    return [_preview(found, Reading(found.name), progress or Progress()) for found in gather(paths)]
 
 
 def read_rows(path: Path, progress: Progress | None = None) -> list[Row]:
@@ -117,15 +138,21 @@ def refuse_unreadable(files: Sequence[FilePreview]) -> None:
 def with_columns(
     earlier: FilePreview, layout: Layout, progress: Progress | None = None
 ) -> FilePreview:
-    """Read a table again with the columns that a person chose."""
+    """Read a file again with the columns or tags that a person chose."""
+    before = earlier.columns.layout if earlier.columns else {}
+    changed = (part for part, names in layout.items() if list(names) != list(before.get(part, ())))
+    reading = Reading(earlier.name, layout, earlier.remapped.union(changed))
     for found in gather([earlier.path]):
         if hashlib.sha256(found.content).hexdigest() == earlier.sha256:
-            again = _preview(found._replace(name=earlier.name), layout, progress or Progress())
-            return replace(again, search=earlier.search) if earlier.records else again
+            again = _preview(found._replace(name=earlier.name), reading, progress or Progress())
+            if earlier.records and len(again.shares) == len(earlier.shares):
+                for at, share in enumerate(earlier.shares):
+                    again = again.with_search(at, share.search)
+            return again
     raise UserError(f"{earlier.name} has changed or moved since it was read. Add it again.")
 
 
-def _preview(found: Found, layout: Layout | None, progress: Progress) -> FilePreview:
+def _preview(found: Found, reading: Reading, progress: Progress) -> FilePreview:
     unread = FilePreview(
         found.name, found.path, problem=found.problem, passed_over=found.passed_over
     )
@@ -133,7 +160,6 @@ def _preview(found: Found, layout: Layout | None, progress: Progress) -> FilePre
         return unread
     progress.checkpoint(f"Reading {found.name}")
     unread = replace(unread, sha256=hashlib.sha256(found.content).hexdigest())
-    reading = Reading(found.name, layout)
     try:
         return _read(unread, found.content, reading, progress)
     except UserError as error:
@@ -146,32 +172,62 @@ def _preview(found: Found, layout: Layout | None, progress: Progress) -> FilePre
 def _read(unread: FilePreview, content: bytes, reading: Reading, progress: Progress) -> FilePreview:
     format_key, drafts, position = open_export(content, reading)
     packed: list[bytes] = []
-    databases: Counter[str] = Counter()
+    tally, survey = Tally(), Survey()
     records = without_abstract = 0
     while chunk := list(islice(drafts, _CHUNK)):
+        for each in chunk if reading.remapped else ():
+            _remap(each, reading)
         rows = [_checked_row(each, at, reading) for at, each in enumerate(chunk, records + 1)]
         records += len(rows)
         without_abstract += sum(not row.citation.abstract for row in rows)
-        sampled = chunk[:: max(1, len(chunk) // _SAMPLED_FOR_DATABASE)]
-        databases.update(database_of(each.parts.get("origin", ())) for each in sampled)
+        sampled = chunk[:: max(1, len(chunk) // _SAMPLED)]
+        tally.note(chunk, rows, sampled)
+        survey.note_rows([row.citation for row in rows])
+        if survey.lacking or reading.remapped:
+            survey.note_fields(sampled)
         packed.append(zlib.compress(pickle.dumps(rows), level=1))
         done, total = position() // 1024, len(content) // 1024
         progress.checkpoint(f"Reading {reading.name}, in kilobytes", done, total)
     if not records:
         raise UserError(f"{reading.name} holds no records. Check that the export finished.")
-    if without_abstract == records:
-        reading.warn("No record has an abstract. If the database has them, export with abstracts")
-    database = database_of_file(reading.name, databases)
+    database = tally.database(reading.name)
+    search = Search(database, kind_of(database), search_string=reading.search_string)
+    _warn_of_gaps(survey, search, reading)
+    split, share_of_row = tally.split(reading.name, reading.search_string)
     return replace(
         unread,
         format=format_key,
-        search=Search(database, kind_of(database), search_string=reading.search_string),
+        search=search,
         records=records,
         without_abstract=without_abstract,
         warnings=reading.warnings,
         columns=reading.columns,
+        remapped=reading.remapped,
+        split=split,
+        share_of_row=share_of_row,
         packed=tuple(packed),
     )
+
+
+def _remap(draft: RawRecord, reading: Reading) -> None:
+    """A person's choice comes before whatever the reader made of the record."""
+    for part in reading.remapped:
+        names = (reading.chosen_layout or {}).get(part, ())
+        if (given := values_of(draft.original, *names)) or not names:
+            draft.parts[part] = given
+
+
+def _warn_of_gaps(survey: Survey, search: Search, reading: Reading) -> None:
+    # Trials have no authors, and what a person has chosen is not asked about again.
+    settled = reading.remapped | ({"authors"} if search.kind == "register" else set())
+    doubt = survey.doubt([part for part in survey.lacking if part not in settled])
+    if "abstract" in survey.lacking:
+        reading.warn("No record has an abstract. If the database has them, export with abstracts")
+    if doubt:
+        reading.warn(doubt)
+    if reading.columns is None and (doubt or reading.remapped):
+        found = survey.columns
+        reading.columns = found._replace(layout=reading.chosen_layout or found.layout)
 
 
 def _checked_row(draft: RawRecord, position: int, reading: Reading) -> Row:
@@ -192,6 +248,8 @@ def _checked_row(draft: RawRecord, position: int, reading: Reading) -> Row:
         reading.warn("Records without a title were kept", place)
     if "\ufffd" in citation.title or "\ufffd" in citation.abstract:
         reading.warn("Some characters are unreadable and show as \ufffd", place)
+    if _GARBLED.search(citation.title):
+        reading.warn("Some titles look garbled; if they are, save the file as UTF-8", place)
     if citation.year is None and draft.parts.get("year"):
         reading.warn("Dates without a four-digit year were left out", place)
     if not citation.pmid and draft.parts.get("pmid"):

@@ -5,14 +5,17 @@ import re
 from rispy.config import TYPE_OF_REFERENCE_MAPPING
 
 JOURNAL_ARTICLE = "Journal Article"
+TRIAL_REGISTRATION = "Trial registration"
 
 
-# RIS, Web of Science, BibTeX and Zotero.
+# RIS, Web of Science, BibTeX, Zotero and CSL.
 _KIND_CODES = {
-    JOURNAL_ARTICLE: "jour jfull ejour j article journalarticle journal",
-    "Conference Paper": "conf cpaper c inproceedings conference conferencepaper",
+    JOURNAL_ARTICLE: "jour jfull ejour j article journalarticle journal article-journal "
+    "journal-article",
+    "Conference Paper": "conf cpaper c inproceedings conference conferencepaper paper-conference "
+    "proceedings-article",
     "Book": "b book",
-    "Book Section": "chap echap inbook incollection booksection",
+    "Book Section": "chap echap inbook incollection booksection chapter book-chapter",
     "Thesis": "thes thesis phdthesis mastersthesis",
     "Report": "rprt techreport report",
     "Patent": "p pat",

@@ -25,6 +25,7 @@ Part = Literal[
     "keywords",
     "url",
     "origin",  # whatever betrays the database
+    "database",  # its name, as a platform that hosts several gives it
 ]
 # For each part, the tags or columns that may hold it, best first.
 Layout = Mapping[Part, Sequence[str]]
@@ -41,6 +42,7 @@ _PLACES_NAMED = 5
 class RawRecord(NamedTuple):
     parts: dict[Part, list[str]]
     original: Fields
+    layout: Layout
 
 
 def draft(original: Fields, layout: Layout) -> RawRecord:
@@ -55,7 +57,7 @@ def draft(original: Fields, layout: Layout) -> RawRecord:
                 parts.setdefault(part, []).extend(by_name[name])
                 if part not in _GATHERING:
                     break
-    return RawRecord(parts, original)
+    return RawRecord(parts, original, layout)
 
 
 def values_of(original: Fields, *names: str) -> list[str]:
@@ -63,7 +65,7 @@ def values_of(original: Fields, *names: str) -> list[str]:
 
 
 class Columns(NamedTuple):
-    """A table's header and how it was understood, for a person to check or correct."""
+    """A file's columns or tags and how they were understood, for a person to correct."""
 
     names: tuple[str, ...]
     sample: tuple[tuple[str, ...], ...]
@@ -74,12 +76,20 @@ class NotAnExport(UserError):
     """The file is of no format that srdesk reads, as against a damaged one of a known format."""
 
 
+def unknown_format(name: str) -> NotAnExport:
+    return NotAnExport(
+        f"{name} is not in a format that srdesk reads. "
+        "Export the search again as RIS, which every database offers."
+    )
+
+
 @dataclass
 class Reading:
     """One file being read: what a person chose for it, and what its reader noticed."""
 
     name: str
     chosen_layout: Layout | None = None
+    remapped: frozenset[Part] = frozenset()  # the parts of it that the person changed
     columns: Columns | None = None
     search_string: str = ""
     _places: dict[str, list[str]] = field(default_factory=dict)

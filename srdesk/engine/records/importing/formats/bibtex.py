@@ -28,12 +28,13 @@ LAYOUT: Layout = {
     "origin": ("source", "unique-id", "url", "publisher"),
 }
 
-SIGNATURE = re.compile(r"^\W{0,3}@[A-Za-z]+ *[{(][^\n=]*(?:,\s*)?[\w-]+\s*=", re.MULTILINE)
+SIGNATURE = re.compile(r"^\W{0,3}@[A-Za-z]+ *[{(][^\n=]*(?:[,\n]\s*)?[\w-]+\s*=", re.MULTILINE)
 # IEEE Xplore starts an entry right after the closing brace of the last.
 _ENTRY_START = re.compile(r"(?:^[\s\ufeff]*|(?<=\}) ?)(?=@[A-Za-z]+ *(?:\{|\([^)\s]*,))")
 # Databases build keys from names, with their spaces, quotes and commas.
 _HEAD = re.compile(r"@([A-Za-z]+) *([{(])(?:[^\n=]*,)?")
 _FIELD_LINE = re.compile(r"^[ \t]*([A-Za-z][\w -]{0,40}?)\s*=\s*(?=[{\"0-9])", re.MULTILINE)
+_MARK = re.compile(r'\\.|[{}"]|(?<![\w-])([A-Za-z][\w-]{0,40})\s*=\s*(?=[{"\w])')
 _PIECE = re.compile(r'\s*(\{.*\}|"(?:\\.|[^"\\])*"|[^#]+?)\s*(?:#|$)', re.DOTALL)
 _LATEX = re.compile(
     r"""\\(?:[`'^"~=.]|[bcdHkruv](?=[ {])) ?(?:\{\\?[A-Za-z]\}|\\[ij]\b ?|[A-Za-z])"""  # an accent
@@ -85,7 +86,23 @@ def _parsed(text: str) -> Fields | None:
     if entry is None or any(_FIELD_LINE.search(each.raw or "") for each in after):
         return None
     # Stray text after a field's comma ends up in front of the next one's name.
-    return [(field.key.rpartition("\n")[2].strip(), field.value) for field in entry.fields]
+    named = ((field.key.rpartition("\n")[2].strip(), field.value) for field in entry.fields)
+    return [field for name, value in named for field in _unglued(name, value)]
+
+
+def _unglued(name: str, value: str) -> Iterator[tuple[str, str]]:
+    """Where the comma after a field is missing, the next fields arrive as part of its value."""
+    depth = start = 0
+    quoted = False
+    for mark in _MARK.finditer(value) if "=" in value else ():
+        if mark[0] in "{}":
+            depth += 1 if mark[0] == "{" else -1
+        elif mark[0] == '"' and not depth:
+            quoted = not quoted
+        elif mark[1] and not depth and not quoted and value[start : mark.start()].strip():
+            yield name, value[start : mark.start()].strip()
+            name, start = mark[1], mark.end()
+    yield name, value[start:].strip()
 
 
 def _salvaged(body: str) -> Fields:

@@ -24,6 +24,7 @@ LAYOUT: Layout = {
     "keywords": ("%K",),
     "url": ("%U",),
     "origin": ("%~", "%W", "%M", "%U", "%I"),
+    "database": ("%~",),
 }
 SIGNATURE = re.compile(r"^\W{0,3}%[0TA] .*\n+%\S ", re.MULTILINE)
 _SYNTAX = Syntax(

@@ -28,8 +28,9 @@ LAYOUT: Layout = {
     "keywords": ("keyword",),
     "url": ("related-urls", "web-urls"),
     "origin": ("remote-database-name", "remote-database-provider", "accession-num", "related-urls"),
+    "database": ("remote-database-name",),
 }
-SIGNATURE = re.compile(r"\A\s*(?:<[?!][^<]*>\s*)*(?:<xml>\s*)?<records\b")
+SIGNATURE = re.compile(r"\A\s*(?:<[?!][^<]*>\s*)*(?:<xml>\s*)?<records\b[^<]*(?:<record\b|</|\Z)")
 # These say what they are only by the list that they stand in.
 _NAMED_BY_PARENT = frozenset({"author", "url"})
 

@@ -51,9 +51,9 @@ def records(stream: TextIO, name: str, tags: Collection[str]) -> Iterator[Elemen
                 size += 1
                 if record is None and element.tag in tags:
                     record, size = element, 0
-                if len(path) > limits.XML_DEPTH or size > limits.XML_ELEMENTS_PER_RECORD:
+                if len(path) > limits.DEPTH or size > limits.XML_ELEMENTS_PER_RECORD:
                     raise UserError(
-                        f"{name}, record {count + 1} is nested more than {limits.XML_DEPTH} deep "
+                        f"{name}, record {count + 1} is nested more than {limits.DEPTH} deep "
                         f"or has over {limits.XML_ELEMENTS_PER_RECORD:,} parts, the limits. "
                         "Check that it is the right file."
                     )

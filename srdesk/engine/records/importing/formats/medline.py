@@ -17,7 +17,9 @@ from srdesk.engine.records.importing.raw_record import (
 LAYOUT: Layout = {
     "title": ("TI", "TT", "BTI"),
     "abstract": ("AB", "OAB"),
+    "authors": ("FAU", "AU", "CN"),
     "year": ("DP", "DEP"),
+    "doi": ("LID", "AID"),
     "pmid": ("PMID",),
     "journal": ("JT", "TA", "BTI"),
     "volume": ("VI",),
@@ -29,7 +31,8 @@ LAYOUT: Layout = {
 }
 SIGNATURE = re.compile(r"^\W{0,3}(?:PMID- *[0-9]+|OWN - [A-Z]+|FAU - .*) *$", re.MULTILINE)
 _SYNTAX = Syntax(
-    tag=re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: (.*)|$)"),
+    # ERIC's tags for book and journal numbers stand out of line.
+    tag=re.compile(r"(?=.{4}-|E?IS[SB]N -)([A-Z]{2,5}) *-(?: (.*)|$)"),
     once=("OWN", "TI"),
     opening=("PMID",),
     leading=("OWN", "STAT", "TI"),

@@ -30,6 +30,7 @@ _ARTICLE_PATHS = (
     ("DP", "Journal/JournalIssue/PubDate/Year"),
     ("DP", "Journal/JournalIssue/PubDate/MedlineDate"),
     ("DP", "Book/PubDate/Year"),
+    ("DP", "Book/PubDate/MedlineDate"),
     ("DEP", "ArticleDate/Year"),
     ("PG", "Pagination/MedlinePgn"),
     ("LA", "Language"),
@@ -72,8 +73,10 @@ def _labelled(part: Element) -> str:
 
 
 def _authors(article: Element) -> Fields:
+    """A chapter's own, or else those of its book. Editors are not authors."""
+    lists = (*article.iterfind("AuthorList"), *article.iterfind("Book/AuthorList"))
     fields = []
-    for author in article.iterfind("AuthorList/Author"):
+    for author in next((list(each) for each in lists if each.get("Type") != "editors"), []):
         given = text_of(author.find("ForeName")) or text_of(author.find("Initials"))
         if family := text_of(author.find("LastName")):
             fields.append(("FAU", f"{family}, {given}".strip()))

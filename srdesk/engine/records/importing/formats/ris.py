@@ -40,6 +40,7 @@ LAYOUT: Layout = {
     "keywords": ("KW", "MH", "DE"),
     "url": ("UR", "L2", "L1", "LK"),
     "origin": ("DB", "DP", "AN", "UR", "L2"),
+    "database": ("DB",),
 }
 
 SIGNATURE = re.compile(r"^\W{0,8}(?:TY\s{1,3}- *\w*|ER  -) *$", re.MULTILINE)
@@ -54,6 +55,9 @@ _LIST_TAGS = frozenset(
 )
 _SUBSTANCE = frozenset({"TI", "T1", "AB", "N2", "AU", "A1", "DO"})
 _TITLES = frozenset({"TI", "T1"})
+_OVID_LINK = "Link to the Ovid Full Text"
+_HEAD_CHARACTERS = 2**16
+_LOOSE_START = re.compile(r"^\W{0,8}TY ?-", re.MULTILINE)
 
 # Ovid's PsycINFO puts its subject classes where others put the type, and EBSCO the DOI.
 _NOT_A_TYPE = re.compile(r"\[?[0-9]{4}\]?$|10\.[0-9]{4}")
@@ -64,26 +68,48 @@ _PMID_TAGS = {"Scopus": ("C2",), "Embase": ("C5",)} | dict.fromkeys(MEDLINE_DATA
 
 
 def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
-    for line, fields in _records(stream, reading):
-        titles = [(tag, value) for tag, value in fields if tag in _TITLES and value]
-        if len(set(titles)) > len(dict(titles)):
-            reading.warn("Two titles in one record, so perhaps two records", f"line {line}")
-        yield _draft(fields)
+    last: RawRecord | None = None  # held back for the line after it, which names its database
+    for found in _records(stream, reading):
+        if isinstance(found, str):
+            if last:
+                last.parts.setdefault("origin", []).append(found)
+            continue
+        line, fields = found
+        for own in _parted(fields):
+            titles = [(tag, value) for tag, value in own if tag in _TITLES and value]
+            if len(set(titles)) > len(dict(titles)):
+                reading.warn("Two titles in one record, so perhaps two records", f"line {line}")
+            elif len(own) < len(fields):
+                reading.warn(NO_END, f"line {line}")
+            if last:
+                yield last
+            last = _draft(own)
+    if last:
+        yield last
 
 
-def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields]]:
-    """Text between records, such as Ovid's links and search strategy, belongs to none."""
-    record, started, tag_pattern = OpenRecord(_LIST_TAGS), False, _TAG
+def _parted(fields: Fields) -> list[Fields]:
+    """What stands before TY is the record's own, unless both parts have a title."""
+    if fields[0][0] == "TY":
+        return [fields]
+    at = next((at for at, (tag, _) in enumerate(fields) if tag == "TY"), 0)
+    before, after = ({tag for tag, _ in each} & _TITLES for each in (fields[:at], fields[at:]))
+    return [fields[:at], fields[at:]] if before & after else [fields]
+
+
+def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields] | str]:
+    """Each record's first line and fields, and Ovid's links. Other text between them is left."""
+    tag_pattern = _LOOSE_TAG if _LOOSE_START.search(stream.read(_HEAD_CHARACTERS)) else _TAG
+    stream.seek(0)
+    record, started, after_gap = OpenRecord(_LIST_TAGS), False, False
     for number, line in numbered_lines(stream):
         tagged = tag_pattern.match(line)
         start = _START.fullmatch(line) if "TY" in line[:16] else None
         if start or (tagged and tagged[1] == "TY"):
-            if started or record.has_any(_TITLES):
+            if started:
                 if not line.startswith("ER"):
                     reading.warn(NO_END, f"line {record.line}")
                 yield record.close()
-            elif not record.has_any(_SUBSTANCE):
-                record.close()  # a stray tag after the last ER
             started, tag_pattern = True, _LOOSE_TAG if start and start[1] != "  " else _TAG
             record.add(number, "TY", start[2] if start else line.partition("-")[2])
         elif tagged and tagged[1] == "ER" and not any(map(str.isalnum, tagged[2])):
@@ -95,7 +121,17 @@ def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields]]:
                 yield closed
             started = False
         elif tagged and tagged[1] != "ER":
-            record.add(number, _LONG_TAGS.get(tagged[1], tagged[1]), tagged[2])
+            tag = _LONG_TAGS.get(tagged[1], tagged[1])
+            # With doubled line ends every line follows a gap, and an author is not a new record.
+            if after_gap and started and tag == record.first_tag != record.last_tag:
+                reading.warn(NO_END, f"line {record.line}")
+                yield record.close()
+                started = False
+            record.add(number, tag, tagged[2])
+        elif not started and not record.has_any(_SUBSTANCE):
+            record.close()  # a stray tag after the last ER
+            if line.startswith(_OVID_LINK):
+                yield line.partition(":")[2].strip()
         elif line.rstrip() != "ER":
             record.extend(line)
         elif started and record.last_tag != "KW":
@@ -103,6 +139,7 @@ def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields]]:
             started = False
         else:
             record.extend(line)  # the oestrogen receptor, as a keyword
+        after_gap = not tagged and line.isspace()
     if started or record.has_any(_SUBSTANCE):
         reading.warn(NO_END, f"line {record.line}")
         yield record.close()

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from textwrap import shorten
 from typing import TextIO
 
-from srdesk.engine.files import Line, Table, open_table
-from srdesk.engine.records.importing.formats import columns
+from srdesk.engine.errors import UserError
+from srdesk.engine.files import HEADER_WITHIN_ROWS, Line, Table, open_table
+from srdesk.engine.records.importing.formats import columns, ovid, table_shape, trial_registers
 from srdesk.engine.records.importing.raw_record import (
     Columns,
     Fields,
@@ -15,11 +17,13 @@ from srdesk.engine.records.importing.raw_record import (
     RawRecord,
     Reading,
     draft,
+    unknown_format,
 )
 from srdesk.engine.records.values import plain
 
 _SAMPLE_ROWS = 5
 _SAMPLE_CELL = 200
+_FILLER_SHOWN = 50
 _TEXT_FORMULA = re.compile(r'="(.*)"', re.DOTALL)  # how EBSCO keeps Excel off its numbers
 _PUBMED_CITATION = re.compile(r"\. [0-9]{4}[^;.]*;([^(:.]*)(?:\(([^)]*)\))?(?::([^. ]+))?")
 _FIELD_NAMES_BY_ROW = frozenset(
@@ -28,12 +32,21 @@ _FIELD_NAMES_BY_ROW = frozenset(
 
 
 def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
-    return read_rows(open_table(stream, reading.name, columns.header_score), reading)
+    try:
+        table = open_table(stream, reading.name, columns.header_score)
+    except UserError:
+        # Prose has stray quotes too, and they are not what is wrong with it.
+        stream.seek(0)
+        lines = list(islice(filter(str.strip, stream), HEADER_WITHIN_ROWS))
+        if lines and not any(map(columns.is_header, lines)):
+            raise unknown_format(reading.name) from None
+        raise
+    return read_rows(table, reading)
 
 
 def read_rows(table: Table, reading: Reading, sheet: str = "") -> Iterator[RawRecord]:
-    sample = list(islice(table.rows, _SAMPLE_ROWS))
-    rows = chain(sample, table.rows)
+    first = list(islice(table.rows, HEADER_WITHIN_ROWS))
+    rows, sample = chain(first, table.rows), first[:_SAMPLE_ROWS]
     for _, cells in table.above:
         if cells[0].upper() == "SEARCH QUERY":
             reading.search_string = plain(" ".join(cells[1:]))
@@ -41,6 +54,8 @@ def read_rows(table: Table, reading: Reading, sheet: str = "") -> Iterator[RawRe
     if table.header.cells[0] == "TITLE" and first_cells & _FIELD_NAMES_BY_ROW:
         return _fields_by_row(chain([table.header], rows))
 
+    if not table_shape.is_table(table.above, table.header, first):
+        raise unknown_format(reading.name)
     header = _distinct_names(table.header.cells)
     layout = _layout(header, reading.chosen_layout)
     if len(header) > 1 or layout:
@@ -56,7 +71,7 @@ def read_rows(table: Table, reading: Reading, sheet: str = "") -> Iterator[RawRe
     return _record_by_row(table.header, header, rows, layout, reading, sheet)
 
 
-def _layout(header: Sequence[str], chosen: Layout | None) -> Layout:
+def _layout(header: tuple[str, ...], chosen: Layout | None) -> Layout:
     """A person's choice was made for one sheet, and may not fit a workbook's others."""
     fits = chosen and set(chosen.get("title", ())).intersection(header)
     return chosen if chosen and fits else columns.layout_for(header)
@@ -64,10 +79,7 @@ def _layout(header: Sequence[str], chosen: Layout | None) -> Layout:
 
 def _not_understood(reading: Reading, header: Line) -> NotAnExport:
     if reading.columns is None:
-        return NotAnExport(
-            f"{reading.name} is not in a format that srdesk reads. "
-            "Export the search again as RIS, which every database offers."
-        )
+        return unknown_format(reading.name)
     return NotAnExport(
         f"{reading.name}, line {header.number}: no column is named Title. If it is a table of "
         "records, choose its columns in the window or rename them; if not, export it as RIS."
@@ -91,15 +103,27 @@ def _record_by_row(
     sheet: str,
 ) -> Iterator[RawRecord]:
     database, width = columns.telltale_database(header), len(header)
+    first_part = next((part for part, names in layout.items() if header[0] in names), None)
     for number, cells in rows:
         if cells[1:] == header_line.cells[1:] and cells[0].endswith(header_line.cells[0]):
             continue  # files joined end to end repeat their header
+        place = f"{sheet}, row {number}" if sheet else f"line {number}"
+        if table_shape.is_filler(cells, width, first_part):
+            text = shorten(" ".join(filter(None, cells)), _FILLER_SHOWN, placeholder="…")
+            reading.warn(
+                "Dividers and totals are not records, and were left out", f"{place} “{text}”"
+            )
+            continue
+        if first_part == "title" and width > 3 and not any(cells[1:]):
+            reading.warn(
+                "Rows with nothing but a title were kept; check that they are records", place
+            )
         fields = [(name, _text(cell)) for name, cell in zip(header, cells, strict=False) if cell]
         # A worksheet's cells cannot slip into the next column.
         if not sheet and (len(cells) < width or any(cells[width:])):
             reading.warn(
                 "Rows with more or fewer cells than the header were kept; check their values",
-                f"line {number}",
+                place,
             )
         fields += [
             (f"Column {at}", cell) for at, cell in enumerate(cells[width:], width + 1) if cell
@@ -116,23 +140,22 @@ def _completed(made: RawRecord, database: str) -> RawRecord:
     """Add what a database says in columns of its own."""
     if not database:
         return made
+    if database == "Ovid":
+        return ovid.completed(made)
+    if database == trial_registers.ICTRP:
+        return trial_registers.from_ictrp(made)
     parts, cells = made.parts, {columns.key(name): value for name, value in made.original}
     parts["origin"] = [database]
     if database == "PubMed" and (cited := _PUBMED_CITATION.search(cells.get("citation", ""))):
         parts["volume"], parts["issue"], parts["pages"] = ([each] for each in cited.groups(""))
-    if trial := cells.get("nctnumber") or cells.get("trialid"):
-        parts["types"] = ["Trial registration", *parts.get("types", ())]
-        parts.setdefault("journal", [database])
-        # Two trials can share a title, and then only their numbers keep them apart.
-        parts["article_number"] = [trial]
-        if database == "ClinicalTrials.gov":
-            parts.setdefault("url", [f"https://clinicaltrials.gov/study/{trial}"])
+    if trial := cells.get("nctnumber"):
+        trial_registers.registered(made, database, [trial])
     return made
 
 
 def _fields_by_row(rows: Iterable[Line]) -> Iterator[RawRecord]:
     def finished(fields: Fields) -> RawRecord:
-        made = draft(fields, columns.layout_for(list(dict(fields))))
+        made = draft(fields, columns.layout_for(tuple(dict(fields))))
         made.parts["origin"] = ["Embase"]
         return made
 

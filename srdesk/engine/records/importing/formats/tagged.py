@@ -1,7 +1,7 @@
 """What the formats with one tag per line have in common."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple, TextIO
 
 from srdesk.engine.records.importing.raw_record import Fields, Reading
@@ -32,6 +32,10 @@ class OpenRecord:
     @property
     def last_tag(self) -> str:
         return self._fields[-1][0] if self._fields else ""
+
+    @property
+    def first_tag(self) -> str:
+        return self._fields[0][0] if self._fields else ""
 
     def has_any(self, tags: Collection[str]) -> bool:
         return not self._tags.isdisjoint(tags)
@@ -65,6 +69,8 @@ class Syntax(NamedTuple):
     end: str = ""  # the tag that closes a record, if the format has one
     between: re.Pattern[str] | None = None  # a line that parts records and belongs to none
     joiner: str = " "
+    # Given the last tag and what looks like the next: whether that is only more text.
+    is_prose: Callable[[str, str], bool] | None = None
 
 
 def scan(stream: TextIO, syntax: Syntax, reading: Reading) -> Iterator[Fields]:
@@ -82,7 +88,9 @@ def scan(stream: TextIO, syntax: Syntax, reading: Reading) -> Iterator[Fields]:
         line = raw_line.lstrip("\ufeff").rstrip()  # files joined end to end keep their BOMs
         if syntax.between and syntax.between.match(line):
             yield from closed()
-        elif not (tagged := syntax.tag.match(line)):
+        elif not (tagged := syntax.tag.match(line)) or (
+            syntax.is_prose and syntax.is_prose(record.last_tag, tagged[1])
+        ):
             record.extend(line)
         elif (tag := tagged[1]) == syntax.end:
             yield from closed(at_end_mark=True)

@@ -38,8 +38,11 @@ _SYNTAX = Syntax(
 
 
 def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
+    # OpenAlex writes this format too, and says so in the first line.
+    platform = "OpenAlex" if "FN OpenAlex" in stream.readline() else "Web of Science"
+    stream.seek(0)
     for fields in scan(stream, _SYNTAX, reading):
         made = draft(fields, LAYOUT)
         # A MEDLINE record found through the platform still counts as found there.
-        made.parts.setdefault("origin", []).append("Web of Science")
+        made.parts.setdefault("origin", []).append(platform)
         yield made

@@ -1,0 +1,66 @@
+"""Whether rows are a table at all, and which of a table's rows are not records."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from srdesk.engine.files import Line
+from srdesk.engine.records.importing.formats import columns
+from srdesk.engine.records.importing.raw_record import Part
+
+_MOST_TITLE_ROWS = 3  # above a single column
+_REGULAR = 0.8
+_THINGS = r"(?:records?|results?|rows?|references?|items?|articles?|studies|citations?|hits)"
+_TOTAL = re.compile(
+    rf"\W*(?:(?:(?:grand |sub-?)?totals?|sum|count|number)(?: number)?(?: of)?(?: {_THINGS})?"
+    rf"|{_THINGS}(?= ?:)|gesamt(?:ergebnis)?|summe|anzahl|total général|totale|totaal|итого|всего"
+    rf"|合计|总计|合計|합계|page [0-9]+ of|end of (?:report|list|file|export|{_THINGS})"
+    rf"|[0-9][0-9,.]* {_THINGS}(?: found| in total| exported)?)[\W0-9]*(?:{_THINGS}\W*)?",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(rf"[\W0-9]*(?:{_THINGS})?|=.*", re.IGNORECASE)
+_RULE = re.compile(r"[-=_*#~.\s]{3,}")
+_LONGEST_FILLER = 200
+
+
+def is_table(above: Sequence[Line], header: Line, rows: Sequence[Line]) -> bool:
+    """Any text can be cut at its commas, and can have a line that says Title."""
+    width = sum(map(bool, header.cells))
+    score = columns.header_score(header.cells)
+    if width <= 2 and score <= 1:
+        others = (cell for line in (*above, *rows) for cell in line.cells[:2])
+        if len(columns.parts_named(others) - {"title"}) > 1:
+            return False  # the names run down the page: labelled text, or a list of the columns
+    if width == 1:
+        return len(above) <= _MOST_TITLE_ROWS and not any(
+            columns.parts_named(line.cells) for line in above
+        )
+    if not rows or (score > 1 and not above):
+        return True
+    widths = Counter(len(line.cells) for line in rows)
+    if not score:
+        return widths[len(header.cells)] >= _REGULAR * len(rows)
+    usual, count = widths.most_common(1)[0]
+    return (
+        not above
+        or 2 * widths[len(header.cells)] >= len(rows)
+        or (usual > 1 and 2 * count >= len(rows))
+    )
+
+
+def is_filler(cells: Sequence[str], width: int, first_part: Part | None) -> bool:
+    """A divider, a remark or a total. In doubt a row is a record."""
+    first, *others = filled = [cell for cell in cells if cell]
+    if len(first) > _LONGEST_FILLER:
+        return False
+    if all(map(_RULE.fullmatch, filled)):
+        return True
+    if _TOTAL.fullmatch(first):
+        return all(map(_NUMBER.fullmatch, others))
+    if others or not cells[0] or width < 3 or first_part in ("title", "abstract"):
+        return False
+    # A lone ID, DOI or name is a record, though a poor one.
+    is_sentence = len(first.split()) >= (2 if len(cells) == 1 else 3)
+    return is_sentence and not re.search(
+        r"10\.[0-9]{4}|://" if first_part != "authors" else "[,;.]", first
+    )
