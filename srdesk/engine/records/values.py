@@ -5,6 +5,8 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
+TRIAL_REGISTRATION = "Trial registration"  # the publication type of a register's entry
+
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,9});")

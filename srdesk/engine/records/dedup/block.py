@@ -25,6 +25,7 @@ _KEYS: tuple[Callable[[Profile], Sequence[Hashable]], ...] = (
     lambda row: [title[-_TITLE_END:] for title in row.titles],
     lambda row: [(row.first_author, _first_page(row))] if row.first_author and row.pages else [],
     lambda row: [(row.first_author, row.title[:8], row.year)] if row.first_author else [],
+    lambda row: [(row.first_author, row.second_author, row.year)] if row.first_author else [],
 )
 
 # In a block too large to compare whole, one of these orders puts duplicates next to each other.

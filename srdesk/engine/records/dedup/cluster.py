@@ -10,6 +10,7 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.records.dedup import block, fields
 from srdesk.engine.records.dedup.compare import Rules, Verdict, compare
 from srdesk.engine.records.dedup.normalise import Profile
+from srdesk.engine.records.dedup.titles import distinctive
 
 _BETWEEN_CHECKPOINTS = 1000
 # Of a group with more versions of one row than this, the rest are checked by identifier alone.
@@ -201,12 +202,17 @@ class _Groups:
         return ""
 
     def _spoken_for(self, places: list[int], speaker: int) -> list[int]:
-        """A row speaks for those that share its identifier: where they differ, one has a slip."""
+        """A row speaks for those that share its identifier: where they differ, one has a slip.
+
+        Under a generic title, only its own abstract says which study a row is.
+        """
         own = self._profiles[speaker].identifiers
-        return [
-            speaker if any(map(fields.equal, own, self._profiles[place].identifiers)) else place
-            for place in places
-        ]
+
+        def is_spoken_for(row: Profile) -> bool:
+            shares = any(map(fields.equal, own, row.identifiers))
+            return shares and (distinctive(row) or not row.abstract_words())
+
+        return [speaker if is_spoken_for(self._profiles[place]) else place for place in places]
 
     def _forbids(self, a: int, b: int) -> bool:
         known = self._forbidden.get((a, b))

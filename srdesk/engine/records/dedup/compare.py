@@ -7,7 +7,7 @@ from typing import NamedTuple
 from srdesk.engine.records.dedup import fields, page_numbers
 from srdesk.engine.records.dedup.evidence import Evidence
 from srdesk.engine.records.dedup.normalise import CORRECTION, Profile
-from srdesk.engine.records.dedup.titles import Likeness, likeness
+from srdesk.engine.records.dedup.titles import Likeness, likeness, may_be_translations
 
 _IDENTIFIERS = ("DOI", "PMID", "trial registration")  # in the order of Profile.identifiers
 _LONGEST_RUN_OF_LETTERS = 3  # pages: several letters under one heading are cited alike
@@ -57,6 +57,8 @@ def compare(a: Profile, b: Profile, rules: Rules) -> Verdict:
     """The same either way round."""
     agreements = map(fields.equal, a.identifiers, b.identifiers)
     agreement = dict(zip(_IDENTIFIERS, agreements, strict=True))
+    if agreement["trial registration"] is None:
+        agreement["trial registration"] = fields.equal(a.trial_number, b.trial_number)
     conflicting = next((name for name, agrees in agreement.items() if agrees is False), "")
     if agreement["DOI"] and not rules.doi_title_guard and not conflicting:
         return Verdict(Finding.SAME_IDENTIFIER, 1, "Same DOI")
@@ -67,7 +69,8 @@ def compare(a: Profile, b: Profile, rules: Rules) -> Verdict:
     title = likeness(a, b)
     one_review = fields.equal(a.cochrane_number, b.cochrane_number)
     one_page = page_numbers.same_start(a.pages, b.pages)
-    if title is Likeness.DIFFERENT and not (shared or one_review or one_page):
+    related = shared or one_review or one_page
+    if title is Likeness.DIFFERENT and not (related or may_be_translations(a, b)):
         return Verdict(Finding.APART if conflicting or (a.title and b.title) else Finding.UNKNOWN)
     pair = Evidence(a, b, title, shared)
     finding, but = _rule(pair, conflicting)
@@ -81,8 +84,16 @@ def _rule(pair: Evidence, conflicting: str) -> _Ruling:
     if _cochrane_update(pair, conflicting):
         return Finding.CONFLICT, "they may be two versions of one Cochrane review"
     ruling = _by_identifier(pair) if pair.identifier else _by_description(pair)
+    if ruling == _APART and not conflicting and _translation(pair):
+        ruling = Finding.UNPROVEN, "the titles differ, and one may be a translation"
     if ruling == _APART or (conflicting and ruling == _UNKNOWN):
         return _APART
+    if _other_text_under_one_heading(pair):
+        # A supplement has hundreds, and nobody is to be asked about each pair of them.
+        unrelated = a.collection and b.collection and pair.abstracts is False
+        if unrelated or ruling == _UNKNOWN:
+            return _APART
+        return Finding.CONFLICT, "the abstracts differ"
     if a.notice != b.notice:
         notice = min(filter(None, (a.notice, b.notice)))
         if not (pair.identifier or pair.pages):
@@ -95,6 +106,29 @@ def _rule(pair: Evidence, conflicting: str) -> _Ruling:
     if conflicting:
         return Finding.CONFLICT, f"their {conflicting}s differ"
     return ruling
+
+
+def _translation(pair: Evidence) -> bool:
+    a, b = pair.a, pair.b
+    return bool(
+        pair.title in (Likeness.DIFFERENT, Likeness.REWORDED)
+        and a.title
+        and b.title
+        and may_be_translations(a, b)
+        and pair.authors
+        and (pair.journal or pair.related_journal)
+        and False not in (pair.volume, pair.issue, pair.pages)
+    )
+
+
+def _other_text_under_one_heading(pair: Evidence) -> bool:
+    """A generic title says nothing, so the abstracts must not speak against a merge."""
+    a, b = pair.a, pair.b
+    if pair.distinctive:
+        return False
+    if pair.authors and not (a.collection or b.collection):
+        return pair.abstracts is False
+    return not fields.compatible_abstracts(a, b)
 
 
 def _cochrane_update(pair: Evidence, conflicting: str) -> bool:

@@ -60,7 +60,7 @@ class Evidence:
         if a.article_number != b.article_number:
             return None
         for own, other in ((a, b), (b, a)):
-            if own.from_one and own.length > 1 and (self.volume is None or other.length == 1):
+            if own.from_one and (self.volume is None or (own.length > 1 and other.length == 1)):
                 return None
         return False
 

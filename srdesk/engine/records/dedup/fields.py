@@ -7,6 +7,7 @@ from rapidfuzz.distance import LCSseq
 from srdesk.engine.records.dedup.normalise import Profile
 
 _SAME_ABSTRACT, _OTHER_ABSTRACT = 0.9, 0.75  # shares of the shorter one's words
+_LEAST_ABSTRACT_WORDS = 20
 _MOST_IN_A_YEAR = 9  # volumes or supplements of one journal
 
 
@@ -75,7 +76,13 @@ def slipped(a: Profile, b: Profile) -> bool:
 
 def abstracts(a: Profile, b: Profile) -> bool | None:
     one, other = a.abstract_words(), b.abstract_words()
-    if not one or not other:
+    if min(len(one), len(other)) < _LEAST_ABSTRACT_WORDS:
         return None
     shared = len(one & other) / min(len(one), len(other))
     return True if shared >= _SAME_ABSTRACT else False if shared < _OTHER_ABSTRACT else None
+
+
+def compatible_abstracts(a: Profile, b: Profile) -> bool:
+    """They agree or, however short, one says nothing that the other does not."""
+    one, other = a.abstract_words(), b.abstract_words()
+    return one <= other or other <= one or bool(abstracts(a, b))

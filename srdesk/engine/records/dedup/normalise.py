@@ -8,12 +8,12 @@ from functools import cached_property
 
 from srdesk.engine.model import Citation
 from srdesk.engine.records.dedup.page_numbers import is_article_number, parse_pages
+from srdesk.engine.records.values import TRIAL_REGISTRATION
 
 # More than this adds time and memory, but no evidence.
 _MOST_CHARACTERS = 1000
 _MOST_AUTHORS = 12
 _NAME_LETTERS = 5
-_LEAST_ABSTRACT_WORDS = 20
 _LONGEST_ABSTRACT_PAGES = 2
 _WHOLE_BOOK_PAGES = 150
 
@@ -59,10 +59,22 @@ _OTHER_FORM = re.compile(r"\b(?:phd|masters)?thes(?:[ie]s)?\b|dissertation|prepr
 _MEETING_ISSUE = re.compile(r"\. ?conference\b|meeting ?a")
 _MEETING = re.compile(r"conference|congress|meeting|symposium|workshop")
 _SUPPLEMENT = re.compile(r"sup|\bs ?[0-9]")
+# The heading of a meeting's whole section, which stands above many studies however long it is.
+_COLLECTION = re.compile(
+    r"^(?:\S+ ){0,12}(?:abstracts|posters|presentations|communications|(?:free|oral) papers)$"
+    r"|^(?:\S+ ){0,3}(?:(?:abstracts|posters|proceedings) (?:of|from|for|presented)\b"
+    r"|(?:poster|oral|abstract|plenary) (?:abstract|session|presentation|communication|book)s?\b)"
+)
+_ENGLISH_WORDS = frozenset(["and", "by", "for", "from", "of", "the", "to", "with"])
+_OTHER_WORDS = re.compile(
+    r"\b(?:und|der|die|das|des|bei|mit|von|zur?|im|eine[mnrs]?|de|du|la|les?|et|en|chez|dans|une?"
+    r"|del|los|las|con|por|para|da|dos?|em|com|di|della|nei|nel|van|een|het|bij|och|og|hos|ve|w)\b"
+)
 _NOBODY = re.compile(r"anonym|no authors?\b|^et al|^others$|^unknown$|^n/?a$")
 _JOURNAL_GLOSS = re.compile(r"\. ?conference\b.*| [=:] .*|[(\[].*")
 _REGISTRATION = re.compile(
-    r"\b(?:nct|isrctn|actrn|chictr|drks|irct|umin|euctr|pactr|tctr)[a-z-]{0,6}[0-9][0-9-]{6,}"
+    r"\b(?:nct|isrctn|actrn|chictr|drks|irct|umin|euctr|pactr|tctr|kct|ctri)"
+    r"[a-z/-]{0,6}[0-9][0-9/-]{5,}[0-9]"
 )
 _COCHRANE_REVIEW = re.compile(r"\b(?:cd|mr)[0-9]{6}\b")
 
@@ -102,6 +114,10 @@ def _title_versions(title: str) -> list[tuple[str, ...]]:
     return [found for version in versions if (found := _title_words(version))]
 
 
+def _family_word(author: str) -> str:
+    return max(words(author.partition(",")[0]), key=len, default="")
+
+
 def _name_keys(author: str) -> frozenset[str]:
     """Two spellings of a name share one of these, however it was split or turned round."""
     family, _, given = author.partition(",")
@@ -129,6 +145,7 @@ class Profile:
         self._authors = citation.authors[:_MOST_AUTHORS]
         self._abstract = citation.abstract[:_MOST_CHARACTERS]
         self._types = " ".join(citation.types).casefold()
+        self._language = citation.language
         self._journal = _plain(citation.journal)
         self._volume, self._issue = _plain(citation.volume), _plain(citation.issue)
         self.titles = ["".join(version) for version in _title_versions(self._title)]
@@ -136,20 +153,48 @@ class Profile:
         pages = _plain(citation.pages)
         if not pages and is_article_number(self._issue):
             pages, self._issue = self._issue, ""
-        self.pages = parse_pages(pages)
+        # A register's rows give the trial's number in place of pages.
+        trial = pages if TRIAL_REGISTRATION.casefold() in self._types and len(pages) > 5 else ""
+        self.pages = None if trial else parse_pages(pages)
         volume = _NUMBER.search(self._volume)
         # Some databases give the year where a journal has no volumes.
         self.volume = int(volume[0]) if volume and int(volume[0]) != self.year else None
-        first_author = _plain(self._authors[0]) if self._authors else ""
-        self.first_author = max(words(first_author.partition(",")[0]), key=len, default="")
-        entry = _REGISTRATION.search(f"{self._journal} {first_author} {_plain(citation.url)}")
+        first_author, second_author, *_ = *map(_plain, self._authors[:2]), "", ""
+        self.first_author, self.second_author = map(_family_word, (first_author, second_author))
+        entry = _REGISTRATION.search(
+            trial or f"{self._journal} {first_author} {_plain(citation.url)}"
+        )
         self.identifiers = (self.doi, self.pmid, entry[0] if entry else "")
+        self.trial_number = trial
         review = _COCHRANE_REVIEW.search(f"{self.doi} {pages} {self._issue}")
         self.cochrane_number = review[0] if review else ""
 
     @cached_property
     def title_words(self) -> list[tuple[str, ...]]:
         return _title_versions(self._title)
+
+    @cached_property
+    def collection(self) -> bool:
+        """Titled "Poster abstracts" or the like."""
+        return bool(_COLLECTION.search(" ".join(words(self._title))))
+
+    @cached_property
+    def foreign_title(self) -> bool:
+        """Not in English, by its script or its small words."""
+        found = words(self._title)
+        if 2 * sum(len(word) for word in found if not word.isascii()) > sum(map(len, found)):
+            return True
+        accented = any(letter.isalpha() and "\xbf" < letter < "\u0250" for letter in self._title)
+        return _ENGLISH_WORDS.isdisjoint(found) and (
+            accented or bool(_OTHER_WORDS.search(" ".join(found)))
+        )
+
+    @property
+    def translated_title(self) -> bool:
+        """An indexer's English for a paper in another language. PubMed puts it in brackets."""
+        marked = self._title.startswith("[") and self._title.rstrip(". ").endswith("]")
+        other_language = bool(self._language) and "English" not in self._language
+        return (marked or other_language) and not self.foreign_title
 
     @property
     def cochrane_review(self) -> bool:
@@ -204,8 +249,8 @@ class Profile:
 
     @cached_property
     def issue(self) -> frozenset[int]:
-        return frozenset(map(int, _NUMBER.findall(self._issue)))
+        """Ahead of print, publishers give issue 0."""
+        return frozenset(map(int, _NUMBER.findall(self._issue))) - {0}
 
     def abstract_words(self) -> set[str]:
-        found = set(words(_plain(self._abstract)))
-        return found if len(found) >= _LEAST_ABSTRACT_WORDS else set()
+        return set(words(_plain(self._abstract)))

@@ -32,8 +32,15 @@ class Likeness(IntEnum):
 
 
 def distinctive(profile: Profile) -> bool:
-    """Too long to be the heading of a column, such as "Editorial" or "Letter to the editor"."""
-    return len(profile.title.encode()) >= _DISTINCTIVE_BYTES
+    """Not the heading of a column or section, such as "Editorial" or "Poster abstracts"."""
+    return len(profile.title.encode()) >= _DISTINCTIVE_BYTES and not profile.collection
+
+
+def may_be_translations(a: Profile, b: Profile) -> bool:
+    """Of one year and first author, and in two languages or put into English by an indexer."""
+    if not (a.year and a.year == b.year and a.first_author and a.first_author == b.first_author):
+        return False
+    return a.foreign_title != b.foreign_title or a.translated_title or b.translated_title
 
 
 def likeness(a: Profile, b: Profile) -> Likeness:

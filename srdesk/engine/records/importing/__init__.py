@@ -7,6 +7,7 @@ from srdesk.engine.records.importing.imports import (
     commit_files,
     edit_search,
     import_files,
+    imports_of_file,
     plan,
     read_for_import,
     sources_in_file_order,
@@ -21,3 +22,4 @@ from srdesk.engine.records.importing.preview import (
     with_columns,
 )
 from srdesk.engine.records.importing.raw_record import Columns, Layout, Part
+from srdesk.engine.records.importing.shares import Share

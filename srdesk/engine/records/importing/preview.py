@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 from srdesk.engine.errors import UserError
@@ -76,9 +76,16 @@ class FilePreview:
         split[share] = split[share]._replace(search=search)
         return replace(self, split=tuple(split))
 
-    @property
-    def sample(self) -> list[Citation]:
-        return [row.citation for row in islice(self.rows(), _SAMPLE)]
+    def sample(self, share: int = 0) -> list[Citation]:
+        """The first records of a share. Only the chunk in which it starts is unpacked."""
+        if not self.packed:
+            return []
+        chunk = max(0, self.share_of_row.find(share)) // _CHUNK
+        rows = pickle.loads(zlib.decompress(self.packed[chunk]))
+        if self.split:
+            shares = self.share_of_row[chunk * _CHUNK : (chunk + 1) * _CHUNK]
+            rows = compress(rows, (each == share for each in shares))
+        return [row.citation for row in islice(rows, _SAMPLE)]
 
     def rows(self) -> Iterator[Row]:
         for chunk in self.packed:

@@ -5,7 +5,6 @@ import re
 from rispy.config import TYPE_OF_REFERENCE_MAPPING
 
 JOURNAL_ARTICLE = "Journal Article"
-TRIAL_REGISTRATION = "Trial registration"
 
 
 # RIS, Web of Science, BibTeX, Zotero and CSL.

@@ -30,19 +30,21 @@ _OUR_MARK = re.compile(
     r"(?:TA|FT)-(?:Include|Unclear|Exclude-[A-Z0-9_-]+|Provisional|Pending-\w+)$|srdesk R\d{5,} \|"
 )
 _TYPES = (
-    ("CONF", re.compile(r"conference|congress|meeting|proceedings", re.I)),
     ("CHAP", re.compile(r"book (?:section|chapter)", re.I)),
     ("BOOK", re.compile(r"^book$", re.I)),
-    ("THES", re.compile(r"thesis|dissertation", re.I)),
+    ("THES", re.compile(r"\b(?:thes[ie]s|dissertations?)\b|学位论文", re.I)),
     ("RPRT", re.compile(r"^(?:technical )?report$", re.I)),
     ("PAT", re.compile(r"^patent$", re.I)),
     ("ELEC", re.compile(r"^web page$", re.I)),
 )
+_MEETING = re.compile(r"\b(?:conference|congress|meeting|symposium|workshop)", re.I)
+_FULL_PAPER = re.compile(r"(?:conference|proceedings?) (?:paper|proceedings)|conferences$", re.I)
+_ARTICLE = re.compile(r"(?:journal )?article", re.I)
 # Fields of other formats that RIS has a tag for, by their letters.
 _NAMED_TAGS = {
     name: tag
     for tag, names in {
-        "SN": "issn isbn issnisbn eissn",
+        "SN": "sn issn isbn issnisbn eissn",
         "AD": "ad c1 affiliation affiliations addresses authaddress authoraddress",
         "PB": "pb pu publisher",
         "CY": "pl address publocation",
@@ -135,7 +137,19 @@ def _kind(cited: Citation) -> str:
     for code, pattern in _TYPES:
         if any(map(pattern.search, cited.types)):
             return code
-    return "JOUR"
+    return "CONF" if _in_proceedings(cited) else "JOUR"
+
+
+def _in_proceedings(cited: Citation) -> bool:
+    """Under CONF, T2 is the conference's name. What a journal printed of a meeting stays JOUR."""
+    full_paper = any(map(_FULL_PAPER.search, cited.types))
+    if not (full_paper or any(map(_MEETING.search, cited.types))):
+        return False
+    # Embase follows a journal's name with ". Conference: " and the meeting's.
+    venue = cited.journal.partition(". Conference:")[0]
+    if not venue or _MEETING.search(venue):
+        return True
+    return full_paper and not (cited.issue or any(map(_ARTICLE.fullmatch, cited.types)))
 
 
 def _citation_fields(cited: Citation) -> Iterator[tuple[str, str]]:

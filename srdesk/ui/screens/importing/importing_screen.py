@@ -35,7 +35,8 @@ from srdesk.ui.widgets.blocks import DropZone, TaskBar, dropped_paths
 T = TypeVar("T")
 
 _FORMATS = (
-    "RIS, PubMed, Web of Science, EndNote, BibTeX, CSV or Excel, also in folders and ZIPs.\n"
+    "RIS, PubMed, Ovid, EBSCO, Web of Science, EndNote, RefWorks, NoteExpress, BibTeX,\n"
+    "trial registers, CSV or Excel, also in folders and ZIPs.\n"
     "You check the counts before anything is saved, and your files are never changed."
 )
 

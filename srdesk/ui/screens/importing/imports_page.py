@@ -6,7 +6,7 @@ from typing import NamedTuple
 from srdesk.engine.model import TA, Import, Ledger, counted, format_id
 from srdesk.engine.quality import FoundSeed, find_seeds
 from srdesk.engine.records import DatabaseCount, count_by_database, hit_warnings, search_of
-from srdesk.engine.records.importing import edit_search, undo_import, undoable
+from srdesk.engine.records.importing import edit_search, imports_of_file, undo_import, undoable
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.importing.search_form import SearchForm
@@ -157,10 +157,12 @@ class ImportedPage(Panel):
         if not (line := self.table.current):
             return
         file, import_id = line.imported.file, line.imported.entry.id
+        ledger = self.session.snapshot.ledger
+        rows = sum(ledger.imports[each].file.rows for each in imports_of_file(ledger, import_id))
         dialogs.confirm(
             self,
             "Undo this import?",
-            f"The {counted(file.rows, 'record')} of {file.file} will leave the review, except "
+            f"The {counted(rows, 'record')} of {file.file} will leave the review, except "
             "those that another file also holds. You can import the file again.",
             "Undo the import",
             lambda: self.session.write(

@@ -66,7 +66,8 @@ _TRANSLATED: dict[Part, str] = {
     "year": "jahr, erscheinungsjahr, publikationsjahr, année, année de publication, ano, "
     "año de publicación, ano de publicação, anno, anno di pubblicazione, jaar, rok, yıl, tahun, "
     "год, год издания, год публикации, рік, 年, 年份, 出版年, 发表年份, 発行年, 발행연도, "
-    "발행년도, 연도, سال, السنة, date de publication, fecha de publicación, 发表时间, 出版日期, 出版日付",
+    "발행년도, 연도, سال, السنة, date de publication, fecha de publicación, "
+    "发表时间, 出版日期, 出版日付",
     "journal": "zeitschrift, revue, revista, periódico, rivista, tijdschrift, tidskrift, "
     "czasopismo, dergi, jurnal, журнал, 刊名, 期刊, 期刊名称, 雑誌名, 収録誌, 학술지명, 저널명, "
     "quelle, fuente, fonte, источник, 文献来源, 来源",

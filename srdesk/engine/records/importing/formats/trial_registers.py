@@ -6,9 +6,8 @@ from typing import TextIO
 
 from srdesk.engine.records.importing.formats import columns, json_text
 from srdesk.engine.records.importing.formats.markup import records, text_of
-from srdesk.engine.records.importing.publication_types import TRIAL_REGISTRATION
 from srdesk.engine.records.importing.raw_record import Layout, RawRecord, Reading, draft, values_of
-from srdesk.engine.records.values import plain
+from srdesk.engine.records.values import TRIAL_REGISTRATION, plain
 
 ICTRP, CLINICALTRIALS = "WHO ICTRP", "ClinicalTrials.gov"
 ICTRP_XML = re.compile(r"\A\s*<(?s:.{0,2000}?)\b(?:Trials_downloaded_from_ICTRP|TrialID)\b")
