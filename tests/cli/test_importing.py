@@ -1,4 +1,5 @@
 from tests.support.exports import SWIM, WALK, medline, ris, saved
+from tests.support.other_exports import ovid_tagged
 
 
 def test_import_creates_the_review_and_sources_lists_each_row(command, tmp_path):
@@ -22,3 +23,12 @@ def test_a_refused_import_leaves_no_review_behind(command, tmp_path):
     ran = command("import", tmp_path / "new.srdesk", tmp_path / "absent.ris")
     assert (ran.code, list(tmp_path.iterdir())) == (1, [])
     assert "absent.ris" in ran.err
+
+
+def test_a_file_of_several_databases_lists_them(command, tmp_path):
+    file = saved(tmp_path / "a.ovd", ovid_tagged([WALK, SWIM, WALK], ["Embase", "ERIC", "Embase"]))
+    (described,) = command("import", tmp_path / "new.srdesk", file).out["files"]
+    assert described["databases"] == [
+        {"database": "Embase", "rows": 2}, {"database": "ERIC", "rows": 1},
+    ]  # fmt: skip
+    assert [row["position"] for row in command("sources", tmp_path / "new.srdesk").out] == [1, 2, 3]

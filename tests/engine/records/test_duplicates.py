@@ -106,3 +106,59 @@ def test_a_pair_that_was_told_apart_is_not_asked_about_again(review):
     imported(review, *(PAPER._replace(doi=f"10.5555/{n}") for n in "ab"))
     keep_apart(review, 1, 2)
     assert doubtful_pairs(review.ledger()) == []
+
+
+@pytest.mark.parametrize("pages", ["1", "1-9"])
+def test_an_early_version_that_starts_on_page_one_merges(review, pages):
+    assert imported(review, PAPER, PAPER._replace(year=2018, volume="", pages=pages)).records == (
+        1,
+    )
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Gemeinsames Gehen bei Depressionen im Alter",
+        "集体步行对老年人抑郁症状的影响",
+        "[Rambling together to lift the mood of the elderly].",
+    ],
+)
+@pytest.mark.parametrize("pages", ["", "101"])
+def test_a_translated_title_is_offered_and_not_merged(review, title, pages):
+    assert len(imported(review, PAPER, PAPER._replace(title=title, pages=pages)).records) == 2
+    (pair,) = doubtful_pairs(review.ledger())
+    assert "translation" in pair.why
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"title": "Kidney function in the rat", "pages": ""},
+        {"title": "Nierenfunktion bei der Ratte", "pages": "300-309"},
+        {"title": "Nierenfunktion bei der Ratte", "pages": "", "journal": "Niere"},
+    ],
+)
+def test_another_paper_by_the_same_people_is_not_offered(review, change):
+    assert len(imported(review, PAPER, PAPER._replace(**change)).records) == 2
+    assert doubtful_pairs(review.ledger()) == []
+
+
+POSTERS = ("Walking eased pain.", "Rats gained weight on cheese.", "Music calmed the ward.")
+
+
+@pytest.mark.parametrize("authors", [(), ("Anonymous",), ("Lind, Eva",)])
+@pytest.mark.parametrize(
+    "title", ["Poster Abstracts", "Abstracts of the 12th Annual Meeting of the Gait Society"]
+)
+@pytest.mark.parametrize("same", [{"doi": "10.5555/s1"}, {"pmid": "99"}, {"pages": "12"}])
+def test_a_generic_title_merges_only_with_compatible_abstracts(review, authors, title, same):
+    heading = Citation(title, "", authors, 2020, journal="Gait", volume="3", **same)
+    abstracts = (*POSTERS, POSTERS[0].rstrip("."))
+    found = imported(review, *(heading._replace(abstract=each) for each in abstracts))
+    assert [found.record_of[source] for source in (1, 2, 3, 4)] == [1, 2, 3, 1]
+
+
+def test_a_row_without_an_abstract_does_not_link_two_posters(review):
+    heading = Citation("Poster Abstracts", year=2020, doi="10.5555/s1")
+    assert imported(review, heading, heading._replace(abstract=POSTERS[0])).records == (1,)
+    assert imported(review, heading._replace(abstract=POSTERS[1])).records == (1, 2)

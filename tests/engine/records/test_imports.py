@@ -2,10 +2,13 @@ import pytest
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import TA
-from srdesk.engine.records.importing import import_files, undo_import
+from srdesk.engine.records import count_by_database
+from srdesk.engine.records.importing import import_files, sources_in_file_order, undo_import
 from srdesk.engine.reports.deliverables import export
 from srdesk.engine.screening import read_details
+from srdesk.engine.store import Review
 from tests.support.exports import SWIM, WALK, medline, ris, saved, table
+from tests.support.other_exports import ovid_tagged
 from tests.support.reviews import both_models_vote, confirm_protocol, decisions
 
 
@@ -49,3 +52,28 @@ def test_our_own_ris_read_back_adds_nothing(review, tmp_path):
     export(review, tmp_path / "out", stage=TA)
     import_files(review, [tmp_path / "out" / "TA_1_include.ris"])
     assert review.ledger().catalogue.identified == 2
+
+
+def ovid_file(tmp_path):
+    databases = ["Ovid MEDLINE(R) ALL", "Embase <1974 to 2026>", "Ovid MEDLINE(R) Epub"]
+    return saved(tmp_path / "ovid.ovd", ovid_tagged([WALK, WALK, SWIM], databases))
+
+
+def test_each_row_of_an_ovid_file_counts_under_its_own_database(review, tmp_path):
+    import_files(review, [ovid_file(tmp_path)])
+    with Review.open(review.path) as reopened:
+        ledger = reopened.ledger()
+        counts = {each.database: each.identified for each in count_by_database(reopened, ledger)}
+        in_order = [each.citation.title for each in sources_in_file_order(reopened, ledger)]
+    assert counts == {"Ovid MEDLINE": 2, "Embase": 1}
+    assert (in_order, ledger.catalogue.records) == ([WALK.title, WALK.title, SWIM.title], (1, 2))
+
+
+def test_a_file_of_several_databases_is_repeated_undone_and_renamed_as_a_whole(review, tmp_path):
+    (first,) = import_files(review, [ovid_file(tmp_path)])
+    assert import_files(review, [ovid_file(tmp_path)])[0].repeats == "ovid.ovd"
+    undo_import(review, first.import_id)
+    assert review.ledger().catalogue.identified == 0
+    import_files(review, [ovid_file(tmp_path)], database="Ovid")
+    (only,) = review.ledger().imports.values()
+    assert (only.search.database, only.file.rows) == ("Ovid", 3)

@@ -145,3 +145,25 @@ def test_an_earlier_export_that_is_screened_again_loses_its_old_decision(review,
         include_all(second)
         export(second, tmp_path / "out", stage=TA)
     assert "TA-Exclude" not in (tmp_path / "out/TA_1_include.ris").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("kind", "venue", "issue", "code"),
+    [
+        ("Conference Abstract", "Gait", "", "JOUR"),
+        ("Meeting Abstract", "Gait. Conference: 5th Walk Congress", "", "JOUR"),
+        ("Conference Paper", "Gait", "3", "JOUR"),
+        ("Article; Proceedings Paper", "Gait", "", "JOUR"),
+        ("Consensus Development Conference", "Gait", "", "JOUR"),
+        ("Conference Paper", "Lecture Notes in Gait", "", "CONF"),
+        ("Conference Abstract", "5th Walk Congress", "", "CONF"),
+        ("Evidence Synthesis", "Gait", "", "JOUR"),
+        ("Doctoral Thesis", "", "", "THES"),
+    ],
+)
+def test_a_journal_is_never_given_as_a_conference(review, tmp_path, kind, venue, issue, code):
+    text = f"Title,Publication Type,Journal,Issue\nWalks,{kind},{venue},{issue}\n"
+    import_text(review, tmp_path, "a.csv", text)
+    include_all(review)
+    (record,) = exported(review, tmp_path)
+    assert (record["TY"], record["M3"]) == (code, [kind])

@@ -1,7 +1,10 @@
 from srdesk.engine.records import doubtful_pairs
 from srdesk.engine.store import read_record
+from srdesk.ui.screens.importing.preview_page import PreviewPage
 from srdesk.ui.widgets.blocks import DropZone
+from srdesk.ui.widgets.record_view import RecordView
 from tests.support.exports import SWIM, WALK, ris, saved
+from tests.support.other_exports import ovid_tagged
 
 
 def drop(user, review, path):
@@ -58,3 +61,29 @@ def test_search_details_stay_open_until_they_are_saved(user, review, tmp_path):
     user.click("Save")
     (imported,) = review.ledger().imports.values()
     assert (user.dialog, imported.search.search_date) == (None, "2026-03-01")
+
+
+def test_each_database_of_a_file_is_previewed_and_described_apart(user, review, tmp_path):
+    text = ovid_tagged([WALK, SWIM], ["Embase", "APA PsycInfo"])
+    drop(user, review, saved(tmp_path / "both.ovd", text))
+    (view,), (page,) = user.visible(RecordView), user.visible(PreviewPage)
+    assert WALK.abstract in view.toPlainText()
+    page.table.selectRow(1)
+    assert SWIM.abstract in view.toPlainText()
+    user.type("Hits reported", "1")
+    user.click("Import 2")
+    searches = [each.search for each in review.ledger().imports.values()]
+    assert [(each.database, each.reported_hits) for each in searches] == [
+        ("Embase", None), ("PsycINFO", 1),
+    ]  # fmt: skip
+
+
+def test_a_tag_that_was_not_understood_can_be_mapped(user, review, tmp_path):
+    drop(user, review, saved(tmp_path / "a.ris", ris([WALK]).replace("AB  -", "U1  -")))
+    assert "no abstracts (perhaps in “U1”)" in user.text()
+    user.click("Choose columns")
+    user.pick("Abstract", "U1")
+    user.dialog.action_button.click()
+    user.wait()
+    user.click("Import 1 record")
+    assert read_record(review, review.ledger(), 1).citation.abstract == WALK.abstract

@@ -62,6 +62,9 @@ def compare(a: Profile, b: Profile, rules: Rules) -> Verdict:
     conflicting = next((name for name, agrees in agreement.items() if agrees is False), "")
     if agreement["DOI"] and not rules.doi_title_guard and not conflicting:
         return Verdict(Finding.SAME_IDENTIFIER, 1, "Same DOI")
+    if a.trial_number and b.trial_number and agreement["trial registration"] and not conflicting:
+        # Each register words a trial's title and text in its own way.
+        return Verdict(Finding.SAME_IDENTIFIER, 1, "Same trial registration")
     if a.doi in rules.collective_dois:
         agreement["DOI"] = None
     shared = next((name for name, agrees in reversed(agreement.items()) if agrees), "")

@@ -35,6 +35,8 @@ _WHOLE_NAME = r"[\u3400-\u9fff\uac00-\ud7a3·]{2,5}"
 _WHOLE_NAMES = re.compile(
     rf"{_WHOLE_NAME}(?:(?:[,，、]{_WHOLE_NAME})+|(?:,? {_WHOLE_NAME}){{2,}}),?"
 )
+# An East Asian name, or a Russian one that ends in its patronymic.
+_FAMILY_FIRST = re.compile(r"[\u3040-\u9fff\uac00-\ud7a3 ]+|\S+ \S+ \S+(?:вич|вна|ична)")
 _AFFILIATION_MARK = re.compile(r"\[[0-9, ]+\]")
 
 
@@ -129,6 +131,8 @@ def _name(text: str) -> str:
 
 
 def _family_and_given(words: list[str]) -> tuple[list[str], list[str]]:
+    if _FAMILY_FIRST.fullmatch(" ".join(words)):
+        return words[:1], words[1:]
     initials = [_is_initials(word) for word in words]
     if initials[0] and "." in words[0]:  # S. Raj Paul
         cut = next((at for at, word in enumerate(words) if not word.endswith(".")), len(words) - 1)

@@ -86,7 +86,9 @@ def _keywords(given: Sequence[str]) -> Iterator[str]:
 
 
 def _types(given: Sequence[str], code: str) -> tuple[str, ...]:
-    stated, coarse = _distinct(_items(given)), publication_types.kind(code)
+    # Web of Science's workbook can give only its one-letter code as the type.
+    named = (publication_types.kind(each) if len(each) == 1 else each for each in _items(given))
+    stated, coarse = _distinct(named), publication_types.kind(code)
     # Databases call even a conference abstract JOUR, so that says nothing beside a real type.
     if stated and coarse == publication_types.JOURNAL_ARTICLE:
         return stated

@@ -33,9 +33,11 @@ from srdesk.engine.records.searches import Search
 _CHUNK = 250
 _SAMPLE = 50
 _PROBLEMS_NAMED = 5
+_IDENTIFIERS: tuple[Part, ...] = ("pmid", "doi")
 _SAMPLED = 25  # of each chunk, for its database and its fields
 # What a wrong encoding makes of another alphabet.
-_GARBLED = re.compile("(?=.{0,5}[À-ÿ])[\xa1-\u02ff\u2010-\u22ff]{6}")
+_ODD_RUN = re.compile("[\xa1-\u02ff\u2010-\u22ff]{6,}")
+_ACCENTED = re.compile("[À-ÿ]")
 # Inside a folder or ZIP, a file with such a name is not passed over when it cannot be read.
 _NAMED_AS_EXPORT = re.compile(r"\.(?:ris|nbib|bib|enw|ciw|ovd|csv|tsv|xlsx?|xml|gz)$", re.I)
 
@@ -255,12 +257,19 @@ def _checked_row(draft: RawRecord, position: int, reading: Reading) -> Row:
         reading.warn("Records without a title were kept", place)
     if "\ufffd" in citation.title or "\ufffd" in citation.abstract:
         reading.warn("Some characters are unreadable and show as \ufffd", place)
-    if _GARBLED.search(citation.title):
-        reading.warn("Some titles look garbled; if they are, save the file as UTF-8", place)
+    texts = (citation.title, citation.abstract, "".join(citation.authors[:1]))
+    if any(not text.isascii() and _is_garbled(text) for text in texts):
+        reading.warn("Some text looks garbled; if it is, export the file again as UTF-8", place)
     if citation.year is None and draft.parts.get("year"):
         reading.warn("Dates without a four-digit year were left out", place)
-    if not citation.pmid and draft.parts.get("pmid"):
+    # Tools that have no number to give write 0.
+    pmids, dois = (set(draft.parts.get(part, ())) - {"0"} for part in _IDENTIFIERS)
+    if not citation.pmid and pmids:
         reading.warn("PMIDs that are not whole numbers were left out", place)
-    if not citation.doi and any("/central/" not in each for each in draft.parts.get("doi", ())):
+    if not citation.doi and any("/central/" not in each for each in dois):
         reading.warn("Values that are no DOI were left out", place)
     return row
+
+
+def _is_garbled(text: str) -> bool:
+    return any(map(_ACCENTED.search, _ODD_RUN.findall(text)))

@@ -9,6 +9,7 @@ from srdesk.engine.records.importing.raw_record import Columns, Part, RawRecord
 _SAMPLE_CHARACTERS = 200
 _MOST_FIELDS = 500
 _FIELDS_NAMED = 2
+_NAMED_ALIKE = 1000  # a name such as "abstract_text_en" says more than any value
 
 
 def _is_text(value: str) -> bool:
@@ -76,7 +77,9 @@ class Survey:
         understood = {name for names in self._layout.values() for name in names}
         fit = _LOOKED_FOR[part][1]
         fits = {
-            name: fit(value) for name, value in self._examples.items() if name not in understood
+            name: fit(value) + _NAMED_ALIKE * (part.rstrip("s") in name.casefold())
+            for name, value in self._examples.items()
+            if name not in understood
         }
         return sorted(filter(fits.__getitem__, fits), key=lambda name: -fits[name])[:_FIELDS_NAMED]
 

@@ -19,7 +19,7 @@ _IN_XML = r"\A\s*<(?s:.{0,600}?)\b"
 # Exports that are made for reading, or for other programs: what marks each, and what to do.
 _OTHER_EXPORTS = {
     "PubMed's abstract or summary text": (
-        r"\A\W*[0-9]+[.:] (?s:.{0,20000}?)\bPMID:\s+[0-9]+|^PMID: [0-9]+ +\[Indexed for",
+        r"\A\W*[0-9]+[.:] (?s:.{0,20000}?)\bPMID:\s+[0-9]+|^PMID: [0-9]+(?:$| +\[Indexed for)",
         _FROM_PUBMED,
     ),
     "a list of PMIDs": (r"\A\s*(?:[0-9]{5,9}\s*\n){2,}[0-9]*\s*\Z", _FROM_PUBMED),

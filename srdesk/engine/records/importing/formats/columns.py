@@ -12,9 +12,9 @@ from srdesk.engine.records.importing.raw_record import Layout, Part
 _NAMES: dict[Part, str] = {
     "title": "title, article title, document title, study title, item title, primary title, "
     "paper title, public title, brief title, official title, scientific title, titles, ti, t1, "
-    "title primary, display name, original title",
+    "title primary, display name, english title, title english, original title",
     "abstract": "abstract, abstract note, abstract text, abstracts, notes abstract, brief summary, "
-    "summary, ab, n2, original abstract, detailed description",
+    "summary, ab, n2, english abstract, abstract english, original abstract, detailed description",
     "authors": "author full names, authors, author, author names, author name, first authors, "
     "contributors, creators, af, au, a1, group authors, corporate author, first author, "
     "authors primary, authorships author display name, authorships raw author name",
@@ -23,7 +23,7 @@ _NAMES: dict[Part, str] = {
     "pub date, published, cover date, date, early access date, "
     "date registration3, date registration, date of registration, first posted",
     "doi": "doi, dois, item doi, digital object identifier, doi link, doi url, di, do, "
-    "ids doi, doi doi",
+    "ids doi, doi doi, url doi",
     "pmid": "pmid, pubmed id, medline pmid, pubmed, pm, ids pmid",
     "journal": "journal, source title, journal title, journal name, publication title, "
     "journal book, secondary title, pub title, periodical, container title, venue, publication, "
@@ -33,7 +33,7 @@ _NAMES: dict[Part, str] = {
     "volume": "volume, vol, journal volume, volume number, vl, biblio volume",
     "issue": "issue, journal issue, issue number, number, is, biblio issue",
     "pages": "pages, page range, pagination, page start, start page, first page, page, sp, bp, "
-    "biblio first page, other pages",
+    "biblio first page, page info, other pages",
     "last_page": "page end, end page, last page, ep, biblio last page, other pages",
     "article_number": "art no, article number",
     "types": "document type, publication type, publication types, doctype, doctypes, type, "
@@ -54,9 +54,9 @@ _NAMES: dict[Part, str] = {
 # In other languages. They come after the English names.
 _TRANSLATED: dict[Part, str] = {
     "title": "titel, titre, titre de l'article, titulo, titulo del articulo, titulo do artigo, "
-    "titolo, tytuł, název, başlık, judul, название, название статьи, заглавие, заголовок, назва, "
-    "题名, 标题, 篇名, 题目, 文献标题, 中文标题, 題名, 標題, タイトル, 論文名, 論文タイトル, 論題, "
-    "제목, 논문명, 논문제목, عنوان, العنوان",
+    "titolo, tytuł, název, başlık, judul, название, название статьи, название публикации, "
+    "заглавие, заголовок, назва, 题名, 标题, 篇名, 题目, 文献标题, 中文标题, 題名, 標題, タイトル, "
+    "論文名, 論文タイトル, 論題, 제목, 논문명, 논문제목, عنوان, العنوان",
     "abstract": "zusammenfassung, kurzfassung, résumé, resumen, resumo, riassunto, samenvatting, "
     "sammanfattning, streszczenie, abstrakt, abstrak, özet, аннотация, реферат, анотація, 摘要, "
     "中文摘要, 文摘, 抄録, 要旨, 要約, 概要, 초록, 국문 초록, 요약, چکیده, الملخص",
@@ -70,7 +70,7 @@ _TRANSLATED: dict[Part, str] = {
     "发表时间, 出版日期, 出版日付",
     "journal": "zeitschrift, revue, revista, periódico, rivista, tijdschrift, tidskrift, "
     "czasopismo, dergi, jurnal, журнал, 刊名, 期刊, 期刊名称, 雑誌名, 収録誌, 학술지명, 저널명, "
-    "quelle, fuente, fonte, источник, 文献来源, 来源",
+    "название журнала, quelle, fuente, fonte, источник, 文献来源, 来源",
     "volume": "band, jahrgang, volumen, том, 卷, 巻, 권",
     "issue": "heft, ausgabe, numéro, fascicolo, выпуск, 期, 号, 호",
     "pages": "seiten, páginas, pagine, strony, страницы, 页码, 頁碼, ページ, 페이지",
@@ -100,6 +100,12 @@ _TELLTALES = {
     "embaseaccessionid": "Embase",
     "ieeeterms": "IEEE Xplore",
     "trialid": "WHO ICTRP",
+    "lensid": "Lens",
+    "dimensionsurl": "Dimensions",
+    "itemdoi": "SpringerLink",
+    "utuniqueid": "Web of Science",
+    "workid": "OpenAlex",
+    "authorshipsrawauthorname": "OpenAlex",
     "来源库": "CNKI",
     "authorshipsauthordisplayname": "OpenAlex",
     "primarylocationdisplayname": "OpenAlex",
@@ -148,4 +154,6 @@ def layout_for(header: tuple[str, ...]) -> Layout:
 def telltale_database(header: Sequence[str]) -> str:
     if is_ovids(header):
         return "Ovid"
+    if {"mainid", "publictitle"} <= set(map(key, header)):
+        return "WHO ICTRP"
     return next((_TELLTALES[key(name)] for name in header if key(name) in _TELLTALES), "")

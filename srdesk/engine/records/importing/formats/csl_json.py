@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TextIO
 
+from srdesk.engine.errors import UserError
 from srdesk.engine.records.importing.formats import json_text
 from srdesk.engine.records.importing.raw_record import Layout, RawRecord, Reading, draft, values_of
 
@@ -41,6 +42,12 @@ def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
         if isinstance(listed := item.get("author"), list):
             item["author"] = list(map(_name, listed))
         fields = json_text.flattened(item)
+        if "title" not in item and any(name.endswith(".title") for name, _ in fields):
+            # Read as one record, it would lose all the others.
+            raise UserError(
+                f"{reading.name} is JSON with its references inside other data, not a CSL-JSON "
+                "list. Export them as CSL-JSON, RIS or CSV."
+            )
         made = draft(fields, LAYOUT)
         made.parts.setdefault("pmid", _PMID_IN_NOTE.findall("\n".join(values_of(fields, "note"))))
         yield made

@@ -42,20 +42,24 @@ _NAMES: dict[Part, str] = {
 LAYOUT: Layout = {part: names.split(", ") for part, names in _NAMES.items()}
 
 TAGGED = re.compile(
-    r"^\W{0,3}(?:<[0-9]+\.? ?>\s*\n(?!TY)[A-Z][A-Z0-9]\s{1,2}[-–]|VN\s{1,2}[-–]\sOvid Tech)", re.M
+    r"^\W{0,3}(?:<[0-9]+\.? ?>\s*\n *(?!TY)[A-Z][A-Z0-9]\s{1,2}[-–]|VN\s{1,2}[-–]\sOvid Tech)", re.M
 )
 PLAIN = re.compile(r"^\W{0,3}<[0-9]+>\s*\n[A-Z][A-Za-z ]{1,40}\n+[ \t\xa0]+\S", re.MULTILINE)
 XML = re.compile(r"\A\s*<(?s:.{0,200}?)\bovidresults\b")
 
 _BETWEEN = re.compile(r"\s*<[0-9]+\.? ?>$|Database(?:\(s\))?: |Search Strategy:")
 _TAGGED_SYNTAX = Syntax(
-    tag=re.compile(rf"([A-Z][A-Z0-9](?= {{1,2}}-)|{_LINK}(?=:))(?: +-|:)(?: (.*)|$)"),
-    once=("VN",),
+    tag=re.compile(rf" {{0,2}}([A-Z][A-Z0-9](?= {{1,2}}-)|{_LINK}(?=:))(?: +-|:)(?: (.*)|$)"),
+    once=("VN", "UI"),
     list_tags=("AU", "FA", "MH", "SH", "KW", "KF", "PT", "XL"),
     between=_BETWEEN,
 )
 _PLAIN_SYNTAX = Syntax(
-    tag=re.compile(r"([A-Z][A-Za-z /&(),'-]{1,60})(?::$|$|(?<=citation): (.*))"),
+    # Mail wraps a value into lines that are not indented, but only a label has such capitals.
+    tag=re.compile(
+        r"([A-Z][A-Za-z/()'-]+(?:,? (?:[A-Z(&][A-Za-z/()'-]*|of|to|the|or|and|in|for|citation))"
+        r"{0,9})(?::$| [0-9]$|$|(?<=citation): (.*))"
+    ),
     once=(),
     between=_BETWEEN,
     joiner="\n",
@@ -64,11 +68,14 @@ _HEAD_CHARACTERS = 2**16
 _SEARCHED_DATABASE = re.compile(r"^\W{0,3}Database: ([^<,\n]+)(?:<[^>\n]*>)? *$", re.MULTILINE)
 _STRATEGY = re.compile(r"^Search Strategy:\s*\n-*(.*?)^(?:\*{5}|<[0-9])", re.MULTILINE | re.DOTALL)
 
-_TITLE_NOTE = re.compile(r" ?\[(?:References|Article|Report|Miscellaneous(?: Article)?)\]\.?$")
+# PsycINFO says that a record has references, and Journals@Ovid glues the type to the title.
+_TITLE_NOTE = re.compile(r" ?\[References\]\.?$|(?<=[.?!])\[[A-Z][A-Za-z ]{1,30}\]$")
 _ROLE = re.compile(r" ?\[[^\[\]]*\]")
 # Journals@Ovid follows a name with degrees and footnote marks. "Smith MD" has only initials.
-_DEGREES = re.compile(r"(?<=, )([^,]+?)(?:,? (?:MD|PhD|MSc|BSc|MPH|MBBS|RN|DrPH|FRC[A-Z]+)\b.*)")
-_FOOTNOTES = re.compile(r"[ ,*+0-9]+$|(?<=[a-z]{2})\.$")
+_DEGREE = r"(?:MD|PhD|MSc|BSc|MPH|MBBS|RN|DrPH|PharmD|FRC[A-Z]+)\b"
+_DEGREES = re.compile(rf"(?<=, )([^,]+?),? {_DEGREE}.*")
+_ONLY_DEGREE = re.compile(rf"(?:{_DEGREE}|[A-Z]{{2,6}}\b)[\W0-9]*")
+_FOOTNOTES = re.compile(r"[ ,*+0-9]+$|(?<=[a-zß-ÿ]{2})\.$")
 # A source is the journal and then, as each database has it:
 #   12(3):101-109, 2019 Apr.    Vol.12(3), 2019, pp. 101-109.
 #   12(3) (pp 101-109), 2019.   v12 n3 p101-109 2019
@@ -76,7 +83,7 @@ _AFTER_JOURNAL = re.compile(r"[.;]\s+(?=[0-9(]|Vol\.|v[0-9]|Conference:|Date of 
 _VOLUME = re.compile(
     r"(?:^|Vol\. ?|\bv|\. )([0-9]+)(?: ?\((?!pp|no pag)([^()]*)\)| n([0-9-]+)|(?=:| \(| p|, [12]))"
 )
-_PAGES = re.compile(r"(?:\bpp\.? |\bp(?=[0-9])|(?<=[0-9)]):)([A-Za-z]{0,3}[0-9]+\w*(?:-\w+)?)")
+_PAGES = re.compile(r"(?:\bpp[. ] ?|\bp(?=[0-9])|(?<=[0-9)]):)([A-Za-z]{0,3}[0-9]+\w*(?:-\w+)?)")
 
 
 def read_tagged(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
@@ -117,6 +124,7 @@ def completed(made: RawRecord) -> RawRecord:
     parts, fields = made.parts, made.original
     parts["origin"] = ["Ovid.", *parts.get("url", ())]
     parts["title"] = [_TITLE_NOTE.sub("", each) for each in parts.get("title", ())]
+    parts["abstract"] = [each.removeprefix(": ") for each in parts.get("abstract", ())]
     parts["authors"] = [name for each in parts.get("authors", ()) for name in _names(each)]
     for part in ("types", "language", "keywords"):
         items = (item for each in parts.get(part, ()) for item in re.split(r"\.\s{2,}|\n", each))
@@ -127,6 +135,8 @@ def completed(made: RawRecord) -> RawRecord:
         for part, value in _cited(" ".join(source.split())).items():
             if value and not parts.get(part):
                 parts[part] = [value]
+    if not parts.get("year"):
+        parts["year"] = [each for each in values_of(fields, "Status") if "Ahead of Print" in each]
     return made
 
 
@@ -134,8 +144,10 @@ def _names(value: str) -> Iterator[str]:
     listed = _ROLE.sub("", value)
     # Names that stand side by side are wrapped anywhere, so a line end alone does not part them.
     gap = r"  +|(?<=\.)\n" if re.search(r"\S  +\S", listed) else "\n"
-    for name in re.split(";" if ";" in listed else gap, listed):
-        yield _FOOTNOTES.sub("", _DEGREES.sub(r"\1", " ".join(name.split())))
+    for at, piece in enumerate(re.split(";" if ";" in listed else gap, listed)):
+        name = " ".join(piece.split())
+        if not (at and _ONLY_DEGREE.fullmatch(name)):
+            yield _FOOTNOTES.sub("", _DEGREES.sub(r"\1", name))
 
 
 def _cited(source: str) -> dict[Part, str]:

@@ -18,7 +18,7 @@ LAYOUT: Layout = {
     "volume": ("VO", "vo"),
     "issue": ("IS",),
     "pages": ("SP", "OP"),  # CNKI puts the whole range under "other pages"
-    "last_page": ("OP",),
+    "last_page": ("EP", "OP"),
     "kind": ("RT",),
     "language": ("LA",),
     "keywords": ("K1",),
@@ -28,6 +28,7 @@ LAYOUT: Layout = {
 SIGNATURE = re.compile(r"^\W{0,3}RT[ \t\xa0]+\w[^\n]{0,40}\n+[A-Z][A-Z0-9]\s", re.MULTILINE)
 _UNREAD_TAGS = "SR ID NO ED PB PP T3 SN AV AD AN CL SF CN IP RD SL LL CR WT WV WP OL PMCID ER"
 _TAGS = frozenset(_UNREAD_TAGS.split()).union(*LAYOUT.values())
+_FONT_CODE = re.compile("[01]RW1S34RfeSDcfkexd09rT[0-4]")  # starts or ends bold, italics and so on
 _SYNTAX = Syntax(
     tag=re.compile(r"([A-Z][A-Z0-9]|U1[0-5]|PMC?ID|vo)(?:[ \t](.*)|$)"),
     once=("RT",),
@@ -38,4 +39,5 @@ _SYNTAX = Syntax(
 
 
 def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
-    return (draft(fields, LAYOUT) for fields in scan(stream, _SYNTAX, reading))
+    for fields in scan(stream, _SYNTAX, reading):
+        yield draft([(tag, _FONT_CODE.sub("", value)) for tag, value in fields], LAYOUT)

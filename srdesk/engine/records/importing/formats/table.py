@@ -26,21 +26,25 @@ _SAMPLE_CELL = 200
 _FILLER_SHOWN = 50
 _TEXT_FORMULA = re.compile(r'="(.*)"', re.DOTALL)  # how EBSCO keeps Excel off its numbers
 _PUBMED_CITATION = re.compile(r"\. [0-9]{4}[^;.]*;([^(:.]*)(?:\(([^)]*)\))?(?::([^. ]+))?")
+# SpringerLink writes "Eva LindLi Ng", with nothing between two names.
+_GLUED_NAMES = re.compile(r"(?<=[a-zß-ÿ])(?<!\bMc)(?<!\bMac)(?<!\b[DL][aei])(?=[A-ZÀ-Þ])")
 _FIELD_NAMES_BY_ROW = frozenset(
     {"AUTHOR NAMES", "SOURCE", "SOURCE TITLE", "ABSTRACT", "PUI", "DOI"}
 )
 
 
 def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
+    lines = list(islice(filter(str.strip, stream), HEADER_WITHIN_ROWS))
+    stream.seek(0)
     try:
         table = open_table(stream, reading.name, columns.header_score)
     except UserError:
         # Prose has stray quotes too, and they are not what is wrong with it.
-        stream.seek(0)
-        lines = list(islice(filter(str.strip, stream), HEADER_WITHIN_ROWS))
         if lines and not any(map(columns.is_header, lines)):
             raise unknown_format(reading.name) from None
         raise
+    if not columns.header_score(table.header.cells) and table_shape.is_prose(lines):
+        raise unknown_format(reading.name)
     return read_rows(table, reading)
 
 
@@ -56,6 +60,10 @@ def read_rows(table: Table, reading: Reading, sheet: str = "") -> Iterator[RawRe
 
     if not table_shape.is_table(table.above, table.header, first):
         raise unknown_format(reading.name)
+    if table_shape.is_a_record(table.header, first):
+        unread = [*table.above, table.header]
+        rows, sample = chain(unread, rows), [*unread, *sample]
+        table = Table([], Line(table.header.number, [""] * len(table.header.cells)), rows)
     header = _distinct_names(table.header.cells)
     layout = _layout(header, reading.chosen_layout)
     if len(header) > 1 or layout:
@@ -104,8 +112,9 @@ def _record_by_row(
 ) -> Iterator[RawRecord]:
     database, width = columns.telltale_database(header), len(header)
     first_part = next((part for part, names in layout.items() if header[0] in names), None)
+    first_name, *other_names = header_line.cells
     for number, cells in rows:
-        if cells[1:] == header_line.cells[1:] and cells[0].endswith(header_line.cells[0]):
+        if any(header_line.cells) and cells[1:] == other_names and cells[0].endswith(first_name):
             continue  # files joined end to end repeat their header
         place = f"{sheet}, row {number}" if sheet else f"line {number}"
         if table_shape.is_filler(cells, width, first_part):
@@ -148,6 +157,8 @@ def _completed(made: RawRecord, database: str) -> RawRecord:
     parts["origin"] = [database]
     if database == "PubMed" and (cited := _PUBMED_CITATION.search(cells.get("citation", ""))):
         parts["volume"], parts["issue"], parts["pages"] = ([each] for each in cited.groups(""))
+    if database == "SpringerLink":
+        parts["authors"] = [_GLUED_NAMES.sub(";", each) for each in parts.get("authors", ())]
     if trial := cells.get("nctnumber"):
         trial_registers.registered(made, database, [trial])
     return made

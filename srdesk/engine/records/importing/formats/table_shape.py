@@ -20,6 +20,12 @@ _TOTAL = re.compile(
 )
 _NUMBER = re.compile(rf"[\W0-9]*(?:{_THINGS})?|=.*", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*#~.\s]{3,}")
+_RULED_HEADING = re.compile(r"[-=_*#~]{3,}.*[-=_*#~]{3,}")
+# Prose has a space after its commas. A program writes none between cells.
+_BARE_SEPARATOR = re.compile(r'\t|[,;|](?![ 0-9])|[^0-9][,;|][0-9]|", "')
+_VALUE = re.compile(
+    r"(?:19|20)[0-9]{2}|.*\b10\.[0-9]{4,9}/.*|https?://.*|[A-Z][A-Za-z/-]*[0-9][0-9/-]{5,}.*"
+)
 _LONGEST_FILLER = 200
 
 
@@ -48,12 +54,26 @@ def is_table(above: Sequence[Line], header: Line, rows: Sequence[Line]) -> bool:
     )
 
 
+def is_prose(lines: Sequence[str]) -> bool:
+    """Of lines that name no known column."""
+    return 2 * sum(bool(_BARE_SEPARATOR.search(line.rstrip(",;\n"))) for line in lines) < len(lines)
+
+
+def is_a_record(header: Line, rows: Sequence[Line]) -> bool:
+    """Some tables have no header, and their first record must not be taken for one."""
+    if columns.header_score(header.cells):
+        return False
+    values = [at for at, cell in enumerate(header.cells) if _VALUE.fullmatch(cell)]
+    below = [row.cells[at] for row in rows for at in values if at < len(row.cells)]
+    return bool(values) and (not below or any(map(_VALUE.fullmatch, below)))
+
+
 def is_filler(cells: Sequence[str], width: int, first_part: Part | None) -> bool:
     """A divider, a remark or a total. In doubt a row is a record."""
     first, *others = filled = [cell for cell in cells if cell]
     if len(first) > _LONGEST_FILLER:
         return False
-    if all(map(_RULE.fullmatch, filled)):
+    if all(map(_RULE.fullmatch, filled)) or (not others and _RULED_HEADING.fullmatch(first)):
         return True
     if _TOTAL.fullmatch(first):
         return all(map(_NUMBER.fullmatch, others))

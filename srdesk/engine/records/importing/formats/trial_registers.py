@@ -16,12 +16,12 @@ CLINICALTRIALS_JSON = re.compile(r'\A\s*(?:\[\s*\{|\{(?=\s*"))(?s:.{0,600}?)"pro
 # Each heading of the text, and the fields that stand under it.
 _ICTRP_TEXT = {
     "Scientific title": ("scientifictitle",),
-    "Condition": ("condition",),
-    "Intervention": ("intervention",),
+    "Condition": ("condition", "healthconditionsorproblemsstudied"),
+    "Intervention": ("intervention", "interventions"),
     "Study design": ("studydesign",),
-    "Inclusion criteria": ("inclusioncriteria",),
+    "Inclusion criteria": ("inclusioncriteria", "keyinclusionexclusioncriteria"),
     "Exclusion criteria": ("exclusioncriteria",),
-    "Primary outcome": ("primaryoutcome",),
+    "Primary outcome": ("primaryoutcome", "primaryoutcomes"),
 }
 _CLINICALTRIALS_TEXT = {
     "Official title": ("identificationModule.officialTitle",),
@@ -64,7 +64,7 @@ def from_ictrp(made: RawRecord) -> RawRecord:
     ]
     if not made.parts.get("abstract"):
         made.parts["abstract"] = _text(made._replace(original=cells), _ICTRP_TEXT)
-    return registered(made, ICTRP, values_of(cells, "trialid"))
+    return registered(made, ICTRP, values_of(cells, "trialid", "mainid"))
 
 
 def read_clinicaltrials(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
