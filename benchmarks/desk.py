@@ -20,9 +20,9 @@ def key_presses(window: MainWindow) -> float:
     settle(window)
     desk, times = window.workspace.page.by_hand.desk, []
     for turn in range(200):
-        before, started = desk.sheet.record.id, time.perf_counter()
+        before, started = desk.details.record.id, time.perf_counter()
         QTest.keyClick(desk, "2" if turn % 10 else "i")
-        run_until(lambda before=before: desk.sheet.record.id != before)
+        run_until(lambda before=before: desk.details.record.id != before)
         times.append(time.perf_counter() - started)
         pause(0.25)
     return percentile_95(times)

@@ -24,7 +24,7 @@ def main(pdf: Path) -> None:
     settle(window)
     screen = window.workspace.page
     screen.pdfs.read_wanted.emit(1)
-    stall, view, memory = settle(window), screen.reading.viewer.pages, []
+    stall, view, memory = settle(window), screen.reading.desk.pane.viewer.pages, []
     for page in range(len(view.report.pages)):
         view.go_to_page(page)
         stall = max(stall, pause(0.02), settle(window))

@@ -9,13 +9,13 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import accumulate
 from pathlib import Path
 
-from srdesk.engine.model import TA, Citation, Record, Role, Verdict, Vote, vote_on
+from srdesk.engine.model import TA, Citation, Record, Role, Verdict, Vote
 from srdesk.engine.quality import override_gate, record_due_draw
 from srdesk.engine.records.importing import import_files
 from srdesk.engine.store import Review, add_votes, read_records
 from tests.support.deliverables import confirm_exclusions
 from tests.support.exports import ris
-from tests.support.reviews import confirm_protocol
+from tests.support.reviews import confirm_protocol, model_vote
 
 FOLDER = Path(tempfile.gettempdir(), "srdesk-benchmarks")
 SIZES = (10_000, 100_000)
@@ -78,4 +78,4 @@ def _build(path: Path, records: int, screened: bool) -> None:
 def _vote(record: Record, role: Role) -> Vote:
     said = ("include", "INC") if record.id % 20 == 1 else ("exclude", "E2")
     verdict = Verdict(*said, record.citation.title, record.citation.abstract[:120])
-    return vote_on(record, verdict, stage=TA, revision=1, role=role, voter="a-model", by_model=True)
+    return model_vote(record, verdict, TA, 1, role, "a-model")

@@ -27,8 +27,8 @@ def register(commands: Commands) -> None:
 
 def _pdfs(args: argparse.Namespace) -> int:
     from srdesk.engine.fulltext import collect_pdfs, give_up_on_the_rest, pdfs_among, read_map
-    from srdesk.engine.model import format_id
-    from srdesk.engine.screening import NOT_RETRIEVED, SOUGHT, read_fates
+    from srdesk.engine.model import FT, format_id
+    from srdesk.engine.screening import read_status
 
     with open_review(args) as review:
         files = pdfs_among([args.folder])
@@ -36,15 +36,15 @@ def _pdfs(args: argparse.Namespace) -> int:
         filed = collect_pdfs(review, files, mapped, stderr_progress())
         if args.rest_not_retrieved:
             give_up_on_the_rest(review)
-        fates = read_fates(review.ledger()).items()
+        status = read_status(review, review.ledger(), FT)
     print_json(
         {
             "files": [
                 each._asdict() | {"record": each.record and format_id(each.record)}
                 for each in filed
             ],
-            "sought": [format_id(record) for record, fate in fates if fate == SOUGHT],
-            "not_retrieved": [format_id(record) for record, fate in fates if fate == NOT_RETRIEVED],
+            "sought": [format_id(record) for record in status.having("sought")],
+            "not_retrieved": [format_id(record) for record in status.having("not retrieved")],
         }
     )
     return STILL_PENDING if any(each.became == "refused" for each in filed) else DONE

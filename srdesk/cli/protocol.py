@@ -15,18 +15,31 @@ def register(commands: Commands) -> None:
     parser.add_argument("config", type=Path, metavar="CONFIG.json")
     parser.add_argument("--confirm", required=True, metavar="NAME", help="who confirms it")
     parser.add_argument("--reason", default="", metavar="TEXT", help="why it is amended")
+    parser.add_argument(
+        "--rescreen",
+        nargs="+",
+        metavar="WHAT",
+        help="what an amendment sends back: none, all, or any of advanced and exclusion codes",
+    )
     review_command(commands, "pilot", _pilot, "draw the pilot if needed, and print its report")
 
 
 def _protocol(args: argparse.Namespace) -> int:
     from srdesk.engine.errors import UserError
-    from srdesk.engine.protocols import AmendmentNeedsReason, advice, confirm, read_draft
+    from srdesk.engine.protocols import (
+        AmendmentNeedsReason,
+        advice,
+        confirm,
+        named_rescreen,
+        read_draft,
+    )
 
     draft = read_draft(args.text, args.config, args.stage)
+    rescreen = named_rescreen(args.rescreen) if args.rescreen else None
     with open_review(args) as review:
         before = review.ledger().version
         try:
-            protocol = confirm(review, draft, args.confirm, reason=args.reason)
+            protocol = confirm(review, draft, args.confirm, reason=args.reason, rescreen=rescreen)
         except AmendmentNeedsReason as error:
             raise UserError(f"{error} Add --reason TEXT.") from None
         changed = review.ledger().version != before

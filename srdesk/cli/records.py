@@ -1,14 +1,14 @@
-"""The commands that list records, take people's labels and say where the review stands."""
+"""The commands that list records and checks, take people's labels and print the status."""
 
 import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from srdesk.cli.common import DONE, Commands, open_review, print_json, print_lines, review_command
-from srdesk.engine.model import FT, TA
 
 if TYPE_CHECKING:
     from srdesk.engine.model import Decision
+    from srdesk.engine.screening import Status
 
 _FIELDS = ("title", "abstract", "authors", "year", "doi", "pmid")
 
@@ -17,8 +17,11 @@ def register(commands: Commands) -> None:
     review_command(commands, "records", _records, "list the records and decisions", staged=True)
     labels = review_command(commands, "labels", _labels, "import people's labels", staged=True)
     labels.add_argument("file", type=Path, metavar="FILE.csv")
-    labels.add_argument("--as", dest="role", required=True, choices=("pilot", "override"))
+    labels.add_argument(
+        "--as", dest="intent", required=True, choices=("pilot", "override", "vote", "check")
+    )
     labels.add_argument("--reason", default="", metavar="TEXT", help="why pilot labels change")
+    review_command(commands, "checks", _checks, "list what waits for a person's eye", staged=True)
     review_command(commands, "status", _status, "print the counts and the money spent")
 
 
@@ -26,13 +29,12 @@ def _records(args: argparse.Namespace) -> int:
     from srdesk.engine.model import format_id
     from srdesk.engine.quality import pilot_records
     from srdesk.engine.ranking import record_scores
-    from srdesk.engine.screening import read_fates
     from srdesk.engine.store import read_records
 
     with open_review(args) as review:
         ledger = review.ledger()
         pilot, scores = set(pilot_records(review, ledger)), record_scores(review, ledger)
-        listed = read_fates(ledger) if args.stage is FT else None
+        listed = args.stage.candidates(ledger)
         print_lines(
             {
                 "id": format_id(record.id),
@@ -63,7 +65,7 @@ def _labels(args: argparse.Namespace) -> int:
     with open_review(args) as review:
         try:
             done = import_labels(
-                review, args.file, args.role.upper(), stage=args.stage, reason=args.reason
+                review, args.file, args.intent, stage=args.stage, reason=args.reason
             )
         except ReasonNeeded as error:
             raise UserError(f"{error} Add --reason TEXT.") from None
@@ -71,54 +73,66 @@ def _labels(args: argparse.Namespace) -> int:
     return DONE
 
 
-def _status(args: argparse.Namespace) -> int:
-    from srdesk.engine.ai import read_spending
+def _checks(args: argparse.Namespace) -> int:
     from srdesk.engine.model import format_id
-    from srdesk.engine.screening import NOT_RETRIEVED, SOUGHT, FullText, read_fates, read_standing
+    from srdesk.engine.screening import read_status
 
     with open_review(args) as review:
-        standing, spending = read_standing(review, review.ledger()), read_spending(review)
-    ledger, catalogue = standing.ledger, standing.ledger.catalogue
-    reports = FullText(ledger, read_fates(ledger), standing.complete)
-    full_text_protocol = ledger.protocol(FT)
+        checks = read_status(review, review.ledger(), args.stage).checks
+    print_lines(
+        {"id": format_id(each.record), "kind": each.kind, "why": each.why, "blocks": each.blocks}
+        for each in checks
+    )
+    return DONE
+
+
+def _status(args: argparse.Namespace) -> int:
+    from srdesk.engine.ai import read_spending
+    from srdesk.engine.model import FT, format_id
+    from srdesk.engine.screening import read_status, surplus_reports
+
+    with open_review(args) as review:
+        ledger = review.ledger()
+        abstracts, reports = read_status(review, ledger, FT).up_to
+        spending = read_spending(review)
     print_json(
         {
             "spent_usd": round(spending.usd, 6),
             "unconfirmed_usd": round(spending.unconfirmed_usd, 6),
-            TA: {
-                "complete": standing.complete,
-                "pending": standing.pending,
-                "missing": standing.missing,
-                "revision": standing.protocol.revision if standing.protocol else None,
-                "identified": catalogue.identified,
-                "duplicates": catalogue.duplicates,
-                "records": standing.records,
-                "included": standing.included,
-                "unclear": standing.unclear,
-                "excluded": standing.excluded,
-                "excluded_by_code": standing.excluded_by_code,
-                "not_screened": len(standing.unread),
-                "conflicts": standing.conflicts,
-                "awaiting_recheck": len(standing.recheck.awaiting),
-                "agreement": standing.agreement.figures(),
+            abstracts.stage: {
+                **_counts(abstracts),
+                "identified": ledger.catalogue.identified,
+                "duplicates": ledger.catalogue.duplicates,
+                "records": len(abstracts.fates),
+                "not_screened": abstracts.count("unread"),
+                "conflicts": len(abstracts.conflicts),
+                "awaiting_recheck": len(abstracts.recheck.awaiting),
             },
-            FT: {
-                "complete": reports.complete,
-                "pending": reports.pending,
-                "missing": reports.missing,
-                "revision": full_text_protocol.revision if full_text_protocol else None,
+            reports.stage: {
+                **_counts(reports),
                 "sought": len(reports.fates),
-                "to_find": reports.counts[SOUGHT],
-                "not_retrieved": reports.counts[NOT_RETRIEVED],
-                "included": reports.counts["include"],
-                "unclear": reports.counts["unclear"],
-                "excluded": reports.counts["exclude"],
-                "excluded_by_code": reports.excluded_by_code,
+                "to_find": reports.count("sought"),
+                "not_retrieved": reports.count("not retrieved"),
                 "studies": len(reports.studies),
                 "unverified": len(reports.unverified),
-                "surplus": [format_id(record) for record in reports.surplus],
-                "agreement": reports.agreement.figures(),
+                "surplus": [format_id(record) for record in surplus_reports(reports)],
             },
         }
     )
     return DONE
+
+
+def _counts(status: "Status") -> dict[str, object]:
+    return {
+        "complete": status.complete,
+        "checked": status.checked,
+        "pending": status.pending,
+        "to_check": len(status.checks),
+        "missing": status.missing,
+        "revision": status.protocol.revision if status.protocol else None,
+        "included": status.count("include"),
+        "unclear": status.count("unclear"),
+        "excluded": status.count("exclude"),
+        "excluded_by_code": status.excluded_by_code,
+        "agreement": status.agreement.figures(),
+    }

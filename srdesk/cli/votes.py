@@ -47,6 +47,7 @@ def _votes(args: argparse.Namespace) -> int:
                     "unchanged": merged.unchanged,
                     "unscreened": merged.unscreened,
                     "gone": merged.gone,
+                    "voided": merged.voided,
                 }
             )
             return DONE

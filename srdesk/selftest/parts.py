@@ -16,7 +16,7 @@ from srdesk.engine.model import TA, Request, Verdict
 from srdesk.engine.pdf import Pdf
 from srdesk.engine.progress import Progress
 from srdesk.engine.reports.deliverables import export
-from srdesk.engine.screening import choose_setup, decide_records, read_standing
+from srdesk.engine.screening import cast_each, choose_setup, read_status
 from srdesk.engine.store import Review
 from srdesk.selftest.echo import echo_server
 from srdesk.ui.screens.export.painting import write_pictures
@@ -52,10 +52,10 @@ def labelling(folder: Path) -> str:
     with _review(folder) as review:
         code = choose_setup(review, "one person", _PERSON, stage=TA).codes[0].code
         first, *rest = review.ledger().catalogue.records
-        decide_records(review, [first], Verdict("include", ""), TA)
-        decide_records(review, rest, Verdict("exclude", code), TA)
-        standing = read_standing(review, review.ledger())
-    return _require(standing.complete, f"{standing.pending} pending")
+        cast_each(review, TA, _PERSON, {"vote": [first]}, Verdict("include", ""))
+        cast_each(review, TA, _PERSON, {"vote": rest}, Verdict("exclude", code))
+        status = read_status(review, review.ledger(), TA)
+    return _require(status.complete, f"{status.pending} pending")
 
 
 def pdf(folder: Path) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from srdesk.engine.files import claimed
+from srdesk.engine.model import counted
+from srdesk.engine.screening import restore_desk
 from srdesk.engine.store import Review, file_warnings, restore
 from srdesk.ui.snapshot import Snapshot, take_snapshot
 
@@ -30,9 +32,13 @@ def open_for_window(origin: Origin, path: Path, actor: str) -> Opened:
         )
         held.enter_context(claimed(path, "window", refusal))
         review = held.enter_context(_review(origin, path, actor))
+        review.keep_added_rows()
         with _collector_resting():
+            restore_desk(review)
             snapshot, size = take_snapshot(review), path.stat().st_size
-        return Opened(review, snapshot, size, file_warnings(review), held.pop_all())
+        return Opened(
+            review, snapshot, size, [*file_warnings(review), *_reversals(snapshot)], held.pop_all()
+        )
 
 
 @contextmanager
@@ -55,3 +61,13 @@ def _review(origin: Origin, path: Path, actor: str) -> Review:
     if isinstance(origin, Path):
         restore(origin, path)
     return Review.create(path, actor) if origin == "create" else Review.open(path, actor)
+
+
+def _reversals(snapshot: Snapshot) -> list[str]:
+    stages = snapshot.full_text.up_to
+    count = sum(check.kind == "reversal" for each in stages for check in each.checks)
+    said = (
+        f"{counted(count, 'study', 'studies')} may be lost unless a person decides. "
+        "See To check, under Conflicts and QC."
+    )
+    return [said] * bool(count)

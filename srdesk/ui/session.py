@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from srdesk.engine.errors import UserError
 from srdesk.engine.progress import Progress
 from srdesk.engine.quality import ReasonNeeded
+from srdesk.engine.screening import take_desk
 from srdesk.engine.store import Review
 from srdesk.ui.snapshot import Snapshot, take_snapshot
 from srdesk.ui.tasks import Failed, Task, Tasks
@@ -53,7 +54,7 @@ class Session(QObject):
 
     @actor.setter
     def actor(self, name: str) -> None:
-        self._review.actor = name
+        take_desk(self._review, name)
 
     @property
     def settled(self) -> bool:

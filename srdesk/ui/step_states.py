@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from srdesk.engine.model import counted
 from srdesk.engine.records import doubtful_pairs
+from srdesk.engine.screening import ADVANCED, latest_begun
 from srdesk.ui.snapshot import Snapshot
 
 
@@ -20,7 +21,7 @@ _NO_RECORDS = State(
 
 
 def waiting_for_basics(snapshot: Snapshot) -> State | None:
-    if not snapshot.standing.records:
+    if not snapshot.records:
         return _NO_RECORDS
     if snapshot.protocol is None:
         why = "Nothing is screened before a person confirms the protocol."
@@ -33,7 +34,7 @@ def overview(snapshot: Snapshot) -> State:
 
 
 def importing(snapshot: Snapshot) -> State:
-    records = snapshot.standing.records
+    records = snapshot.records
     if not records:
         return State("to do", "No records yet", "Import the files that the databases exported.")
     if pairs := len(doubtful_pairs(snapshot.ledger)):
@@ -70,11 +71,10 @@ def pilot(snapshot: Snapshot) -> State:
 def screening(snapshot: Snapshot) -> State:
     if waiting := waiting_for_basics(snapshot):
         return waiting
-    standing = snapshot.standing
-    left = standing.undecided - len(standing.open_conflicts) - len(standing.merge_clashes)
-    if left:
+    status = snapshot.screening
+    if left := len(status.waiting["votes"]):
         return State("to do", f"{left:,} to screen", f"Screen the {counted(left, 'record')} left.")
-    return State("done", f"{standing.advanced:,} advanced")
+    return State("done", f"{status.count(*ADVANCED):,} advanced")
 
 
 def optional(snapshot: Snapshot) -> State:
@@ -83,42 +83,57 @@ def optional(snapshot: Snapshot) -> State:
 
 def ranking(snapshot: Snapshot) -> State:
     """Ranking by criterion has questions of its own, so it needs no protocol."""
-    return State("none", "Optional") if snapshot.standing.records else _NO_RECORDS
+    return State("none", "Optional") if snapshot.records else _NO_RECORDS
 
 
 def full_text(snapshot: Snapshot) -> State:
     if waiting := waiting_for_basics(snapshot):
         return waiting
-    reports = snapshot.full_text
-    if not (reports.begun and reports.abstracts_complete):
-        return State("none", "Optional" if reports.abstracts_complete else "After screening")
-    if reports.complete:
-        return State("done", f"{reports.counts['include']:,} included")
+    reports, screened = snapshot.full_text, snapshot.screening.complete
+    if not (reports.begun and screened):
+        return State("none", "Optional" if screened else "After screening")
+    if reports.checked:
+        return State("done", f"{reports.count('include'):,} included")
     note = f"{reports.pending:,} pending" if reports.pending else "Needs its protocol"
-    return State("to do", note, f"Go on with the full texts: {'; '.join(reports.missing)}.")
+    left = "; ".join(reports.missing or reports.unchecked)
+    return State(
+        "to do", "Not checked" if reports.complete else note, f"Go on with the full texts: {left}."
+    )
 
 
 def records(snapshot: Snapshot) -> State:
-    total = snapshot.standing.records
+    total = snapshot.records
     return State("none", counted(total, "record")) if total else _NO_RECORDS
 
 
 def quality(snapshot: Snapshot) -> State:
     if waiting := waiting_for_basics(snapshot):
         return waiting
-    standing = snapshot.standing
-    if unsettled := len(standing.open_conflicts) + len(standing.merge_clashes):
+    status, stages = snapshot.screening, snapshot.full_text.up_to
+    if unsettled := sum(len(each.waiting["adjudication"]) for each in stages):
         advice = f"Settle the {counted(unsettled, 'conflict')} between the reviewers."
         return State("to do", f"{unsettled:,} to settle", advice)
-    if held := len(standing.held_back):
+    if items := sum(len(each.checks) for each in stages):
+        advice = f"Look at the {counted(items, 'item')} on the To check list."
+        return State("to do", f"{items:,} to check", advice)
+    if held := len(status.waiting["recheck"]):
         advice = f"Recheck {counted(held, 'exclusion')}, so that the counts become final."
         return State("to do", f"{held:,} to recheck", advice)
-    return State("done", "Complete") if standing.complete else State("none", "After screening")
+    if not status.complete:
+        return State("none", "After screening")
+    if status.alarmed:
+        advice = "The recheck advanced so many exclusions that the others cannot be trusted."
+        return State("to do", "Exclusions in doubt", advice)
+    if not status.verified:
+        advice = "Verify the AI's screening: read what it advanced and a sample of its exclusions."
+        return State("to do", "Not verified", advice)
+    return State("done", "Checked")
 
 
 def export(snapshot: Snapshot) -> State:
     if waiting := waiting_for_basics(snapshot):
         return waiting
-    if snapshot.standing.complete:
+    latest = latest_begun(snapshot.full_text)
+    if all(each.checked for each in latest.up_to):
         return State("to do", "Ready", "Export the result to EndNote, with the log and the figure.")
-    return State("none", "Provisional")
+    return State("none", "Checks open" if latest.complete else "Provisional")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
+from srdesk.engine.model import ONLY_SCREENING
 from srdesk.ui import step_states
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.session import Session
@@ -17,9 +18,8 @@ class Step(NamedTuple):
     own_state: Callable[[Snapshot], step_states.State]
 
     def state(self, snapshot: Snapshot) -> step_states.State:
-        if snapshot.is_packet and self.key not in ("screening", "records"):
-            why = "This is a screening packet. All else is done in the review that it came from."
-            return step_states.State("locked", "Not in a packet", why, "screening")
+        if snapshot.ledger.packet and self.key not in ("screening", "records"):
+            return step_states.State("locked", "Not in a packet", ONLY_SCREENING, "screening")
         return self.own_state(snapshot)
 
     def screen(self, session: Session) -> Screen:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from srdesk.engine.errors import Damaged, UserError
+from srdesk.engine.errors import Damaged, Replaced, UserError
 from srdesk.engine.folders import user_folder
 from srdesk.ui import settings
 from srdesk.ui.faults import FaultDialog, fault_report, log
@@ -39,6 +40,7 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self.autobackup: AutoBackup | None = None
         self._held = ExitStack()
+        self._replaced: Replaced | None = None  # already put before the person
         self._after_closing: Callable[[], object] | None = None
         self._start, self._busy = StartScreen(), EmptyState()
         self._pages = QStackedWidget()
@@ -84,6 +86,8 @@ class MainWindow(QMainWindow):
             self._message_timer.start()
 
     def report(self, error: BaseException) -> None:
+        if isinstance(error, Replaced) and self.workspace and not self._after_closing:
+            self._offer_versions(error, self.workspace.session.path)
         if isinstance(error, UserError):
             self.tell(str(error), "bad")
             self._restore.setVisible(isinstance(error, Damaged))
@@ -92,6 +96,22 @@ class MainWindow(QMainWindow):
         log.error(report)
         if not any(dialog.isVisible() for dialog in self.findChildren(FaultDialog)):
             FaultDialog(self, report).open()
+
+    def _offer_versions(self, error: Replaced, path: Path) -> None:
+        def open_instead(chosen: Path) -> None:
+            dialog.reject()
+            self.open_review(chosen)
+
+        if error is not self._replaced:
+            self._replaced = error
+            on_disk = kit.button("Open the one on disk", partial(open_instead, path))
+            items = (kit.label(str(error)), kit.row(on_disk, kit.STRETCH))
+            action = "Open my version" if error.kept else "Restore a backup…"
+            dialog = dialogs.Dialog(self, "The review was changed on disk", action, *items)
+            dialog.accepted.connect(
+                partial(self.open_review, error.kept) if error.kept else self.ask_restore
+            )
+            dialog.open()
 
     def ask_new(self) -> None:
         if path := dialogs.choose_new_file(self, "New review", "My review.srdesk", _REVIEWS):
@@ -211,10 +231,10 @@ class MainWindow(QMainWindow):
         self.setWindowFilePath(str(review.path))
         self.review_shown.emit(True)
         settings.note_recent(review.path)
-        first = "overview" if snapshot.standing.records else "import"
+        first = "overview" if snapshot.records else "import"
         if snapshot.protocol and not snapshot.ledger.votes_by_source:
             first = "pilot" if snapshot.pilot and snapshot.pilot.rows else first
-        first = "screening" if snapshot.is_packet else first
+        first = "screening" if snapshot.ledger.packet else first
         self.workspace.go(settings.recall(f"step/{snapshot.ledger.review_uid}", first))
 
     def close_review(self, then: Callable[[], object] = lambda: None) -> None:

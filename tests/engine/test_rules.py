@@ -14,9 +14,9 @@ from srdesk.engine.ai import (
 )
 from srdesk.engine.errors import UserError
 from srdesk.engine.fulltext import collect_pdfs, pdfs_among
-from srdesk.engine.model import FT, TA
+from srdesk.engine.model import FT, TA, Rescreen
 from srdesk.engine.progress import Progress
-from srdesk.engine.protocols import Rescreen, choose_profile, profile_of
+from srdesk.engine.protocols import choose_profile, profile_of
 from srdesk.engine.quality import (
     GateShut,
     draw_pilot,
@@ -183,7 +183,7 @@ def test_removing_an_override_brings_back_what_it_replaced(review):
     both_models_vote(review, {1: "INC"})
     person_votes(review, "OVERRIDE", {1: "E1"})
     person_votes(review, "OVERRIDE", {1: "E2"})
-    remove_override(review, 1, TA)
+    remove_override(review, "Tester", 1, TA)
     assert decisions(review) == {1: "INC"}
 
 

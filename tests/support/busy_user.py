@@ -70,7 +70,7 @@ def pressing_keys(review):
         QTimer.singleShot(0, lambda: QTest.keyClick(desk, "i"))
 
     app, opened, shown = create_app(), open_for_window("open", review.path, "Tester"), [0]
-    desk = Desk(Session(opened.review, opened.snapshot, Tasks()), "OVERRIDE")
+    desk = Desk(Session(opened.review, opened.snapshot, Tasks()), TA, "override")
     desk.moved.connect(next_shown)
     desk.show()
     QTest.qWaitForWindowActive(desk)

@@ -6,7 +6,7 @@ import openpyxl
 import rispy
 
 from srdesk.engine.model import TA
-from srdesk.engine.screening import read_standing
+from srdesk.engine.screening import read_status
 from tests.support.reviews import (
     add_records,
     both_models_vote,
@@ -31,7 +31,7 @@ def screened_by_models(review, citations=None, *, recheck=True, **config):
 
 def confirm_exclusions(review):
     ledger = review.ledger()
-    awaiting = read_standing(review, ledger).recheck.awaiting
+    awaiting = read_status(review, ledger, TA).recheck.awaiting
     model_votes(review, "QC", {each: ledger.outcome(each, TA).decision.code for each in awaiting})
 
 

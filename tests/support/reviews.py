@@ -1,6 +1,7 @@
 """Small reviews for tests, built straight in the store."""
 
 from srdesk.engine.model import (
+    PAIR,
     TA,
     Citation,
     FileImported,
@@ -8,13 +9,13 @@ from srdesk.engine.model import (
     Row,
     SearchDetails,
     Verdict,
-    vote_on,
+    Vote,
 )
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.protocols.protocol_files import checked_config
 from srdesk.engine.quality import override_gate
-from srdesk.engine.screening import Ballot, cast
+from srdesk.engine.screening import Ballot, cast, cast_each, likely_intents
 from srdesk.engine.store import add_placements, add_sources, add_votes, read_records
 
 
@@ -74,11 +75,11 @@ def verdict(code, why="a reason"):
 def model_votes(review, role, codes):
     """Store votes as a model's run would. `codes` maps record to code."""
     ledger = review.ledger()
-    bound = {"stage": TA, "revision": ledger.confirmed_protocol(TA).revision, "role": role}
+    revision = ledger.confirmed_protocol(TA).revision
     add_votes(
         review,
         [
-            vote_on(record, verdict(codes[record.id]), voter="test-model", by_model=True, **bound)
+            model_vote(record, verdict(codes[record.id]), TA, revision, role)
             for record in read_records(review, ledger, codes)
         ],
     )
@@ -89,10 +90,21 @@ def both_models_vote(review, codes):
     model_votes(review, "B", codes)
 
 
-def person_votes(review, role, codes, reason=""):
-    records = read_records(review, review.ledger(), codes)
-    ballots = [Ballot(record, verdict(codes[record.id])) for record in records]
-    return cast(review, role, ballots, reason=reason, stage=TA)
+_INTENTS = {"PILOT": "pilot", "QC": "recheck", "VERIFY": "verify", "ADJ": "adjudicate"}
+
+
+def person_votes(review, role, codes, reason="", stage=TA):
+    """In a seat, as the person who sits there; in any other role, as the one at the desk."""
+    seated = review.ledger().confirmed_protocol(stage).person_in(role) if role in PAIR else ""
+    intent = "vote" if role in PAIR else _INTENTS.get(role, role.lower())
+    ballots = [Ballot(seated or review.actor, each, verdict(code)) for each, code in codes.items()]
+    return cast(review, stage, intent, ballots, reason=reason)
+
+
+def decide(review, records, said, stage):
+    """As a key does where the person has not said what kind of vote it is."""
+    intents = likely_intents(review.ledger(), stage, review.actor, records, said)
+    return cast_each(review, stage, review.actor, intents, said)
 
 
 def mixed_studies(count):
@@ -115,3 +127,8 @@ def decisions(review, stage=TA):
 
 def expected_codes(count):
     return {n + 1: "INC" if n % 10 < 3 else "E2" for n in range(count)}
+
+
+def model_vote(record, said, stage, revision, role, voter="test-model"):
+    seen = (record.id, record.lead_source, bool(record.citation.abstract))
+    return Vote(stage, revision, role, *seen, voter, True, *said)

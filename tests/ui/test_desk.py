@@ -42,7 +42,7 @@ def test_a_person_with_no_key_takes_a_seat_and_screens_everything(user, five):
     press(user, "I", "U", "M", "2", "E", "Return")
     assert codes(five) == ["INC", "UNC", "UNC", "E2", "E2"]
     assert five.ledger().outcome(1, TA).decision.by == "Kim"
-    assert user.session.snapshot.standing.complete
+    assert user.session.snapshot.screening.complete
     assert "5 of 5 decided" in user.text()
     assert "Screening is complete" in user.text()
 
@@ -121,9 +121,9 @@ def test_highlighted_words_are_lit_in_the_record(user, desk):
     press(user, "H")
     user.type("Words against", "adult")
     user.click("Highlight them")
-    found = desk.view.document().find("adults")
+    found = desk.pane.view.document().find("adults")
     assert found.charFormat().fontUnderline()
-    assert not desk.view.document().find("followed").charFormat().fontUnderline()
+    assert not desk.pane.view.document().find("followed").charFormat().fontUnderline()
 
 
 def test_an_abstract_is_set_in_its_sections_and_loses_no_word():

@@ -13,8 +13,8 @@ from tests.support.reviews import PROTOCOL_TEXT, mixed_studies, ready_to_screen
 
 def label_by_title(user):
     desk = user.visible(Desk)[0]
-    while desk.sheet:
-        user.press("I" if "Walking" in desk.sheet.record.citation.title else "2")
+    while desk.details:
+        user.press("I" if "Walking" in desk.details.record.citation.title else "2")
 
 
 def test_from_search_exports_to_endnote(user, server, keychain, tmp_path, monkeypatch):
@@ -66,10 +66,12 @@ def test_from_search_exports_to_endnote(user, server, keychain, tmp_path, monkey
     user.click("Read them from the first")
     assert all(role in user.text() for role in ("Reviewer A", "Reviewer B", "Adjudicator"))
     user.press("3")
+    user.click("Override")
 
     user.go("export")
     user.will_choose(tmp_path / "out")
     user.click("Export to EndNote")
+    user.click("Export anyway")
     assert "Reference Manager (RIS)" in user.text()
     included, excluded = (
         read_ris(tmp_path / "out" / f"TA_{n}.ris") for n in ("1_include", "3_exclude")
@@ -97,7 +99,7 @@ def test_a_wrong_key_says_what_to_do_and_a_pause_can_be_resumed(user, review, se
     assert "Paused" in user.message
     server.delay = 0
     user.click("Resume")
-    assert user.session.snapshot.standing.undecided == 0
+    assert user.session.snapshot.screening.waiting["votes"] == []
 
 
 def test_copy_and_paste_needs_no_key(user, review, qapp):
@@ -118,7 +120,7 @@ def test_copy_and_paste_needs_no_key(user, review, qapp):
             f"Here:\n```\n{json.dumps({'prompt': name, 'decisions': items})}\n```",
         )
         user.click("Check and save")
-    assert user.session.snapshot.standing.included == 2
+    assert user.session.snapshot.screening.count("include") == 2
 
 
 def test_a_batch_is_collected_when_the_review_is_opened_again(user, review, server):
@@ -134,7 +136,7 @@ def test_a_batch_is_collected_when_the_review_is_opened_again(user, review, serv
     assert review.ledger().votes_by_source == {}
     server.batches_end = True
     user.open(review.path)
-    assert user.session.snapshot.standing.undecided == 0
+    assert user.session.snapshot.screening.waiting["votes"] == []
     assert sum(len(each.records) for each in server.requests) == 63
 
 

@@ -33,7 +33,7 @@ def test_the_demo_opens_ready_for_labelling_with_no_votes(user):
     user.click("Try the demo")
     snapshot = user.session.snapshot
     assert "synthetic" in snapshot.protocol.config.review_title
-    assert len(snapshot.pilot.unlabelled) == snapshot.standing.records > 25
+    assert len(snapshot.pilot.unlabelled) == len(snapshot.screening.fates) > 25
     assert snapshot.ledger.catalogue.duplicates > 0
     assert all(seed.records for seed in snapshot.pilot.seeds)
     assert not snapshot.ledger.votes_by_source

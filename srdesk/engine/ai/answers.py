@@ -7,14 +7,21 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+import regex
+
+from srdesk.engine.ai.prompts import field_values
 from srdesk.engine.ai.typeset_json import as_typed
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import LABELS, Protocol, Verdict
+from srdesk.engine.model import LABELS, Protocol, Verdict, says_something
 
 # Models straighten quotation marks and dashes, and drop what cannot be seen.
 _PLAIN = str.maketrans("‘’‚“”„‐‑‒–—−", "'''\"\"\"------", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
 _OBJECT_START = re.compile(r'\{\s*"')
 _MOST_STARTS = 2000
+
+# Scripts that are written without spaces have no inside of a word.
+_SPACED = r"(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Hangul}])[^\W_]"
+_INSIDE_A_WORD = regex.compile(rf"(?<={_SPACED})(?={_SPACED})")
 
 
 class Fault(Exception):
@@ -53,10 +60,22 @@ def _normalised(text: str) -> str:
 
 
 def require_quote(quote: str, text: str) -> None:
-    if not re.search(r"\w", quote):
+    """It must be whole words of one of the record's fields."""
+    if not says_something(quote):
         raise Fault("the quote is missing")
-    if _normalised(quote) not in _normalised(text):
+    wanted = _normalised(quote)
+    if wanted not in _normalised(text):
         raise Fault("the quote is not in the text")
+    if not any(_holds_whole(_normalised(value), wanted) for value in field_values(text)):
+        raise Fault("the quote is not whole words of the record, without the field's name")
+
+
+def _holds_whole(text: str, words: str) -> bool:
+    start = -1
+    while (start := text.find(words, start + 1)) >= 0:
+        if not any(_INSIDE_A_WORD.match(text, edge) for edge in (start, start + len(words))):
+            return True
+    return False
 
 
 def stated_verdict(entry: Mapping[str, Any], protocol: Protocol) -> Verdict:

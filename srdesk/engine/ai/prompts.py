@@ -10,6 +10,8 @@ TEXT: dict[str, Any] = {"type": "string"}
 LABEL: dict[str, Any] = {"type": "string", "enum": list(LABELS)}
 _PARTS: dict[Role, str] = {"A": "reviewer", "B": "reviewer", "ADJ": "adjudicator", "QC": "qc"}
 
+_NO_TITLE, _NO_ABSTRACT = "(none)", "(none: this record has no abstract)"
+
 
 def object_of(**properties: dict[str, Any]) -> dict[str, Any]:
     """End it with a short property: after a long one, some models end the list early."""
@@ -45,11 +47,17 @@ def citation_text(citation: Citation) -> str:
         "Year": str(citation.year or ""),
         "Type": "; ".join(citation.types),
         "Language": citation.language,
-        "Title": citation.title or "(none)",
-        "Abstract": citation.abstract or "(none: this record has no abstract)",
+        "Title": citation.title or _NO_TITLE,
+        "Abstract": citation.abstract or _NO_ABSTRACT,
         "Keywords": "; ".join(citation.keywords),
     }
     return "\n".join(f"{name}: {' '.join(text.split())}" for name, text in fields.items() if text)
+
+
+def field_values(text: str) -> list[str]:
+    """The record's own words in what `citation_text` wrote."""
+    values = (line.partition(": ")[2] for line in text.split("\n"))
+    return [value for value in values if value not in (_NO_TITLE, _NO_ABSTRACT)]
 
 
 def record_item(record: Record) -> Item:

@@ -1,9 +1,12 @@
 """Reading and writing files other than the review itself."""
 
+from srdesk.engine.files.edits import Edits
 from srdesk.engine.files.locks import claimed
 from srdesk.engine.files.output_files import (
     files_under,
+    markdown_text,
     printable,
+    printable_line,
     replacing,
     write_csv,
     write_whole,

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from srdesk.engine.errors import UserError
+from srdesk.engine.files.edits import Edits
 
 # A spreadsheet runs a cell that starts like a formula, and one that splits on ";" or a tab, or
 # ignores quoting, starts cells in the middle of our text.
@@ -19,10 +20,13 @@ _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uff
 
 
 @contextmanager
-def replacing(folder: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
+def replacing(
+    folder: Path, stale: Iterable[str] = (), edits: Edits | None = None
+) -> Iterator[Path]:
     """Yield a scratch folder whose files then replace their namesakes in `folder`, all or none.
 
-    Files that match a pattern in `stale` are removed in the same step.
+    Files that match a pattern in `stale` are removed in the same step. With `edits`, one that a
+    person may have changed is moved aside instead.
     """
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -34,10 +38,13 @@ def replacing(folder: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
             names = files_under(new)
             outdated = (path.relative_to(folder) for each in stale for path in folder.glob(each))
             earlier = [name for name in {*map(Path, names), *outdated} if (folder / name).is_file()]
+            aside = edits.places(folder, earlier, new) if edits else {}
             _move_all(
-                [(folder / name, old / name) for name in earlier]
+                [(folder / name, aside.get(name, old / name)) for name in earlier]
                 + [(new / name, folder / name) for name in names]
             )
+            if edits:
+                edits.note_written(folder, names)
             for inner in {name.parent for name in earlier} - {Path()}:
                 with suppress(OSError):  # it still holds something
                     (folder / inner).rmdir()
@@ -104,3 +111,15 @@ def _csv_text(text: str) -> str:
 
 def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
+
+
+_MARKDOWN = re.compile(r"[\\`*<>|#~$\[\]]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+
+
+def printable_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def markdown_text(text: str) -> str:
+    """One line that Markdown shows as it is."""
+    return _MARKDOWN.sub(r"\\\g<0>", printable_line(text))

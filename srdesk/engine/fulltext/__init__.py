@@ -6,9 +6,9 @@ from srdesk.engine.fulltext.pdf_import import Filed, collect_pdfs, pdfs_among, r
 from srdesk.engine.fulltext.report import Report, read_report, report_of
 from srdesk.engine.fulltext.retrieval import (
     give_up_on_the_rest,
+    is_retrieved,
     link_to,
     not_retrieved,
-    require_advanced,
     state_retrieval,
     unfound_records,
     write_not_retrieved_csv,

@@ -88,8 +88,13 @@ def collect_pdfs(
     *,
     how: Matched = "map",
     as_supplement: bool = False,
+    replace: bool = True,
 ) -> list[Filed]:
-    """Each file is an action of its own, so stopping keeps those that are done."""
+    """Each file is an action of its own, so stopping keeps those that are done.
+
+    With `replace`, a mapped file or a namesake takes the report's place. Any other file that
+    would, waits for a person.
+    """
     progress, matcher = progress or Progress(), PdfMatcher(review, review.ledger())
     filed: list[Filed] = []
     given: set[int] = set()  # records whose report is among these files
@@ -110,7 +115,7 @@ def collect_pdfs(
                 add_pdf(review, stored.sha256, data, pages)
                 review.append(stored)
             for match in matches or [matcher.match(path.stem, fronts)]:
-                file = _File(name, stored, fronts, is_supplement)
+                file = _File(name, stored, fronts, is_supplement, replace)
                 filed.append(_file(review, matcher, file, match, given))
     return filed
 
@@ -145,6 +150,7 @@ class _File(NamedTuple):
     stored: PdfStored
     fronts: Sequence[Front]
     is_supplement: bool
+    may_replace: bool
 
 
 def _file(review: Review, matcher: PdfMatcher, file: _File, match: Match, given: set[int]) -> Filed:
@@ -165,7 +171,8 @@ def _file(review: Review, matcher: PdfMatcher, file: _File, match: Match, given:
         return _unpaired(review, file, match.records, why)
     adds = bool(held) and not namesake and (file.is_supplement or (named and record in given))
     replaced = None if adds or not held else namesake or held[0]
-    if replaced and (file.stored.trouble or record in given or not (named or namesake)):
+    asked_for = file.may_replace and (namesake or match.how in ("map", "hand"))
+    if replaced and (file.stored.trouble or record in given or not asked_for):
         why = f"{format_id(record)} already has {replaced.name}. {file.stored.trouble}"
         return _unpaired(review, file, match.records, why.strip())
     warning = "" if adds or file.stored.scan else matcher.doubt(record, file.fronts)

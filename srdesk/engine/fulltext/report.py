@@ -7,7 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from srdesk.engine.fulltext.anchors import Anchor, Finder, Spot
-from srdesk.engine.model import BLOCK_END, Attachment, Ledger, Page, PdfStored, counted
+from srdesk.engine.fulltext.tokens import key_of, tokens
+from srdesk.engine.model import (
+    BLOCK_END,
+    Attachment,
+    Ledger,
+    Page,
+    PdfStored,
+    counted,
+    says_something,
+)
 from srdesk.engine.store import Review, pdf_pages
 
 _PAGE_MARK = re.compile(r"\[Page \d+[^\]]*\]")
@@ -32,8 +41,20 @@ class Report:
     def finder(self) -> Finder:
         return Finder(self.pages)
 
-    def anchor(self, quote: str, page: int | None = None) -> Anchor | None:
-        return self.finder.find(_PAGE_MARK.sub(" ", quote), page)
+    def anchor(
+        self, quote: str, page: int | None = None, *, whole_words: bool = False
+    ) -> Anchor | None:
+        quote = _PAGE_MARK.sub(" ", quote)
+        found = self.finder.find(quote, page)
+        if found and whole_words and not (says_something(quote) and self._ends_with(found, quote)):
+            return None
+        return found
+
+    def _ends_with(self, anchor: Anchor, quote: str) -> bool:
+        """Whether the quote stops where a piece of its last word does."""
+        page, place = anchor.spots[-1]
+        wanted = key_of(quote)
+        return any(wanted.endswith(each.key) for each in tokens(self.pages[page].words[place].text))
 
     def search(self, text: str) -> list[Anchor]:
         """A single word is found inside longer ones too."""

@@ -1,6 +1,6 @@
 """Reports that are still to find, and a person's word that one cannot be got."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -37,15 +37,6 @@ def not_retrieved(ledger: Ledger) -> dict[int, str]:
             else:
                 stated.pop(record, None)
     return stated
-
-
-def require_advanced(ledger: Ledger, records: Iterable[int]) -> None:
-    for record in records:
-        if not FT.is_candidate(ledger, record):
-            raise UserError(
-                f"{format_id(record)} has not advanced from title/abstract screening, so it has "
-                "no full-text decision. Leave it out, or override that decision first."
-            )
 
 
 def is_retrieved(ledger: Ledger, record: int) -> bool:
@@ -90,8 +81,11 @@ def state_retrieval(
     """Mark reports as not retrieved, or as sought again."""
     with review.writing():
         ledger = review.ledger()
-        require_advanced(ledger, records)
         for record in records:
+            if not FT.is_candidate(ledger, record):
+                raise UserError(
+                    f"{format_id(record)} has not advanced, so its report is not sought."
+                )
             if is_retrieved(ledger, record):
                 raise UserError(
                     f"{format_id(record)} has a PDF or a full-text vote, so it was retrieved. "

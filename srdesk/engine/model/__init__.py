@@ -43,7 +43,7 @@ from srdesk.engine.model.criteria import (
     QuestionsConfirmed,
     QuestionsDrafted,
 )
-from srdesk.engine.model.decision import PENDING, Outcome, seats_decide, settle, unwithdrawn
+from srdesk.engine.model.decision import PENDING, Hold, Outcome, seats_decide, settle, unwithdrawn
 from srdesk.engine.model.duplicate_entries import (
     Answer,
     DuplicatesAnswered,
@@ -54,13 +54,21 @@ from srdesk.engine.model.early_stop import (
     EarlyStop,
     ScreeningResumed,
     current_stop,
+    found_after_stop,
     is_unread,
     unread_records,
 )
 from srdesk.engine.model.entries import Entry, Fact, Logged, Value
-from srdesk.engine.model.flags import Flag, address_to_reviewers, is_retracted, outside_languages
+from srdesk.engine.model.flags import (
+    RETRACTION_CLUES,
+    Flag,
+    address_to_reviewers,
+    is_retracted,
+    outside_languages,
+)
+from srdesk.engine.model.guard import guards_due
 from srdesk.engine.model.languages import language_name
-from srdesk.engine.model.ledger import Import, Ledger
+from srdesk.engine.model.ledger import ONLY_SCREENING, Import, Ledger, require_packet_work
 from srdesk.engine.model.notes import (
     Correctable,
     HighlightWords,
@@ -68,9 +76,17 @@ from srdesk.engine.model.notes import (
     RecordCorrected,
     Tagged,
 )
-from srdesk.engine.model.outside_votes import PacketMerged, PacketOrigin, PacketSent, VotesImported
+from srdesk.engine.model.outside_votes import (
+    PacketMerged,
+    PacketOrigin,
+    PacketSent,
+    VotesBroughtIn,
+    VotesImported,
+    imports_by_entry,
+)
 from srdesk.engine.model.pages import BLOCK_END, LINE_END, Box, Page, Word
-from srdesk.engine.model.protocol import Change, Policy, Protocol
+from srdesk.engine.model.policy import Amendment, Policy
+from srdesk.engine.model.protocol import Change, Protocol, Rescreen, SentBackLate
 from srdesk.engine.model.record import (
     Citation,
     FileImported,
@@ -86,6 +102,7 @@ from srdesk.engine.model.record import (
 )
 from srdesk.engine.model.samples import (
     GateOverridden,
+    PilotCompleted,
     PilotDrawn,
     PilotRelabelled,
     PilotShown,
@@ -94,7 +111,15 @@ from srdesk.engine.model.samples import (
     VerificationWidened,
 )
 from srdesk.engine.model.stage import FT, STAGES, TA, SeatName, Stage
-from srdesk.engine.model.text import counted, letters, locate, p_value_text, percent
+from srdesk.engine.model.text import (
+    counted,
+    letters,
+    locate,
+    p_value_text,
+    percent,
+    same_person,
+    says_something,
+)
 from srdesk.engine.model.throttle import Throttle
 from srdesk.engine.model.vote import (
     ADVANCE_CODES,
@@ -109,5 +134,5 @@ from srdesk.engine.model.vote import (
     Role,
     Verdict,
     Vote,
-    vote_on,
+    is_by,
 )

@@ -58,7 +58,7 @@ class Attachments:
     )
 
     def extended(self, entries: Iterable[Entry]) -> tuple["Attachments", set[int]]:
-        """The attachments after these entries, and the sources whose files they changed."""
+        """After these entries, with the sources whose files they changed."""
         own = [entry for entry in entries if entry.kind in (PdfStored.KIND, PdfsAttached.KIND)]
         if not own:
             return self, set()
@@ -84,8 +84,7 @@ class Attachments:
 
     def judged(self, vote: Vote, sources: Sequence[int]) -> set[str]:
         """The files behind a vote. A model judged what was there when it was asked."""
-        moment = vote.call or vote.entry
-        files = self.files([vote.source], moment) or self.files(sources, moment)
+        files = self.files([vote.source], vote.asked_at) or self.files(sources, vote.asked_at)
         return {file.sha256 for file in files}
 
     def still_stands(self, vote: Vote, sources: Sequence[int]) -> bool:
@@ -95,3 +94,12 @@ class Attachments:
     def checkable(self, vote: Vote, sources: Sequence[int]) -> bool:
         """Whether all that was judged had text, so that the program could check the quote."""
         return all(self.stored[sha256].has_text for sha256 in self.judged(vote, sources))
+
+    def doubted(self, vote: Vote, sources: Sequence[int]) -> bool:
+        """Whether a file that was judged does not look like its record."""
+        judged = self.judged(vote, sources)
+        return any(file.warning and file.sha256 in judged for file in self.files(sources))
+
+    def holder(self, sources: Iterable[int]) -> int | None:
+        """The source that has the report. A vote is bound to it, and so goes where the PDF goes."""
+        return next((source for source in sources if self.files([source])), None)

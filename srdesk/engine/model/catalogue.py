@@ -1,10 +1,12 @@
 """Which sources make up which record, after every import, merge and split."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
+from srdesk.engine.errors import UserError
 from srdesk.engine.model.record import parse_id
 
 
@@ -17,14 +19,24 @@ class Placement(NamedTuple):
     entry: int = 0
 
 
+class Lineage(NamedTuple):
+    """Some of a record's sources, and the records that their latest merge joined, by ID."""
+
+    sources: frozenset[int]
+    merged_at: int = 0
+    parts: tuple["Lineage", ...] = ()
+
+
 @dataclass(frozen=True)
 class Catalogue:
     record_of: Mapping[int, int] = field(default_factory=dict)
     sources_of: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     # The first source of every ID ever issued, so that none is reused and aliases can be followed.
     founder: Mapping[int, int] = field(default_factory=dict)
-    # The entry at which a record last took over sources from another.
-    merged_at: Mapping[int, int] = field(default_factory=dict)
+    # By source, each entry that moved it, and the record that it left.
+    moves: Mapping[int, tuple[tuple[int, int], ...]] = field(default_factory=dict)
+    # By entry, the last source that it placed.
+    last_placed: Mapping[int, int] = field(default_factory=dict)
 
     @cached_property
     def records(self) -> tuple[int, ...]:
@@ -51,16 +63,48 @@ class Catalogue:
     def named(self, written_id: str) -> int | None:
         return self.resolve(parse_id(written_id) or 0)
 
+    def required(self, written_id: str) -> int:
+        if (record := self.named(written_id)) is None:
+            raise UserError(f"This review has no record “{written_id[:40]}”. IDs look like R00012.")
+        return record
+
     def resolve_all(self, records: Sequence[int]) -> tuple[int, ...]:
         resolved = (self.resolve(record) for record in records)
         return tuple(dict.fromkeys(record for record in resolved if record is not None))
+
+    def records_of(self, sources: Iterable[int]) -> set[int]:
+        return {self.record_of[source] for source in sources if source in self.record_of}
+
+    def found_since(self, record: int, entry: int) -> bool:
+        """Whether one of its sources was imported after this entry."""
+        known = (source for at, source in self.last_placed.items() if at < entry)
+        return self.sources_of[record][-1] > max(known, default=0)
+
+    def lineage(self, record: int) -> Lineage | None:
+        """None unless a person has moved one of its sources."""
+        sources = self.sources_of[record]
+        if not self.moves or self.moves.keys().isdisjoint(sources):
+            return None
+        return self._lineage(frozenset(sources), inf)
+
+    def _lineage(self, sources: frozenset[int], before: float) -> Lineage:
+        moved = {at for source in sources for at, _ in self.moves.get(source, ()) if at < before}
+        for entry in sorted(moved, reverse=True):
+            parts: dict[int, set[int]] = {}
+            for source in sources:
+                left = (record for at, record in self.moves.get(source, ()) if at >= entry)
+                parts.setdefault(next(left, self.record_of[source]), set()).add(source)
+            if len(parts) > 1:
+                earlier = (self._lineage(frozenset(parts[each]), entry) for each in sorted(parts))
+                return Lineage(sources, entry, tuple(earlier))
+        return Lineage(sources)
 
     def placed(self, placements: Sequence[Placement]) -> tuple["Catalogue", set[int]]:
         """The catalogue after these placements, and the records that they touched."""
         if not placements:
             return self, set()
         record_of, sources_of = dict(self.record_of), dict(self.sources_of)
-        founder, merged_at = dict(self.founder), dict(self.merged_at)
+        founder, moves = dict(self.founder), dict(self.moves)
         members: dict[int, set[int]] = {}
 
         def members_of(record: int) -> set[int]:
@@ -78,11 +122,12 @@ class Catalogue:
                 members_of(previous).discard(source)
             if record is None:
                 continue
-            if previous is not None and members_of(record):
-                merged_at[record] = entry
+            if previous is not None:
+                moves[source] = (*moves.get(source, ()), (entry, previous))
             members_of(record).add(source)
             record_of[source] = record
             founder.setdefault(record, source)
         sources_of.update((record, tuple(sorted(ids))) for record, ids in members.items() if ids)
         touched = members.keys() | (founder.keys() - self.founder.keys())
-        return Catalogue(record_of, sources_of, founder, merged_at), touched
+        last_placed = {**self.last_placed, **{each.entry: each.source for each in placements}}
+        return Catalogue(record_of, sources_of, founder, moves, last_placed), touched

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 
 from srdesk.engine.model.entries import Value
 from srdesk.engine.model.stage import FT, STAGES, SeatName, Stage
+from srdesk.engine.model.text import same_person
 from srdesk.engine.model.vote import ADVANCE_CODES, Role
 
 Provider = Literal["claude", "claude-batch", "openai"]
@@ -160,7 +161,7 @@ class Config(Section):
             first, second = self.person_in(stage, "A"), self.person_in(stage, "B")
             if self.seat(stage, "B") is None and not first:
                 raise ValueError(f"seats.{names['A']}: only a person may screen alone")
-            if first and first.casefold() == second.casefold():
+            if first and same_person(first, second):
                 raise ValueError(f"seats.{names['B']}: one person cannot be both reviewers")
         return self
 

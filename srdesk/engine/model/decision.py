@@ -1,17 +1,19 @@
 """From a record's votes to its decision: a pure function of the votes and the policy."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from srdesk.engine.model.protocol import Policy
-from srdesk.engine.model.vote import SEATS, Decision, Role, Vote
+from srdesk.engine.model.catalogue import Lineage
+from srdesk.engine.model.policy import Policy
+from srdesk.engine.model.text import same_person
+from srdesk.engine.model.vote import PAIR, SEATS, Decision, Role, Vote, is_by
 
-# People's own word on a record outlives the rules it was given under.
-_SURVIVE_AMENDMENTS = ("PILOT", "OVERRIDE")
+# Why a record has no decision although its votes would give one. Each waits for a person.
+Hold = Literal["merge", "reversal", "scan", "wrong pdf"]
 
 
 class Outcome(NamedTuple):
-    """The vote that stands in each role, and what follows from them."""
+    """The vote that counts in each role, and what follows from them."""
 
     a: Vote | None = None
     b: Vote | None = None
@@ -19,61 +21,65 @@ class Outcome(NamedTuple):
     qc: Vote | None = None
     pilot: Vote | None = None
     verification: Vote | None = None
-    override: Vote | None = None
+    override: Vote | None = None  # a person's last word: an override, or the answer to a check
     conflict: bool = False  # A and B disagree
     screened: Decision | None = None  # what the seats decided, before QC and people
     replaced: Decision | None = None  # what the final decision took the place of
     decision: Decision | None = None
+    read_by_person: bool = False  # one of the votes above is a person's
     qc_flagged: bool = False  # QC would advance it, and no person has looked yet
-    merge_clash: bool = False  # merged from records that were decided differently
-    unchecked_exclusion: bool = False  # models exclude it on a scan, so it waits for a person
+    hold: Hold | None = None
+    lost_by: str = ""  # what took its advance away, while only a person may exclude it
 
     @property
     def advances(self) -> bool:
         return self.decision is not None and self.decision.advances
 
     @property
+    def kept(self) -> bool:
+        """Whether it goes on from its stage: advanced on its abstract, or included in full."""
+        decision = self.decision
+        return decision is not None and decision.label in decision.votes[0].stage.kept
+
+    @property
     def joint_exclusion(self) -> bool:
         return self.screened is not None and not self.screened.advances and not self.conflict
 
     @property
+    def by_automation(self) -> bool:
+        """Decided by models, and no person cast, confirmed or checked the same."""
+        if (decision := self.decision) is None:
+            return False
+        return not self.read_by_person or not any(
+            not vote.by_model and not disagree(vote, decision.votes[0])
+            for _, vote in self.counted_votes
+        )
+
+    @property
     def counted_votes(self) -> list[tuple[Role, Vote]]:
-        return [(role, vote) for role in _ROLE_FIELDS if (vote := self.vote(role))]
+        return [
+            (vote.role if role == "OVERRIDE" else role, vote)
+            for role, vote in zip(_ROLES, self, strict=False)
+            if isinstance(vote, Vote)
+        ]
 
     def vote(self, role: Role) -> Vote | None:
-        vote: Vote | None = getattr(self, _ROLE_FIELDS[role])
-        return vote
+        vote = self[_PLACES[role]]
+        return vote if isinstance(vote, Vote) else None
+
+    def held(self, hold: Hold) -> "Outcome":
+        return self._replace(decision=None, replaced=None, qc_flagged=False, hold=hold)
 
 
-_ROLE_FIELDS: dict[Role, str] = {
-    "A": "a",
-    "B": "b",
-    "ADJ": "adjudicator",
-    "QC": "qc",
-    "PILOT": "pilot",
-    "VERIFY": "verification",
-    "OVERRIDE": "override",
-}
+_ROLES: tuple[Role, ...] = ("A", "B", "ADJ", "QC", "PILOT", "VERIFY", "OVERRIDE")
+_PLACES: dict[Role, int] = {role: place for place, role in enumerate(_ROLES)}
+_PLACES["CHECK"] = _PLACES["OVERRIDE"]
 PENDING = Outcome()
 
 
 def unwithdrawn(votes: Sequence[Vote]) -> list[Vote]:
     withdrawn = {vote.withdraws for vote in votes}
     return [vote for vote in votes if vote.withdraws is None and vote.id not in withdrawn]
-
-
-def counted_by_role(votes: Iterable[Vote]) -> dict[Role, Vote]:
-    """A model's earliest vote and a person's latest stand; in one role, a person's comes first."""
-    standing: dict[Role, Vote] = {}
-    for vote in votes:
-        held = standing.get(vote.role)
-        if held is None or _precedence(vote) > _precedence(held):
-            standing[vote.role] = vote
-    return standing
-
-
-def _precedence(vote: Vote) -> int:
-    return -vote.id if vote.by_model else vote.id
 
 
 def disagree(a: Vote, b: Vote) -> bool:
@@ -83,7 +89,7 @@ def disagree(a: Vote, b: Vote) -> bool:
 def seats_decide(
     a: Vote | None, b: Vote | None, adjudicator: Vote | None, policy: Policy
 ) -> Decision | None:
-    if a and not b and policy.single_screening and not a.by_model:
+    if a and not b and not a.by_model and a.entry < policy.alone_until:
         return Decision(a.voter, (a,))
     if not a or not b:
         return None
@@ -98,52 +104,84 @@ def seats_decide(
     return Decision("A+B", (b, a) if b_leads else (a, b))
 
 
-def settle(votes: Sequence[Vote], policy: Policy, merged_at: int = 0) -> Outcome:
-    """`merged_at` is the ledger entry of the record's latest merge, if it had one."""
-    if len(votes) == 2 and not merged_at:
+def settle(
+    votes: Sequence[Vote],
+    policy: Policy,
+    lineage: Lineage | None = None,
+    corrections: Sequence[int] = (),
+) -> Outcome:
+    """`corrections` are the ledger entries at which the record's title or abstract was changed."""
+    if len(votes) == 2 and not lineage:
         a, b = votes if votes[0].role == "A" else reversed(votes)
         current = a.revision == b.revision == policy.revision and not (a.withdraws or b.withdraws)
         if current and a.role == "A" and b.role == "B":
             # Most records of a large review, and nothing below has anything to do for them.
-            both = seats_decide(a, b, None, policy)
-            return Outcome(a, b, None, None, None, None, None, disagree(a, b), both, None, both)
-    counted = [
-        vote
-        for vote in unwithdrawn(votes)
-        if vote.role in _SURVIVE_AMENDMENTS or policy.is_current(vote)
-    ]
-    if policy.amendments:
-        # Models that screen a carried record again, as a new pilot does, start it afresh.
-        rescreened = (
-            vote.revision for vote in counted if vote.by_model and vote.role in ("A", "B")
+            both, people = seats_decide(a, b, None, policy), not (a.by_model and b.by_model)
+            return Outcome(
+                a, b, None, None, None, None, None, disagree(a, b), both, None, both, people
+            )
+    current_votes = _current(votes, policy)
+    if lineage is None:
+        return _settle(current_votes, policy, corrections)
+    counted, clash = _merged(current_votes, policy, lineage, corrections)
+    outcome = _settle(counted, policy, corrections)
+    return outcome.held("merge") if clash else outcome
+
+
+def _current(votes: Sequence[Vote], policy: Policy) -> list[Vote]:
+    current = sorted(filter(policy.is_current, unwithdrawn(votes)), key=lambda vote: vote.id)
+    # After an amendment in format 1, models that screened a carried record again started it afresh.
+    restarts = [key for key, each in policy.amendments.items() if each.rescreen is None]
+    if not restarts:
+        return current
+    newest = max(
+        (v.revision for v in current if v.by_model and v.role in PAIR and v.revision in restarts),
+        default=0,
+    )
+    return [vote for vote in current if not vote.by_model or vote.revision >= newest]
+
+
+def _counted(votes: Sequence[Vote], corrections: Sequence[int]) -> Vote | None:
+    """Of one role's votes, oldest first: a person's latest, or else a model's earliest."""
+    if len(votes) < 2:
+        return votes[0] if votes else None
+    if by_people := [vote for vote in votes if not vote.by_model]:
+        latest = by_people[-1]
+        if latest.advances or latest.role not in PAIR:
+            return latest
+        # Several people can have voted in one seat, and none may silence another's advance.
+        return next((vote for vote in _last_words(by_people) if vote.advances), latest)
+    counted = votes[0]
+    for vote in votes[1:]:
+        text_changed = vote.saw_abstract > counted.saw_abstract or any(
+            counted.asked_at < entry < vote.asked_at for entry in corrections
         )
-        newest = max(rescreened, default=0)
-        counted = [vote for vote in counted if not vote.by_model or vote.revision >= newest]
-    return _settle_merged(counted, policy, merged_at) if merged_at else _settle(counted, policy)
+        if text_changed and not counted.advances:
+            counted = vote
+    return counted
 
 
-def held_for_a_person(outcome: Outcome) -> Outcome:
-    """For a report with no text to check a quote against: models alone cannot exclude it."""
-    decision = outcome.decision
-    if decision and not decision.advances and decision.by_automation and not outcome.verification:
-        return outcome._replace(decision=None, unchecked_exclusion=True)
-    return outcome
+def _last_words(votes: Iterable[Vote]) -> list[Vote]:
+    """Each person's latest."""
+    latest: list[Vote] = []
+    for vote in votes:
+        latest = [*(each for each in latest if not same_person(each.voter, vote.voter)), vote]
+    return latest
 
 
-def _settle(votes: Sequence[Vote], policy: Policy) -> Outcome:
-    standing = counted_by_role(votes)
-    pilot, qc = standing.get("PILOT"), standing.get("QC")
-    verification, override = standing.get("VERIFY"), standing.get("OVERRIDE")
-    a = _seat_vote(standing.get("A"), policy.person_a, pilot, policy)
-    b = _seat_vote(standing.get("B"), policy.person_b, pilot, policy)
-    conflict = bool(a and b and disagree(a, b))
-    adjudicator = standing.get("ADJ")
+def _settle(votes: Sequence[Vote], policy: Policy, corrections: Sequence[int]) -> Outcome:
+    by_role: list[list[Vote]] = [[] for _ in _ROLES]
+    for vote in votes:
+        by_role[_PLACES[vote.role]].append(vote)
+    if policy.tenures:
+        _seat_pilot_labels(by_role, policy)
+    counted = [_counted(own, corrections) for own in by_role]
+    a, b, adjudicator, qc, pilot, verification, override = counted
     screened = decision = seats_decide(a, b, adjudicator, policy)
-
     replaced, flagged = None, False
     if screened and not screened.advances:
         if qc and qc.advances:
-            flagged = policy.qc_only_flags and qc.by_model
+            flagged = policy.qc_only_flags and bool(qc.by_model)
             decision = screened if flagged else Decision("QC", (qc,))
         if person := next((vote for vote in (verification, pilot) if vote and vote.advances), None):
             decision = Decision(person.voter, (person,))
@@ -152,48 +190,80 @@ def _settle(votes: Sequence[Vote], policy: Policy) -> Outcome:
         flagged = flagged and not (replaced or verification or override)
     if override:
         replaced, decision = decision, Decision(override.voter, (override,))
+    conflict = bool(a and b and disagree(a, b))
+    read_by_person = any(vote and not vote.by_model for vote in counted)
     return Outcome(
         a, b, adjudicator, qc, pilot, verification, override,
-        conflict, screened, replaced, decision, flagged,
+        conflict, screened, replaced, decision, read_by_person, flagged,
     )  # fmt: skip
 
 
-def _seat_vote(own: Vote | None, person: str, pilot: Vote | None, policy: Policy) -> Vote | None:
-    """A reviewer who labelled a record in the pilot need not screen it a second time."""
-    if person and pilot and pilot.voter == person and policy.is_current(pilot):
-        return own if own and not own.by_model and own.id > pilot.id else pilot
-    return own
+def _seat_pilot_labels(by_role: list[list[Vote]], policy: Policy) -> None:
+    """A reviewer who labelled a record in the pilot need not screen it a second time.
+
+    The label fills only a seat that was empty, and stays there when the seat is handed on.
+    """
+    for label in _last_words(by_role[_PLACES["PILOT"]]):
+        own = (each for each in policy.tenures if same_person(each.person, label.voter))
+        tenure = next((each for each in own if each.until > label.entry), None)
+        # It outlives an amendment as a label, but not as a seat's vote.
+        if tenure is None or not policy.is_current(label._replace(role=tenure.seat)):
+            continue
+        seat, other = by_role[:2] if tenure.seat == "A" else reversed(by_role[:2])
+        labelled_at = min(v.entry for v in by_role[_PLACES["PILOT"]] if v.voter == label.voter)
+        since = max(labelled_at, tenure.since)
+        taken = any(v.entry < since and not is_by(v, label.voter) for v in seat)
+        if not taken and not any(is_by(vote, label.voter) for vote in other):
+            seat.append(label)
+            seat.sort(key=lambda vote: vote.id)
 
 
-def _settle_merged(votes: Sequence[Vote], policy: Policy, merged_at: int) -> Outcome:
-    parts: dict[int, list[Vote]] = {}
-    for vote in votes:
-        if vote.entry < merged_at:
-            parts.setdefault(vote.record, []).append(vote)
-    decided = {
-        record: decision
-        for record, part in parts.items()
-        if (decision := _settle(part, policy).decision)
-    }
-    if len(parts) < 2 or not decided:
-        return _settle(votes, policy)
-
-    # Seats are not mixed across the parts: A of one and B of the other never decided anything.
-    leading = min(decided)
-    outcome = _settle(
-        [
-            vote
-            for vote in votes
-            if vote.record == leading or vote.entry >= merged_at or vote.role not in SEATS
-        ],
-        policy,
+def _merged(
+    votes: Sequence[Vote], policy: Policy, lineage: Lineage, corrections: Sequence[int]
+) -> tuple[Sequence[Vote], bool]:
+    """The votes that count after the record's merges, and whether its parts clash."""
+    if not lineage.parts:
+        return votes, False
+    earlier = [vote for vote in votes if vote.entry < lineage.merged_at]
+    parts = [
+        _merged(
+            [vote for vote in earlier if vote.source in part.sources], policy, part, corrections
+        )
+        for part in lineage.parts
+    ]
+    outcomes = [_settle(own, policy, corrections) for own, _ in parts]
+    decided = {place: each.decision for place, each in enumerate(outcomes) if each.decision}
+    # Seats are not mixed across decided parts: A of one and B of another never decided anything.
+    leading = max(decided, key=lambda place: decided[place].votes[0].saw_abstract, default=None)
+    counted = [
+        vote
+        for place, (own, _) in enumerate(parts)
+        for vote in own
+        if leading in (place, None) or vote.role not in SEATS
+    ]
+    counted += (vote for vote in votes if vote.entry > lineage.merged_at)
+    counted.sort(key=lambda vote: vote.id)
+    whole = _settle(counted, policy, corrections)
+    if whole.override and whole.override.entry > lineage.merged_at:
+        return counted, False
+    unheard_advance = (
+        whole.decision is not None
+        and not whole.advances
+        and any(
+            vote.advances and not _heard(vote, whole, lineage.merged_at)
+            for each in outcomes
+            if not each.decision
+            for _, vote in each.counted_votes
+        )
     )
-    if outcome.override and outcome.override.entry > merged_at:
-        return outcome
-    labels = {decision.label for decision in decided.values()}
-    unheard_advance = labels == {"exclude"} and any(
-        vote.advances for record in parts.keys() - decided.keys() for vote in parts[record]
-    )
-    if len(labels) > 1 or unheard_advance:
-        return outcome._replace(decision=None, replaced=None, qc_flagged=False, merge_clash=True)
-    return outcome
+    differed = len({decision.label for decision in decided.values()}) > 1
+    return counted, differed or unheard_advance or any(clash for _, clash in parts)
+
+
+def _heard(vote: Vote, whole: Outcome, merged_at: int) -> bool:
+    """Whether the merged record's exclusion was made in the face of this vote, or by its voter."""
+    assert whole.decision
+    counted = whole.vote(vote.role)
+    if counted is vote:
+        return any(each.entry > merged_at for each in whole.decision.votes)
+    return counted is not None and counted.entry > merged_at and is_by(counted, vote.voter)

@@ -1,5 +1,7 @@
 """A person's choice to stop screening before every record is read."""
 
+from collections.abc import Iterator
+
 from srdesk.engine.model.entries import Fact, Logged
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.stage import TA
@@ -27,7 +29,7 @@ class ScreeningResumed(Fact):
 
 
 def current_stop(ledger: Ledger) -> Logged[EarlyStop] | None:
-    """A new revision ends it, since the test was about the earlier rules."""
+    """A new revision ends it, since the test was about the earlier rules and reviewers."""
     stops = ledger.log.logged(EarlyStop)
     if not stops:
         return None
@@ -39,11 +41,27 @@ def current_stop(ledger: Ledger) -> Logged[EarlyStop] | None:
 def is_unread(ledger: Ledger, record: int) -> bool:
     """One vote from anybody is enough to keep a record in the screening."""
     outcome = ledger.outcomes[TA].get(record)
-    return outcome is None or not (outcome.counted_votes or outcome.merge_clash)
+    return outcome is None or not (outcome.counted_votes or outcome.lost_by)
 
 
 def unread_records(ledger: Ledger) -> frozenset[int]:
-    """Not screened, by a recorded early stop. Records imported after it are not among them."""
-    stop, present = current_stop(ledger), ledger.catalogue.sources_of
-    left = stop.fact.records if stop else ()
-    return frozenset(record for record in left if record in present and is_unread(ledger, record))
+    """Not screened, by a recorded early stop, and not found again by a later search."""
+    return frozenset(
+        record
+        for record, found_again in _left_by_stop(ledger)
+        if not found_again and is_unread(ledger, record)
+    )
+
+
+def found_after_stop(ledger: Ledger) -> list[int]:
+    """Left unread by the early stop, found again since, and still undecided."""
+    again = (record for record, found_again in _left_by_stop(ledger) if found_again)
+    return sorted(record for record in again if not ledger.outcome(record, TA).decision)
+
+
+def _left_by_stop(ledger: Ledger) -> Iterator[tuple[int, bool]]:
+    if stop := current_stop(ledger):
+        catalogue = ledger.catalogue
+        for record in stop.fact.records & catalogue.sources_of.keys():
+            grown = len(catalogue.sources_of[record]) > 1
+            yield record, grown and catalogue.found_since(record, stop.entry.id)

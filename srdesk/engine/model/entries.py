@@ -22,6 +22,7 @@ class Fact(Value):
     """A kind of entry. KIND and the fields are the file format: add only fields with defaults."""
 
     KIND: ClassVar[str]
+    IN_PACKETS: ClassVar[bool] = False  # whether a colleague may add one to a packet
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: object) -> None:

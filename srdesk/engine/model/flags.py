@@ -8,7 +8,14 @@ from srdesk.engine.model.languages import language_name
 from srdesk.engine.model.record import Citation
 from srdesk.engine.model.text import letters
 
-Flag = Literal["no abstract", "gained an abstract", "language", "retracted", "addresses reviewers"]
+Flag = Literal[
+    "no abstract",
+    "gained an abstract",
+    "language",
+    "retracted",
+    "addresses reviewers",
+    "before an amendment",
+]
 
 _RETRACTED_TITLE = re.compile(
     r"^\W*(?:retracted|withdrawn)(?: article)?\s*[:\])]|[(\[]\s*(?:retracted|retraction in)\b", re.I
@@ -34,6 +41,10 @@ ADDRESS_CLUES = (
     *("instruction", "instructions", "ai", "llm", "language model"),
 )
 _UNKNOWN_LANGUAGE = ("", "und", "undetermined", "undefined", "unknown", "unspecified")
+
+
+# Quick to search for, and every record that `is_retracted` holds one.
+RETRACTION_CLUES = ("retract", "withdrawn")
 
 
 def is_retracted(citation: Citation) -> bool:

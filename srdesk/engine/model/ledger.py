@@ -7,14 +7,20 @@ from typing import NamedTuple
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.model.attachments import Attachment, Attachments
-from srdesk.engine.model.catalogue import Catalogue, Placement
-from srdesk.engine.model.decision import PENDING, Outcome, held_for_a_person, settle
-from srdesk.engine.model.entries import Entry, Log
+from srdesk.engine.model.catalogue import Catalogue, Lineage, Placement
+from srdesk.engine.model.decision import PENDING, Outcome, settle
+from srdesk.engine.model.entries import ENTRY_KINDS, Entry, Log
+from srdesk.engine.model.guard import guarded
 from srdesk.engine.model.notes import RecordCorrected
-from srdesk.engine.model.protocol import Policy, Protocol
+from srdesk.engine.model.outside_votes import PacketOrigin
+from srdesk.engine.model.policy import Policy
+from srdesk.engine.model.protocol import Protocol, SentBackLate
 from srdesk.engine.model.record import FileImported, ImportUndone, SearchDetails
-from srdesk.engine.model.stage import FT, STAGES, TA, Stage
+from srdesk.engine.model.record_events import RecordEvents
+from srdesk.engine.model.stage import FT, STAGES, Stage
 from srdesk.engine.model.vote import Vote
+
+ONLY_SCREENING = "This is a screening packet. All else is done in the review that it came from."
 
 
 class Import(NamedTuple):
@@ -35,6 +41,13 @@ class Ledger:
         default_factory=lambda: {stage: {} for stage in STAGES}
     )
     attachments: Attachments = field(default_factory=Attachments)
+    events: RecordEvents = field(default_factory=RecordEvents)
+    policies: Mapping[Stage, Policy] = field(default_factory=dict)  # once a protocol is confirmed
+
+    @property
+    def packet(self) -> PacketOrigin | None:
+        """Where this file came from, if it is a packet and not a review."""
+        return self.log.latest(PacketOrigin)
 
     @cached_property
     def imports(self) -> dict[int, Import]:
@@ -49,9 +62,7 @@ class Ledger:
 
     @property
     def corrected_records(self) -> set[int]:
-        record_of = self.catalogue.record_of
-        sources = (fact.source for fact in self.log.facts(RecordCorrected))
-        return {record_of[source] for source in sources if source in record_of}
+        return self.catalogue.records_of(fact.source for fact in self.log.facts(RecordCorrected))
 
     @property
     def text_version(self) -> object:
@@ -68,12 +79,8 @@ class Ledger:
     def confirmed_protocol(self, stage: Stage) -> Protocol:
         if protocol := self.protocol(stage):
             return protocol
-        which = "full-text protocol" if stage is FT else "protocol"
+        which = stage.protocol_name
         raise UserError(f"Nothing is screened before the {which} is confirmed. Confirm it first.")
-
-    def policy(self, stage: Stage) -> Policy | None:
-        history = self.protocol_history(stage)
-        return Policy.of(history) if history else None
 
     def outcome(self, record: int, stage: Stage) -> Outcome:
         return self.outcomes[stage].get(record, PENDING)
@@ -91,19 +98,38 @@ class Ledger:
         """The report, then its supplements."""
         return self.attachments.files(self.catalogue.sources_of.get(record, ()))
 
-    def _settled(self, record: int, votes: Sequence[Vote], policy: Policy) -> Outcome:
-        merged_at = self.catalogue.merged_at.get(record, 0)
-        if policy.stage is TA:
-            return settle(votes, policy, merged_at)
-        attachments, sources = self.attachments, self.catalogue.sources_of[record]
-        standing = [
-            vote for vote in votes if vote.withdraws or attachments.still_stands(vote, sources)
-        ]
-        outcome = settle(standing, policy, merged_at)
-        deciding = outcome.decision.votes if outcome.decision else ()
-        if all(attachments.checkable(vote, sources) for vote in deciding):
-            return outcome
-        return held_for_a_person(outcome)
+    def settled(self, record: int, votes: Sequence[Vote], policy: Policy) -> Outcome:
+        """What these votes would give for the record, with all else that is known of it."""
+        stage, events, sources = policy.stage, self.events, self.catalogue.sources_of[record]
+        lineage = self.catalogue.lineage(record)
+        if stage.reads_reports:
+            outcome = self._on_its_files(votes, policy, sources, lineage)
+        else:
+            corrected = (
+                [each.id for each in events.corrected(sources)] if events.corrections else ()
+            )
+            outcome = settle(votes, policy, lineage, corrected)
+        since, cause = events.guard(stage, sources) if events.guards else (0, "")
+        report = self.outcomes[FT].get(record) if stage is not FT else None
+        if report and report.decision and report.advances:
+            # Also in files from before there were guards.
+            assessed = max(vote.entry for vote in report.decision.votes)
+            since, cause = (since, cause) if since > assessed else (assessed, "full text")
+        return guarded(outcome, votes, since, cause, events.brought_in) if since else outcome
+
+    def _on_its_files(
+        self, votes: Sequence[Vote], policy: Policy, sources: Sequence[int], lineage: Lineage | None
+    ) -> Outcome:
+        """Models alone cannot exclude on a file that has no text, or that may be another's."""
+        files = self.attachments
+        counting = [vote for vote in votes if vote.withdraws or files.still_stands(vote, sources)]
+        outcome = settle(counting, policy, lineage)
+        if outcome.decision and not outcome.advances and outcome.by_automation:
+            if not all(files.checkable(vote, sources) for vote in outcome.decision.votes):
+                return outcome.held("scan")
+            if any(files.doubted(vote, sources) for vote in outcome.decision.votes):
+                return outcome.held("wrong pdf")
+        return outcome
 
     def extended(
         self,
@@ -111,28 +137,57 @@ class Ledger:
         entries: Sequence[Entry],
         placements: Sequence[Placement],
         votes: Sequence[Vote],
-    ) -> "Ledger":
-        """The ledger after more was appended. Only records that it touches are settled again."""
+    ) -> tuple["Ledger", set[int]]:
+        """The ledger after more was appended, and the records that had to be settled again."""
         catalogue, touched = self.catalogue.placed(placements)
-        by_source = dict(self.votes_by_source)
-        for vote in votes:
-            by_source[vote.source] = (*by_source.get(vote.source, ()), vote)
-        touched.update(catalogue.record_of.get(vote.source, 0) for vote in votes)
+        by_source = self.votes_by_source
+        if votes:
+            by_source = dict(by_source)
+            for vote in votes:
+                by_source[vote.source] = (*by_source.get(vote.source, ()), vote)
         attachments, refiled = self.attachments.extended(entries)
-        touched.update(catalogue.record_of.get(source, 0) for source in refiled)
-
-        log, outcomes = self.log.extended(entries), dict(self.outcomes)
-        after = Ledger(self.review_uid, version, log, catalogue, by_source, outcomes, attachments)
-        for stage in STAGES:
-            policy = after.policy(stage)
-            if policy is None:
+        events, named = self.events.extended(entries)
+        touched |= catalogue.records_of({vote.source for vote in votes} | refiled | named)
+        log, outcomes, policies = self.log.extended(entries), dict(self.outcomes), self.policies
+        if any(entry.kind in (Protocol.KIND, SentBackLate.KIND) for entry in entries):
+            policies = _policies(log)
+        after = Ledger(
+            self.review_uid,
+            version,
+            log,
+            catalogue,
+            by_source,
+            outcomes,
+            attachments,
+            events,
+            policies,
+        )
+        # The later stage first, since a report that it keeps guards the record at the earlier one.
+        for stage in reversed([*policies]):
+            policy = policies[stage]
+            if policy != self.policies.get(stage):
+                touched |= outcomes[stage].keys()
+            if not touched:
                 continue
-            same_policy = policy == self.policy(stage)
-            settled = dict(outcomes[stage]) if same_policy else {}
-            for record in touched if same_policy else catalogue.sources_of:
+            settled = outcomes[stage] = dict(outcomes[stage])
+            for record in sorted(touched):
                 if cast := after.votes(record, stage):
-                    settled[record] = after._settled(record, cast, policy)
+                    settled[record] = after.settled(record, cast, policy)
                 else:
                     settled.pop(record, None)
-            outcomes[stage] = settled
-        return after
+        return after, touched
+
+
+def _policies(log: Log) -> dict[Stage, Policy]:
+    confirmed, late = log.logged(Protocol), log.facts(SentBackLate)
+    histories = {
+        stage: [each for each in confirmed if each.fact.stage is stage] for stage in STAGES
+    }
+    return {stage: Policy.of(history, late) for stage, history in histories.items() if history}
+
+
+def require_packet_work(before: Ledger, after: Ledger) -> None:
+    """A packet takes only what can go back to its review."""
+    for kind, entries in after.log.by_kind.items():
+        if entries[-1].id > before.version and not ENTRY_KINDS[kind].IN_PACKETS:
+            raise UserError(ONLY_SCREENING)

@@ -11,6 +11,7 @@ class NoteWritten(Fact):
     """Replaces its author's earlier note on the record. An empty one removes it."""
 
     KIND = "note_written"
+    IN_PACKETS = True
 
     source: int
     text: str
@@ -18,6 +19,7 @@ class NoteWritten(Fact):
 
 class Tagged(Fact):
     KIND = "tagged"
+    IN_PACKETS = True
 
     tag: str
     sources: tuple[int, ...]
@@ -28,6 +30,7 @@ class RecordCorrected(Fact):
     """The imported row stays as it was; the record shows these values instead."""
 
     KIND = "record_corrected"
+    IN_PACKETS = True
 
     source: int
     changes: dict[Correctable, str | int | None]
@@ -37,6 +40,7 @@ class HighlightWords(Fact):
     """Words that speak for or against a record. The latest list stands."""
 
     KIND = "highlight_words"
+    IN_PACKETS = True
 
     favour: tuple[str, ...] = ()
     against: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """Ledger entries of votes that were cast somewhere else."""
 
-from srdesk.engine.model.entries import Fact
+from srdesk.engine.model.entries import Fact, Log
 from srdesk.engine.model.vote import Role
 
 
@@ -16,6 +16,7 @@ class PacketOrigin(Fact):
     sender: str
     # For each of its sources, in order: the one that it stands for, and a checksum of that title.
     sources: tuple[tuple[int, int], ...]
+    as_of: int = 0  # the review's latest entry when the packet was written
 
 
 class PacketSent(Fact):
@@ -49,4 +50,18 @@ class VotesImported(Fact):
     covidence_list: str = ""
     votes: int
     votes_entry: int  # the ledger entry that holds them
+    further_entries: tuple[int, ...] = ()  # for the later stages
     unmatched: int
+
+
+class VotesBroughtIn(Fact):
+    """The entry that holds votes from a packet or another tool. They are nobody's act here."""
+
+    KIND = "votes_brought_in"
+    as_of: int = 0  # the entry whose text they were cast on, if that is known
+
+
+def imports_by_entry(log: Log) -> dict[int, VotesImported]:
+    """By each entry that holds imported votes."""
+    facts = log.facts(VotesImported)
+    return {entry: fact for fact in facts for entry in (fact.votes_entry, *fact.further_entries)}

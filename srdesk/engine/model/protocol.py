@@ -1,17 +1,38 @@
-"""A confirmed protocol, and which earlier votes still count under it."""
+"""A confirmed protocol, and what an amendment sends back to be screened again."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.model.config import Code, Config
-from srdesk.engine.model.entries import Fact
+from srdesk.engine.model.entries import Fact, Value
 from srdesk.engine.model.stage import Stage
-from srdesk.engine.model.vote import ADVANCE_CODES, Label, Role, Vote
+from srdesk.engine.model.vote import ADVANCE_CODES, Decision, Label, Role
 
 # "rules" and "reviewers" start a revision; "settings" does not.
 Change = Literal["first", "rules", "reviewers", "settings"]
+
+
+class Rescreen(Value):
+    """The records that an amendment sends back. All other votes carry over."""
+
+    everything: bool = False
+    advanced: bool = False
+    codes: frozenset[str] = frozenset()  # those excluded under one of these
+    keep_peoples_votes: bool = False  # only the models read them again
+
+    def sends_back(self, decision: Decision | None) -> bool:
+        if self.everything or decision is None:
+            return self.everything
+        return self.advanced if decision.advances else decision.code in self.codes
+
+
+class SentBackLate(Fact):
+    """What an amendment would also have sent back, had a packet's votes been there."""
+
+    KIND = "sent_back_late"
+    stage: Stage
+    revision: int
+    sources: frozenset[int]
 
 
 class Protocol(Fact):
@@ -29,7 +50,13 @@ class Protocol(Fact):
     reviewer_text: str
     models: dict[Role, str]
     prompts: dict[str, str]
-    carried: frozenset[int] = frozenset()  # records whose votes carry over from the last revision
+    rescreen: Rescreen | None = None  # of an amendment
+    sent_back: frozenset[int] = frozenset()  # the sources that it names, unless it names everything
+    carried: frozenset[int] = frozenset()  # in format 1 instead: the records whose votes carry over
+
+    @property
+    def amends(self) -> bool:
+        return self.change in ("rules", "reviewers")
 
     @property
     def codes(self) -> tuple[Code, ...]:
@@ -65,48 +92,3 @@ class Protocol(Fact):
             given = f", not “{code}”" if code else ""
             raise UserError(f"exclude needs one of the codes {', '.join(names)}{given}")
         return code
-
-
-@dataclass(frozen=True)
-class Policy:
-    """All that settling needs to know of a stage's protocol history."""
-
-    stage: Stage
-    revision: int
-    code_order: tuple[str, ...]
-    liberal: bool = False
-    qc_only_flags: bool = False
-    single_screening: bool = False
-    person_a: str = ""
-    person_b: str = ""
-    # For each revision after the first: whether the rules changed, and what carried into it.
-    amendments: tuple[tuple[bool, frozenset[int]], ...] = ()
-
-    @classmethod
-    def of(cls, history: Sequence[Protocol]) -> "Policy":
-        now = history[-1]
-        return cls(
-            stage=now.stage,
-            revision=now.revision,
-            code_order=tuple(code.code for code in now.codes),
-            liberal=now.stage.may_be_liberal and now.config.conflict_policy == "liberal",
-            qc_only_flags=now.config.qc.policy == "flag",
-            single_screening=now.single_screening,
-            person_a=now.person_in("A"),
-            person_b=now.person_in("B"),
-            amendments=tuple(
-                (each.change == "rules", each.carried)
-                for each in history
-                if each.change in ("rules", "reviewers")
-            ),
-        )
-
-    def is_current(self, vote: Vote) -> bool:
-        """Whether a vote was cast under this revision, or carried through every one since."""
-        return vote.revision == self.revision or all(
-            vote.record in carried or not (rules_changed or vote.by_model)
-            for rules_changed, carried in self.amendments[vote.revision - 1 :]
-        )
-
-    def code_rank(self, code: str) -> int:
-        return self.code_order.index(code) if code in self.code_order else len(self.code_order)

@@ -28,6 +28,18 @@ class PilotShown(Fact):
     missed: int
 
 
+class PilotCompleted(Fact):
+    """A pilot's first complete result, whether or not anybody looked at it."""
+
+    KIND = "pilot_completed"
+    revision: int
+    draws: int  # how often records had been drawn for it
+    compared: int
+    people_advanced: int
+    missed: int
+    passed: bool
+
+
 class PilotRelabelled(Fact):
     KIND = "pilot_relabelled"
 

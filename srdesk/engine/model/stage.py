@@ -14,6 +14,8 @@ SeatName = Literal["A", "B", "ADJ", "QC", "FTA", "FTB", "FTADJ"]
 class _Rules(NamedTuple):
     noun: str
     unit: str
+    verb: str
+    protocol_name: str
     seats: Mapping["Role", SeatName]
     kept: tuple["Label", ...]
     reads_reports: bool
@@ -34,6 +36,14 @@ class Stage(StrEnum):
     def unit(self) -> str:
         """What is judged and counted."""
         return _RULES[self].unit
+
+    @property
+    def verb(self) -> str:
+        return _RULES[self].verb
+
+    @property
+    def protocol_name(self) -> str:
+        return _RULES[self].protocol_name
 
     @property
     def prefix(self) -> str:
@@ -102,6 +112,8 @@ _RULES = {
     TA: _Rules(
         noun="title/abstract",
         unit="record",
+        verb="screen",
+        protocol_name="protocol",
         seats={"A": "A", "B": "B", "ADJ": "ADJ", "QC": "QC"},
         kept=("include", "unclear"),
         reads_reports=False,
@@ -109,6 +121,8 @@ _RULES = {
     FT: _Rules(
         noun="full-text",
         unit="report",
+        verb="assess",
+        protocol_name="full-text protocol",
         seats={"A": "FTA", "B": "FTB", "ADJ": "FTADJ"},
         kept=("include",),
         reads_reports=True,

@@ -11,6 +11,15 @@ def letters(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
+def same_person(one: str, other: str) -> bool:
+    """Names are compared without case and spacing, however a keyboard composed their accents."""
+    return one == other or _name_key(one) == _name_key(other)
+
+
+def _name_key(name: str) -> list[str]:
+    return unicodedata.normalize("NFKC", name).casefold().split()
+
+
 def locate(text: str, quote: str) -> tuple[int, int] | None:
     """Where a quote starts and ends, whatever its case, spacing and punctuation."""
     if (start := text.find(quote)) >= 0:
@@ -34,3 +43,8 @@ def percent(share: float) -> str:
 
 def p_value_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def says_something(quote: str) -> bool:
+    """One letter or digit of an alphabet is found in any text."""
+    return len(letters(quote).encode()) > 2 or len(letters(quote)) > 1

@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model.record import Record
 from srdesk.engine.model.stage import Stage
+from srdesk.engine.model.text import same_person
 
 Label = Literal["include", "unclear", "exclude"]
-Role = Literal["A", "B", "ADJ", "QC", "PILOT", "VERIFY", "OVERRIDE"]
+Role = Literal["A", "B", "ADJ", "QC", "PILOT", "VERIFY", "CHECK", "OVERRIDE"]
 
 LABELS: tuple[Label, ...] = ("include", "unclear", "exclude")
 PAIR: tuple[Role, ...] = ("A", "B")
@@ -19,6 +19,7 @@ ROLE_NAMES: dict[Role, str] = {
     "QC": "QC reviewer",
     "PILOT": "Pilot label",
     "VERIFY": "Verification",
+    "CHECK": "Check",
     "OVERRIDE": "Override",
 }
 DECIDERS = {
@@ -65,22 +66,24 @@ class Vote(NamedTuple):
     def advances(self) -> bool:
         return self.label != "exclude"
 
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(self.label, self.code, self.why, self.quote, self.page, self.section)
 
-def vote_on(
-    record: Record,
-    verdict: Verdict,
-    *,
-    stage: Stage,
-    revision: int,
-    role: Role,
-    voter: str,
-    by_model: bool,
-    call: int | None = None,
-) -> Vote:
-    """Bind a verdict to the text that the voter was shown."""
-    saw_abstract = bool(record.citation.abstract)
-    bound = (stage, revision, role, record.id, record.lead_source, saw_abstract, voter, by_model)
-    return Vote(*bound, *verdict, call)
+    @property
+    def asked_at(self) -> int:
+        """The ledger entry as of which the voter saw the record."""
+        return self.call or self.entry
+
+    @property
+    def survives_amendments(self) -> bool:
+        """People's own word on a record outlives the rules that it was given under."""
+        advance_in_check = self.role in ("QC", "VERIFY", "CHECK") and self.advances
+        return self.role in ("PILOT", "OVERRIDE") or (advance_in_check and not self.by_model)
+
+
+def is_by(vote: Vote, person: str) -> bool:
+    return not vote.by_model and same_person(vote.voter, person)
 
 
 class Decision(NamedTuple):

@@ -38,7 +38,7 @@ from srdesk.engine.protocols.protocol_files import (
     read_draft,
     write_draft,
 )
-from srdesk.engine.protocols.revisions import Rescreen, default_rescreen
+from srdesk.engine.protocols.revisions import named_rescreen, proposed_rescreen
 from srdesk.engine.protocols.saved_form import (
     Outlook,
     add_clarification,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from srdesk.engine.files import markdown_text
 from srdesk.engine.model import ROLE_NAMES, Change, Fact, Ledger, Protocol, Stage, counted
 from srdesk.engine.protocols.form import lines_of
 from srdesk.engine.protocols.near_miss import words_behind
@@ -28,6 +29,8 @@ class RescreenChosen(Fact):
     codes: tuple[str, ...]
     again: int
     carried: int
+    carried_undecided: int = 0  # half-screened records that keep their votes
+    voided: dict[str, int] = {}  # noqa: RUF012  # by person, the votes that no longer count
 
 
 class Difference(NamedTuple):
@@ -125,8 +128,10 @@ def log_text(log: Iterable[LogEntry]) -> str:
         protocol = entry.protocol
         parts += [
             f"## Revision {protocol.revision}: {CHANGE_NAMES[protocol.change].lower()}",
-            f"Confirmed by {entry.by} on {entry.date}. {entry.consequence}".strip(),
-            f"Reason: {protocol.reason}" if protocol.reason else "",
-            "\n".join(f"- {kind.capitalize()}: {line}" for kind, line in entry.differences),
+            f"Confirmed by {markdown_text(entry.by)} on {entry.date}. {entry.consequence}".strip(),
+            f"Reason: {markdown_text(protocol.reason)}" if protocol.reason else "",
+            "\n".join(
+                f"- {kind.capitalize()}: {markdown_text(line)}" for kind, line in entry.differences
+            ),
         ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,20 +1,16 @@
 """Confirming a protocol, amending it, and changing who sits in its seats."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import Ledger, Protocol, Role, Seat, Stage
+from srdesk.engine.model import SEATS, Amendment, Ledger, Protocol, Rescreen, Role, Seat, Stage
 from srdesk.engine.progress import Progress
 from srdesk.engine.protocols.amendments import RescreenChosen
 from srdesk.engine.protocols.draft import Draft, blockers
 from srdesk.engine.protocols.near_miss import count_matches
 from srdesk.engine.protocols.protocol_files import changed_config
-from srdesk.engine.protocols.revisions import (
-    Rescreen,
-    carried_records,
-    default_rescreen,
-    next_protocol,
-)
+from srdesk.engine.protocols.revisions import default_rescreen, next_protocol
 from srdesk.engine.store import Review
 
 
@@ -43,7 +39,7 @@ def confirm(
         if protocol is None:
             return ledger.confirmed_protocol(draft.stage)
         protocol = protocol.model_copy(update={"reason": reason.strip()})
-        if protocol.change in ("rules", "reviewers"):
+        if protocol.amends:
             if not protocol.reason:
                 raise AmendmentNeedsReason(
                     "This amends the confirmed protocol and starts a new revision, "
@@ -58,27 +54,47 @@ def confirm(
 def amended(
     ledger: Ledger, protocol: Protocol, rescreen: Rescreen | None
 ) -> tuple[Protocol, RescreenChosen]:
-    """A new revision with the votes that carry over into it, and how many records those are."""
+    """A new revision with what it sends back, and the count of what that voids and keeps."""
     rescreen, stage = rescreen or default_rescreen(protocol.change), protocol.stage
-    records = carried_records(ledger, protocol, rescreen)
-    carried = frozenset(vote.record for record in records for vote in ledger.votes(record, stage))
-    # New reviewers void nothing that people alone decided.
-    decided = {
-        record
-        for record, outcome in ledger.outcomes[stage].items()
-        if outcome.screened
-        and (protocol.change == "rules" or any(v and v.by_model for v in (outcome.a, outcome.b)))
-    }
+    known = {code.code for each in ledger.protocol_history(stage) for code in each.codes}
+    if unknown := rescreen.codes - known:
+        raise UserError(f"The confirmed protocol has no exclusion code {min(unknown)}.")
+    outcomes = ledger.outcomes[stage]
+    sent_back = frozenset(
+        source
+        for record, outcome in outcomes.items()
+        if not rescreen.everything and rescreen.sends_back(outcome.decision)
+        for source in ledger.catalogue.sources_of[record]
+    )
+    protocol = protocol.model_copy(update={"rescreen": rescreen, "sent_back": sent_back})
+    voids, voided, records = Amendment.of(protocol).voids, Counter[str](), Counter[str]()
+    for outcome in outcomes.values():
+        # In its seat, so that a pilot label counts as the vote that it stood in for.
+        votes = [
+            vote._replace(role=role) if vote.role != role else vote
+            for role, vote in outcome.counted_votes
+        ]
+        lost = [*filter(voids, votes)]
+        voided.update(vote.voter for vote in lost if not vote.by_model)
+        if outcome.decision:
+            rests_on = (
+                [outcome.override] if outcome.override else [v for v in votes if v.role in SEATS]
+            )
+            records["again" if any(map(voids, rests_on)) else "carried"] += 1
+        elif len(lost) < len(votes):
+            records["undecided"] += 1
     chosen = RescreenChosen(
         stage=stage,
         revision=protocol.revision,
         everything=rescreen.everything,
         advanced=rescreen.advanced,
         codes=tuple(sorted(rescreen.codes)),
-        again=len(decided.difference(records)),
-        carried=len(records),
+        again=records["again"],
+        carried=records["carried"],
+        carried_undecided=records["undecided"],
+        voided=voided,
     )
-    return protocol.model_copy(update={"carried": carried}), chosen
+    return protocol, chosen
 
 
 def try_new_patterns(review: Review, draft: Draft) -> None:

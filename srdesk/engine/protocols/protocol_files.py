@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.files import read_text, replacing
+from srdesk.engine.files import Edits, read_text, replacing
 from srdesk.engine.model import Config, Stage
 from srdesk.engine.protocols.draft import Draft
 
@@ -78,10 +78,13 @@ def read_draft(text: Path, config: Path, stage: Stage) -> Draft:
     return Draft(read_protocol_text(text), read_config(config), stage)
 
 
-def write_draft(draft: Draft, folder: Path, log: str = "") -> None:
+def write_draft(draft: Draft, folder: Path, log: str = "") -> list[str]:
+    """Returns a note on each edited file that was moved aside."""
+    edits = Edits()
     settings = json.dumps(draft.config.model_dump(mode="json"), ensure_ascii=False, indent=2)
-    with replacing(folder, stale=[LOG_NAME]) as scratch:
+    with replacing(folder, [LOG_NAME], edits) as scratch:
         if log:
             (scratch / LOG_NAME).write_text(log, "utf-8")
         (scratch / TEXT_NAME).write_text(draft.text, "utf-8")
         (scratch / CONFIG_NAME).write_text(settings + "\n", "utf-8")
+    return edits.notes

@@ -1,13 +1,15 @@
-"""What an edit does to a confirmed protocol, and which votes can carry over."""
+"""What an edit does to a confirmed protocol, and what it is proposed to send back."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.folders import resource
-from srdesk.engine.model import Change, Ledger, Outcome, Protocol, Role, Stage
+from srdesk.engine.model import PAIR, Change, Ledger, Protocol, Rescreen, Role, Stage
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.protocols.model_names import resolve_model
+from srdesk.engine.protocols.protocol_files import changed_config
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _LOG_HEADING = re.compile(r"[\W\d]*amendments?( log)?\W*", re.IGNORECASE)
@@ -21,31 +23,37 @@ _HEADER_FIELD = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Rescreen:
-    """The decided records that an amendment can flip. The others carry over."""
+# What marks a line of the amendment log. Any other line under its heading may be a rule.
+_DATE = r"(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d? [a-z]{3,9} \d{4})\b"
+_LOG_LINE = re.compile(
+    rf"\W*(\d+(\.\d+)*\W+)?{_DATE}|\W*(v|version |revision |amendment )\d"
+    r"|\W*(none|no amendments?)( yet| so far)?\W*$"
+    r"|\s*\|\W*((version|no)\W*)?date\W*\||[\s|:–—-]*$",
+    re.IGNORECASE,
+)
+_LIKE_A_HEADING = re.compile(r"#|\s*(\*\*|__)|.*:\s*$|\s*=+\s*$")
 
-    everything: bool = False
-    advanced: bool = False
-    codes: frozenset[str] = frozenset()
+
+def rule_lines(text: str) -> list[str]:
+    """The text without its header fields and its amendment log. When in doubt, a line stays."""
+    lines: list[str] = []
+    in_header, after_field, in_log = True, False, False
+    for line in filter(str.strip, text.splitlines()):
+        heading = _HEADING.match(line)
+        in_header = in_header and not (heading and len(heading[1]) > 1)
+        is_log = bool(
+            (heading and _LOG_HEADING.fullmatch(heading[2])) or (in_log and _LOG_LINE.match(line))
+        )
+        in_log = is_log or (in_log and not _LIKE_A_HEADING.match(line))
+        is_field = _HEADER_FIELD.match(line) or (after_field and _CONFIRMER.match(line))
+        after_field = in_header and bool(is_field)
+        if not (is_log or after_field):
+            lines.append(" ".join(line.split()))
+    return lines
 
 
 def rule_words(text: str) -> list[str]:
-    """The text without its header fields, its amendment log and its layout."""
-    words: list[str] = []
-    in_header, after_field, log_depth = True, False, 0
-    for line in text.splitlines():
-        if heading := _HEADING.match(line):
-            depth = len(heading[1])
-            in_header = in_header and depth == 1
-            if depth <= log_depth or not log_depth:
-                log_depth = depth if _LOG_HEADING.fullmatch(heading[2]) else 0
-        if line.strip():
-            is_field = _HEADER_FIELD.match(line) or (after_field and _CONFIRMER.match(line))
-            after_field = in_header and bool(is_field)
-        if not log_depth and not after_field:
-            words += line.split()
-    return words
+    return " ".join(rule_lines(text)).split()
 
 
 def shipped_prompts(stage: Stage) -> dict[str, str]:
@@ -70,6 +78,7 @@ def next_protocol(ledger: Ledger, draft: Draft, *, refresh: bool = False) -> Pro
 
     With `refresh`, it takes up the prompts and model aliases of this version of srdesk.
     """
+    draft = with_inherited_reviewers(ledger, draft)
     current, config = ledger.protocol(draft.stage), draft.config
     models = _pinned_models(draft, current, refresh)
     prompts = current.prompts if current and not refresh else shipped_prompts(draft.stage)
@@ -106,25 +115,52 @@ def next_protocol(ledger: Ledger, draft: Draft, *, refresh: bool = False) -> Pro
 
 
 def default_rescreen(change: Change) -> Rescreen:
-    """New rules void every vote unless a person says otherwise; new reviewers void none."""
+    """On the command line, new rules void every vote unless a person says otherwise."""
     return Rescreen(everything=change == "rules")
 
 
-def carried_records(ledger: Ledger, amended: Protocol, rescreen: Rescreen) -> list[int]:
-    """The records whose decisions would carry over into an amended protocol."""
-    earlier = ledger.confirmed_protocol(amended.stage)
-    if unknown := rescreen.codes - {code.code for code in earlier.codes}:
-        raise UserError(f"The confirmed protocol has no exclusion code {min(unknown)}.")
-    if rescreen.everything:
-        return []
-    safe_codes = {code.code for code in amended.codes} - rescreen.codes
+def named_rescreen(written: Sequence[str]) -> Rescreen:
+    """From "none", from "all", or from any of "advanced" and exclusion codes."""
+    names = {name for each in written for name in each.replace(",", " ").split()}
+    if names & {"none", "all"} and len(names) > 1:
+        raise UserError("“none” and “all” stand alone. Give one, or name what to send back.")
+    codes = frozenset(name.upper() for name in names - {"none", "all", "advanced"})
+    return Rescreen(everything="all" in names, advanced="advanced" in names, codes=codes)
 
-    def carries(outcome: Outcome) -> bool:
-        # A half-screened record would end up with votes made under two sets of rules.
-        if outcome.screened is None or outcome.decision is None:
-            return False
-        if outcome.decision.advances and rescreen.advanced:
-            return False
-        return outcome.screened.advances or outcome.screened.code in safe_codes
 
-    return [record for record, each in ledger.outcomes[amended.stage].items() if carries(each)]
+def proposed_rescreen(current: Protocol, upcoming: Protocol) -> Rescreen:
+    """What the window proposes. It never voids a person's vote."""
+    names = "|".join(re.escape(each.code) for each in (*current.codes, *upcoming.codes))
+    lists_a_code = re.compile(rf"\W*(\d+\W+)?({names})\b").match
+    old, new = (
+        (
+            [line for line in rule_lines(each.text) if not lists_a_code(line)],
+            each.config.core_criteria,
+        )
+        for each in (current, upcoming)
+    )
+    if upcoming.change == "rules" and old != new:
+        return Rescreen(everything=True, keep_peoples_votes=True)
+    # Only the codes differ. One that is gone, and not merely renamed, no longer excludes.
+    remaining = {name for each in upcoming.codes for name in (each.code, each.label)}
+    gone = (each.code for each in current.codes if remaining.isdisjoint((each.code, each.label)))
+    return Rescreen(codes=frozenset(gone), keep_peoples_votes=True)
+
+
+def with_inherited_reviewers(ledger: Ledger, draft: Draft) -> Draft:
+    """A later stage starts with the people, models and servers of the one before."""
+    stage, config = draft.stage, draft.config
+    if stage.earlier is None:
+        return draft
+    current = ledger.protocol(stage)
+    known = current or ledger.protocol(stage.earlier)
+    giver, names = known.config if known else config, (stage if current else stage.earlier).seats
+    seats, models = dict(config.seats), dict(config.models)
+    # A and B only go together: half of a pair could seat one person twice.
+    pair_given = any(stage.seats[role] in seats for role in PAIR)
+    for role, name in stage.seats.items():
+        if names[role] in giver.seats and not (role in PAIR and pair_given):
+            seats.setdefault(name, giver.seats[names[role]])
+        if name not in models and giver.models.get(names[role]):
+            models[name] = giver.models[names[role]]
+    return replace(draft, config=changed_config(config, seats=seats, models=models))

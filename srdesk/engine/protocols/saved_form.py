@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import FT, TA, Fact, Ledger, Protocol, Stage, Value
+from srdesk.engine.model import FT, TA, Fact, Ledger, Protocol, Rescreen, Stage, Value
 from srdesk.engine.protocols.ai_draft import with_clarification
 from srdesk.engine.protocols.amendments import Difference, differences
 from srdesk.engine.protocols.confirmation import confirm, try_new_patterns
@@ -21,7 +21,7 @@ from srdesk.engine.protocols.form_config import (
 )
 from srdesk.engine.protocols.form_text import protocol_text
 from srdesk.engine.protocols.protocol_files import changed_config, read_config, read_protocol_text
-from srdesk.engine.protocols.revisions import Rescreen, next_protocol
+from srdesk.engine.protocols.revisions import next_protocol
 from srdesk.engine.store import Review, load_draft, save_draft
 
 

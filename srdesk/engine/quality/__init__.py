@@ -18,7 +18,9 @@ from srdesk.engine.quality.pilot import (
     models_alone,
     note_shown,
     override_gate,
+    pilot_results,
     read_pilot,
+    record_pilot_result,
     require_open_gate,
 )
 from srdesk.engine.quality.pilot_draw import (
@@ -44,6 +46,7 @@ from srdesk.engine.quality.verification import (
     Verification,
     bound_for,
     extend_verification,
+    is_verified,
     plan_verification,
     planned_sizes,
     read_verification,

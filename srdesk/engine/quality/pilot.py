@@ -1,7 +1,7 @@
 """People's pilot labels against what the models alone decided, and the gate that follows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -13,6 +13,7 @@ from srdesk.engine.model import (
     GateOverridden,
     Ledger,
     Outcome,
+    PilotCompleted,
     PilotDrawn,
     PilotRelabelled,
     PilotShown,
@@ -65,7 +66,8 @@ class Pilot:
     rows: tuple[PilotRow, ...]  # none until it is drawn
     seeds: tuple[FoundSeed, ...]
     override: GateOverridden | None
-    first_shown: PilotShown | None
+    was_shown: bool
+    first_result: PilotCompleted | PilotShown | None
 
     @cached_property
     def compared(self) -> list[PilotRow]:
@@ -181,7 +183,7 @@ class Pilot:
     @property
     def votes_were_shown(self) -> bool:
         """Once every record is labelled, the models' votes are on view everywhere."""
-        return bool(self.first_shown or (self.compared and not self.unlabelled))
+        return bool(self.was_shown or (self.compared and not self.unlabelled))
 
 
 def models_alone(votes: Sequence[Vote], policy: Policy) -> Outcome:
@@ -204,7 +206,7 @@ def _ai_decision(models: Outcome, protocol: Protocol, policy: Policy) -> Decisio
 
 def read_pilot(review: Review, ledger: Ledger) -> Pilot:
     protocol = ledger.confirmed_protocol(TA)
-    policy, revision = Policy.of(ledger.protocol_history(TA)), protocol.revision
+    policy, revision = ledger.policies[TA], protocol.revision
     seeds = find_seeds(review, ledger, protocol.config.seeds)
     origins: dict[int, Origin] = {}
     for draw in ledger.log.facts(PilotDrawn):
@@ -222,14 +224,52 @@ def read_pilot(review: Review, ledger: Ledger) -> Pilot:
         rows.append(PilotRow(record, origins.get(record, "chosen"), label, models, ai))
     overrides = (fact for fact in ledger.log.facts(GateOverridden) if fact.revision == revision)
     shown = ledger.log.facts(PilotShown)
-    return Pilot(
-        protocol, tuple(rows), tuple(seeds), next(overrides, None), shown[0] if shown else None
-    )
+    first = next(iter(pilot_results(ledger)), None)
+    return Pilot(protocol, tuple(rows), tuple(seeds), next(overrides, None), bool(shown), first)
+
+
+def pilot_results(ledger: Ledger) -> list[PilotCompleted | PilotShown]:
+    """Every pilot's first complete result; for one that has none, what was first shown."""
+    complete = ledger.log.facts(PilotCompleted)
+    revisions = {each.revision for each in complete}
+    glances = [each for each in ledger.log.facts(PilotShown) if each.revision not in revisions]
+    results: list[PilotCompleted | PilotShown] = [*complete, *glances]
+    return sorted(results, key=lambda each: each.revision)
+
+
+def record_pilot_result(review: Review, voted_on: Iterable[int] | None = None) -> None:
+    """Call after votes that may have completed the pilot, so that a failure stays on record."""
+    ledger = review.ledger()
+    draws, protocol = ledger.log.facts(PilotDrawn), ledger.protocol(TA)
+    if not (draws and protocol and protocol.models_screen):
+        return
+    this = (protocol.revision, len(draws))
+    if any((each.revision, each.draws) == this for each in ledger.log.facts(PilotCompleted)):
+        return
+    records = pilot_records(review, ledger)
+    if (voted_on is not None and set(records).isdisjoint(voted_on)) or not all(
+        ledger.outcome(record, TA).pilot for record in records
+    ):
+        return
+    pilot = read_pilot(review, ledger)
+    if pilot.rows and not pilot.undecided:
+        found, advanced = pilot.sensitivity()
+        review.append(
+            PilotCompleted(
+                revision=protocol.revision,
+                draws=len(draws),
+                compared=len(pilot.compared),
+                people_advanced=advanced,
+                missed=advanced - found,
+                passed=pilot.passed,
+            )
+        )
 
 
 def note_shown(review: Review) -> None:
     """Keep the figures as they were when the models' votes were first put before a person."""
     with review.writing():
+        record_pilot_result(review)
         ledger = review.ledger()
         pilot = read_pilot(review, ledger)
         revision = pilot.protocol.revision

@@ -24,7 +24,7 @@ def pilot_report(review: Review, ledger: Ledger, pilot: Pilot) -> dict[str, obje
             for row, record in zip(rows, records, strict=True)
         ]
 
-    compared, random, first = len(pilot.compared), pilot.sensitivity("random"), pilot.first_shown
+    compared, random, first = len(pilot.compared), pilot.sensitivity("random"), pilot.first_result
     return {
         "passed": pilot.passed,
         "gate_open": pilot.gate_open,

@@ -87,7 +87,9 @@ def _due_draw(
     exclusions = frozenset(record for record, each in outcomes.items() if _open_to_recheck(each))
     new = exclusions.difference(*(draw.considered for draw in earlier))
     same_patterns = bool(earlier) and earlier[-1].patterns == settings.near_miss
-    if same_patterns and not new:
+    # An exclusion that was screened again, on another text, may now be a near miss.
+    searched = new | _excluded_again(ledger, exclusions) if same_patterns else exclusions
+    if same_patterns and not searched:
         return None
 
     joint = [record for record in new if outcomes[record].joint_exclusion]
@@ -96,11 +98,10 @@ def _due_draw(
         size = min(size, ceil(size * len(joint) / first_pool))
     random = shuffled(joint, f"recheck/{settings.random_seed}/{protocol.revision}")[:size]
 
-    searched = new if same_patterns else exclusions
     near_miss = NearMiss(settings.near_miss)
     matching = review.remembered(
         "near misses",
-        (searched, settings.near_miss, ledger.catalogue),
+        (searched, settings.near_miss, ledger.text_version),
         lambda: tuple(
             record.id
             for record in read_records(review, ledger, sorted(searched) if near_miss else ())
@@ -115,6 +116,18 @@ def _due_draw(
         near_miss=matching,
         patterns=settings.near_miss,
     )
+
+
+def _excluded_again(ledger: Ledger, exclusions: frozenset[int]) -> set[int]:
+    drawn_at, catalogue = ledger.log.logged(RecheckDrawn)[-1].entry.id, ledger.catalogue
+    corrected = catalogue.records_of(ledger.events.corrections)
+    return {
+        record
+        for record in exclusions
+        if record in corrected or len(catalogue.sources_of[record]) > 1
+        if (decision := ledger.outcome(record, TA).decision)
+        and any(vote.entry > drawn_at for vote in decision.votes)
+    }
 
 
 def record_due_draw(review: Review) -> None:

@@ -127,6 +127,10 @@ def read_verification(review: Review, ledger: Ledger) -> Verification:
     )
 
 
+def is_verified(review: Review, ledger: Ledger) -> bool:
+    return _plan(ledger) is not None and read_verification(review, ledger).complete
+
+
 def plan_verification(review: Review, first: int, *, may_widen: bool = True) -> None:
     """Draw the sample and fix its possible sizes, once per revision."""
     if first < SMALLEST_SAMPLE:

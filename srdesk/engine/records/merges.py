@@ -1,4 +1,4 @@
-"""A person's word on duplicates: merge, keep apart, split, and undoing any of them."""
+"""Merge two records, split one, or mark a pair as different; and undo any of these."""
 
 from collections.abc import Collection
 
@@ -50,6 +50,21 @@ def split(review: Review, record: int, leaving: Collection[int]) -> int:
             ),
         )
         return second
+
+
+def split_row(review: Review, record: int, row: int | None = None) -> tuple[int, int]:
+    """Take out one row, counted from 1, or else the last. Returns its record and the others'."""
+    with review.writing():
+        rows, name = review.ledger().catalogue.sources_of[record], format_id(record)
+        if len(rows) == 1:
+            raise UserError(f"{name} has only one row, so there is nothing to split.")
+        if row is not None and not 1 <= row <= len(rows):
+            raise UserError(f"{name} has rows 1 to {len(rows)}, and no row {row}.")
+        source = rows[-1 if row is None else row - 1]
+        new = split(review, record, [source])
+        return (
+            (new, record) if review.ledger().catalogue.record_of[source] == new else (record, new)
+        )
 
 
 def undo_answer(review: Review) -> DuplicatesAnswered:

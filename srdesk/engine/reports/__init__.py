@@ -13,8 +13,6 @@ from srdesk.engine.reports.figure.layout import (
     lay_out,
 )
 from srdesk.engine.reports.figure.text_width import FAMILIES
-from srdesk.engine.reports.methods.checks_text import unverified_notice
-from srdesk.engine.reports.methods.method_facts import Evidence
 from srdesk.engine.reports.methods.sections import Methods, read_methods
 from srdesk.engine.reports.methods.slots import Slot, fill_slot
-from srdesk.engine.reports.results import latest_stage, read_results
+from srdesk.engine.reports.results import read_results, results_of

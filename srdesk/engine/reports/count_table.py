@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from srdesk.engine.model import FT, TA, Stage
-from srdesk.engine.reports.flow import ADVANCED, JUDGED, Tally
 from srdesk.engine.reports.results import Results
+from srdesk.engine.screening import ADVANCED, JUDGED, Tally
 
 
 class Count(NamedTuple):
@@ -29,8 +29,8 @@ def count_table(results: Results) -> Iterator[Count]:
     yield Count("Records excluded by automation", len(screening.by_automation))
     if pending := screening.count("pending"):
         yield Count("Records pending", pending)
-        if held_back := len(results.standing.held_back):
-            yield Count("Excluded so far, but waiting for quality control", held_back, 1)
+        if held_back := len(results.screening.held_back):
+            yield Count("Decided so far, but waiting for a check or a second vote", held_back, 1)
     yield Count("Reports sought for retrieval", screening.count(*ADVANCED))
     yield Count("Include on title and abstract", screening.count("include"), 1)
     yield Count("Unclear on title and abstract", screening.count("unclear"), 1)

@@ -1,15 +1,13 @@
 """The PRISMA 2020 flow. Each box holds its records, so a count can always be traced."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from srdesk.engine.model import FT, TA, ImportKind, Ledger, Stage
+from srdesk.engine.model import FT, TA, ImportKind
+from srdesk.engine.screening import Status, Tally
 from srdesk.engine.store import Review, source_ranges
-
-# Where a record ends up at one stage.
-Fate = Literal["include", "unclear", "exclude", "pending", "unread", "sought", "not retrieved"]
 
 # PRISMA gives everything else a column of its own, "other methods".
 SEARCHED_KINDS: tuple[ImportKind, ...] = ("database", "register")
@@ -22,26 +20,6 @@ class Origin(NamedTuple):
     kind: ImportKind
     identified: int
     records: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Tally:
-    """Some records at one stage, each under exactly one fate."""
-
-    by_fate: Mapping[Fate, Sequence[int]]
-    by_code: Mapping[str, Sequence[int]]  # the exclusions, in protocol order
-    by_people: Sequence[int]
-    by_automation: Sequence[int]
-
-    def having(self, *fates: Fate) -> list[int]:
-        return sorted(record for fate in fates for record in self.by_fate.get(fate, ()))
-
-    def count(self, *fates: Fate) -> int:
-        return sum(len(self.by_fate.get(fate, ())) for fate in fates)
-
-
-JUDGED: tuple[Fate, ...] = ("include", "unclear", "exclude", "pending")
-ADVANCED: tuple[Fate, ...] = ("include", "unclear")
 
 
 @dataclass(frozen=True)
@@ -68,11 +46,8 @@ class Flow:
     other: Column | None  # records that no database or register gave
 
 
-def read_flow(
-    review: Review,
-    ledger: Ledger,
-    fates: Mapping[Stage, Mapping[int, Fate]],
-) -> Flow:
+def read_flow(review: Review, status: Status) -> Flow:
+    ledger, tallies = status.ledger, {each.stage: each.tally for each in status.up_to}
     record_of = ledger.catalogue.record_of
     found: dict[tuple[str, ImportKind], list[int]] = {}
     ranges = source_ranges(review)
@@ -92,8 +67,8 @@ def read_flow(
             ),
             records=records,
             with_duplicates=tuple(sorted(r for r, n in seen.items() if n > 1 or r in taken)),
-            screening=_tally(ledger, TA, records, fates[TA]),
-            full_text=_tally(ledger, FT, records, fates[FT]) if FT in fates else None,
+            screening=tallies[TA].among(records),
+            full_text=tallies[FT].among(records) if FT in tallies else None,
         )
 
     kinds = {kind for _, kind in found}
@@ -102,21 +77,3 @@ def read_flow(
         return Flow(whole, whole, None)
     searched = column(SEARCHED_KINDS)
     return Flow(whole, searched, column(other_kinds, taken=frozenset(searched.records)))
-
-
-def _tally(
-    ledger: Ledger, stage: Stage, records: Iterable[int], fates: Mapping[int, Fate]
-) -> Tally:
-    by_fate: dict[Fate, list[int]] = {}
-    for record in records:
-        if record in fates:
-            by_fate.setdefault(fates[record], []).append(record)
-    protocol = ledger.protocol(stage)
-    by_code: dict[str, list[int]] = {code.code: [] for code in protocol.codes} if protocol else {}
-    by_people: list[int] = []
-    by_automation: list[int] = []
-    for record in by_fate.get("exclude", ()):
-        if decision := ledger.outcome(record, stage).decision:
-            by_code.setdefault(decision.code, []).append(record)
-            (by_automation if decision.by_automation else by_people).append(record)
-    return Tally(by_fate, by_code, by_people, by_automation)

@@ -4,46 +4,108 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import cast
 
-from srdesk.engine.model import FT, PENDING, TA, Decision, Ledger, Outcome, Protocol, Record, Stage
+from srdesk.engine.model import (
+    FT,
+    PENDING,
+    STAGES,
+    TA,
+    Decision,
+    Ledger,
+    Outcome,
+    Protocol,
+    Record,
+    Stage,
+    counted,
+)
 from srdesk.engine.progress import Progress
 from srdesk.engine.quality import Agreement
-from srdesk.engine.reports.flow import Fate, Flow, Tally, read_flow
+from srdesk.engine.reports.flow import Flow, read_flow
 from srdesk.engine.screening import (
     Blinds,
-    FullText,
-    Standing,
+    Fate,
+    Status,
+    Tally,
+    Wait,
+    latest_begun,
     read_blinds,
-    read_full_text,
-    read_standing,
+    read_status,
 )
 from srdesk.engine.store import Review, read_records
 
 _RECORDS_BETWEEN_CHECKPOINTS = 200
 
+_WAITS: dict[Wait, str] = {
+    "votes": "screening",
+    "adjudication": "the adjudicator",
+    "recheck": "the QC recheck",
+    "readable pdf": "a readable PDF, or a person's decision",
+}
+
 
 @dataclass(frozen=True)
 class Results:
-    ledger: Ledger
-    stage: Stage
+    status: Status
     title: str
     made_at: datetime
-    standing: Standing
-    stage_fates: Mapping[Stage, Mapping[int, Fate]]  # up to this stage, by record ID
     flow: Flow
-    full_text: FullText | None  # only at that stage
     blinds: Mapping[Stage, Blinds]
 
-    @cached_property
-    def missing(self) -> Sequence[str]:
-        """What keeps the numbers provisional."""
-        return (self.full_text or self.standing).missing
+    @property
+    def ledger(self) -> Ledger:
+        return self.status.ledger
+
+    @property
+    def stage(self) -> Stage:
+        return self.status.stage
 
     @property
     def stages(self) -> tuple[Stage, ...]:
         """Those that the figure, the methods text and the supplement cover."""
-        return tuple(self.stage_fates)
+        return self.stage.up_to
+
+    @cached_property
+    def statuses(self) -> dict[Stage, Status]:
+        return {each.stage: each for each in self.status.up_to}
+
+    @property
+    def screening(self) -> Status:
+        return self.statuses[TA]
+
+    @property
+    def full_text(self) -> Status | None:
+        return self.statuses.get(FT)
+
+    @cached_property
+    def missing(self) -> Sequence[str]:
+        """What keeps the numbers provisional."""
+        hidden = len(self.unlabelled_pilot)
+        unlabelled = [f"{counted(hidden, 'pilot record')} to label"] * bool(hidden)
+        return [*self.status.missing, *unlabelled]
+
+    @cached_property
+    def unchecked(self) -> list[str]:
+        """What is open at any of the stages, although the numbers are final."""
+        return [line for each in self.status.up_to for line in each.unchecked]
+
+    @property
+    def open_checks(self) -> list[str]:
+        """What a person should hear of before exporting. Unfinished screening is plain enough."""
+        if not self.missing:
+            return self.unchecked
+        items = sum(len(each.checks) for each in self.status.up_to)
+        return [f"{counted(items, 'item')} to check"] * bool(items)
+
+    @cached_property
+    def stage_fates(self) -> dict[Stage, Mapping[int, Fate]]:
+        """By record, as files may show them: one whose votes are withheld is pending."""
+        return {
+            stage: {
+                **each.fates,
+                **dict.fromkeys(self.withheld[stage] & each.fates.keys(), "pending"),
+            }
+            for stage, each in self.statuses.items()
+        }
 
     @property
     def fates(self) -> Mapping[int, Fate]:
@@ -55,30 +117,29 @@ class Results:
 
     @property
     def agreement(self) -> Agreement:
-        return (self.full_text or self.standing).agreement
+        return self.status.agreement
 
     @cached_property
     def withheld(self) -> dict[Stage, frozenset[int]]:
-        """Undecided records whose votes no file shows, since a person still owes their own."""
+        """The records whose votes no file shows, since a person still owes their own."""
         return {
             stage: frozenset(
                 record
-                for record, each in self.ledger.outcomes[stage].items()
-                if not each.decision and each.counted_votes and blinds.hides(record)
+                for record in {*self.statuses[stage].having("pending"), *blinds.pilot}
+                if blinds.hides(record) and self.ledger.outcome(record, stage).counted_votes
             )
             for stage, blinds in self.blinds.items()
         }
 
-    @property
+    @cached_property
     def unlabelled_pilot(self) -> frozenset[int]:
         """Decided by the AI, and still to be labelled by someone who must not know how."""
-        blinds = self.blinds[TA]
-        hidden = filter(blinds.hides, blinds.pilot)
+        hidden = self.withheld[TA] & self.blinds[TA].pilot
         return frozenset(record for record in hidden if self.ledger.outcome(record, TA).decision)
 
     @property
     def prefix(self) -> str:
-        return self.stage.upper()
+        return self.stage.prefix
 
     @property
     def protocol(self) -> Protocol | None:
@@ -86,7 +147,7 @@ class Results:
 
     @property
     def tally(self) -> Tally:
-        return self.flow.whole.full_text or self.flow.whole.screening
+        return self.status.tally
 
     @property
     def provisional_notice(self) -> str:
@@ -108,54 +169,31 @@ class Results:
     def waiting_for(self, record: int) -> str:
         if self.fates[record] != "pending":
             return "its PDF" if self.fates[record] == "sought" else ""
-        if self.full_text:
-            return f"a decision ({self.full_text.waiting_for(record)})"
-        outcome = self.ledger.outcome(record, TA)
-        if outcome.merge_clash:
-            return "a person, because the merged records were decided differently"
-        if outcome.qc_flagged:
-            return "a person, because the QC reviewer would advance it"
-        if outcome.decision:
-            return "the QC recheck"
-        if outcome.conflict:
-            return "the adjudicator"
-        if outcome.a or outcome.b:
+        if record in self.withheld[self.stage]:
+            return "a person's own vote"
+        wait, outcome = self.status.waits_for(record), self.outcome(record)
+        if wait == "check":
+            return f"a person. {self.status.to_check[record].why}"
+        if wait == "votes" and (outcome.a or outcome.b):
             return "reviewer B" if outcome.a else "reviewer A"
-        return "screening"
+        return _WAITS[wait or "votes"]
 
 
-def read_results(review: Review, ledger: Ledger, stage: Stage) -> Results:
-    standing = read_standing(review, ledger)
-    fates: dict[Stage, Mapping[int, Fate]] = {TA: _screening_fates(standing)}
-    full_text = read_full_text(review, ledger) if stage is FT else None
-    if full_text:
-        fates[FT] = cast("Mapping[int, Fate]", full_text.fates)
-    protocol = ledger.protocol(TA)
+def read_results(review: Review, ledger: Ledger, stage: Stage | None) -> Results:
+    """With no stage, for the latest that has been begun."""
+    status = read_status(review, ledger, stage or STAGES[-1])
+    return results_of(review, status if stage else latest_begun(status))
+
+
+def results_of(review: Review, status: Status) -> Results:
+    protocol = status.ledger.protocol(TA)
     return Results(
-        ledger=ledger,
-        stage=stage,
+        status=status,
         title=(protocol and protocol.config.review_title) or review.path.stem,
         made_at=datetime.now().astimezone().replace(microsecond=0),
-        standing=standing,
-        stage_fates=fates,
-        flow=read_flow(review, ledger, fates),
-        full_text=full_text,
-        blinds={each: read_blinds(review, ledger, each) for each in fates},
+        flow=read_flow(review, status),
+        blinds={each: read_blinds(review, status.ledger, each) for each in status.stage.up_to},
     )
-
-
-def latest_stage(review: Review, ledger: Ledger) -> Stage:
-    return FT if read_full_text(review, ledger).begun else TA
-
-
-def _screening_fates(standing: Standing) -> dict[int, Fate]:
-    ledger, held_back = standing.ledger, standing.held_back
-    fates: dict[int, Fate] = {}
-    for record in ledger.catalogue.records:
-        decision = ledger.outcome(record, TA).decision
-        fates[record] = decision.label if decision and record not in held_back else "pending"
-    fates.update(dict.fromkeys(standing.unread, "unread"))
-    return fates
 
 
 @dataclass(frozen=True)

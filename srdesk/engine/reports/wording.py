@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from srdesk.engine.files import printable
 from srdesk.engine.model import (
     DECIDERS,
     ROLE_NAMES,
@@ -19,17 +18,7 @@ from srdesk.engine.model import (
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
-_MARKDOWN = re.compile(r"[\\`*<>|#~$\[\]]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LONGEST_KEY_NAME = 30
-
-
-def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
-
-
-def markdown_text(text: str) -> str:
-    """One line that Markdown shows as it is."""
-    return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:

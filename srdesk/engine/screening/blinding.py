@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from srdesk.engine.model import (
     PAIR,
     PENDING,
-    TA,
     GateOverridden,
     Ledger,
     Outcome,
     Role,
     Stage,
     Vote,
+    is_by,
 )
 from srdesk.engine.quality import pilot_records
 from srdesk.engine.store import Review
@@ -43,10 +43,10 @@ class Blinds:
             return False
         if record in self.pilot and not outcome.pilot:
             return True
-        return not outcome.decision and any(owes_vote(outcome, seat) for seat in self.people_seats)
+        return not outcome.hold and any(owes_vote(outcome, seat) for seat in self.people_seats)
 
     def is_own(self, vote: Vote) -> bool:
-        return not vote.by_model and vote.voter == self.viewer
+        return is_by(vote, self.viewer)
 
     def outcome(self, record: int) -> Outcome:
         return PENDING if self.hides(record) else self.ledger.outcome(record, self.stage)
@@ -60,8 +60,14 @@ def read_blinds(review: Review, ledger: Ledger, stage: Stage) -> Blinds:
     protocol = ledger.protocol(stage)
     if protocol is None:
         return Blinds(ledger, stage, review.actor, frozenset(), ())
-    # Once the gate is overridden, nobody is going to label the rest of the pilot.
-    waived = any(fact.revision == protocol.revision for fact in ledger.log.facts(GateOverridden))
-    piloting = stage is TA and protocol.models_screen and not waived
-    pilot = frozenset(pilot_records(review, ledger) if piloting else ())
+    # Once the gate is overridden, nobody is going to label the rest of the pilot blind.
+    waived = {fact.revision for fact in ledger.log.facts(GateOverridden)}
+    piloting = (
+        stage.samples_exclusions and protocol.models_screen and protocol.revision not in waived
+    )
+    pilot = frozenset(
+        record
+        for record in (pilot_records(review, ledger) if piloting else ())
+        if not (waived and (a := ledger.outcome(record, stage).a) and a.revision in waived)
+    )
     return Blinds(ledger, stage, review.actor, pilot, tuple(filter(protocol.person_in, PAIR)))

@@ -16,6 +16,7 @@ from srdesk.engine.model import (
     RecordCorrected,
     Tagged,
     Vote,
+    same_person,
 )
 from srdesk.engine.screening.blinding import read_blinds
 from srdesk.engine.store import Review, entry_times, match_reasons
@@ -65,7 +66,7 @@ def _votes(review: Review, ledger: Ledger, record: int) -> Iterator[_Entry]:
 
 def _said(vote: Vote, stands: bool) -> str:
     label = f"{vote.label} {vote.code}" if vote.label == "exclude" else vote.label
-    role = f"{ROLE_NAMES[vote.role]}{' at full text' * (vote.stage == 'ft')}"
+    role = f"{ROLE_NAMES[vote.role]}{' at full text' * vote.stage.reads_reports}"
     if vote.withdraws:
         return f"{role}: took back “{label}”."
     state = f"revision {vote.revision}{'' if stands else ', no longer counts'}"
@@ -77,7 +78,7 @@ def _said(vote: Vote, stands: bool) -> str:
 def _marks(ledger: Ledger, sources: set[int], viewer: str, hidden: bool) -> Iterator[_Entry]:
     log = ledger.log
     for note in log.logged(NoteWritten):
-        if note.fact.source in sources and (note.entry.actor == viewer or not hidden):
+        if note.fact.source in sources and (same_person(note.entry.actor, viewer) or not hidden):
             said = f"Note: {note.fact.text}" if note.fact.text else "Removed their note."
             yield note.entry.id, note.entry.actor, said
     for tag in log.logged(Tagged):

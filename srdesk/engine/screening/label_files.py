@@ -1,4 +1,4 @@
-"""Pilot labels and overrides as CSV, with the columns id, d, code, why and by."""
+"""People's votes, labels and overrides as CSV, with the columns id, d, code, why and by."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -9,15 +9,16 @@ from srdesk.engine.model import (
     LABELS,
     UNNAMED_PERSON,
     Ledger,
+    Outcome,
     Protocol,
-    Role,
     Stage,
     Verdict,
-    Vote,
     format_id,
 )
-from srdesk.engine.screening.voting import Ballot, cast
-from srdesk.engine.store import Review, read_records
+from srdesk.engine.screening.checks import read_checks
+from srdesk.engine.screening.seats import seated_name, seated_people
+from srdesk.engine.screening.voting import Ballot, Intent, cast, own_vote
+from srdesk.engine.store import Review
 
 LIMIT_MB = 100
 
@@ -28,36 +29,49 @@ class LabelsImported(NamedTuple):
 
 
 def import_labels(
-    review: Review, path: Path, role: Role, *, stage: Stage, reason: str = ""
+    review: Review, path: Path, intent: Intent, *, stage: Stage, reason: str = ""
 ) -> LabelsImported:
     """All of the file, or none of it."""
     rows = read_table(path, required=("id", "d"), limit_mb=LIMIT_MB)
     with review.writing():
         ledger = review.ledger()
         protocol = ledger.confirmed_protocol(stage)
-        labels: dict[int, tuple[Verdict, str]] = {}
+        ballots: dict[tuple[int, str], Ballot] = {}
         for line, cells in rows:
             try:
                 record, verdict = _read_row(ledger, protocol, cells)
-                voter = cells.get("by", "").strip() or UNNAMED_PERSON
-                if labels.setdefault(record, (verdict, voter))[0][:2] != verdict[:2]:
+                person = _person(protocol, intent, cells.get("by", ""))
+                # Each reviewer has a vote of their own, but a record has one label or last word.
+                key = (record, person if intent == "vote" else "")
+                if (
+                    ballots.setdefault(key, Ballot(person, record, verdict)).verdict[:2]
+                    != verdict[:2]
+                ):
                     raise UserError(f"{format_id(record)} has another label on an earlier row")
             except UserError as error:
                 raise UserError(
                     f"{path.name}, row {line}: {error}. Nothing was imported; "
                     "correct the row and try again."
                 ) from None
-        if not labels:
+        if not ballots:
             raise UserError(f"{path.name} has no labels under its header. Check the file.")
+        listed = {each.record for each in read_checks(review, ledger, stage) if each.blocks}
         new = [
-            record
-            for record, (verdict, voter) in labels.items()
-            if not _repeats(ledger.outcome(record, stage).vote(role), verdict, voter, protocol)
-            or ledger.outcome(record, stage).merge_clash
+            each
+            for each in ballots.values()
+            if not _repeats(ledger.outcome(each.record, stage), intent, each, protocol)
+            or (each.record in listed and intent != "pilot")
         ]
-        ballots = [Ballot(each, *labels[each.id]) for each in read_records(review, ledger, new)]
-        cast(review, role, ballots, stage=stage, reason=reason)
-    return LabelsImported(len(new), len(labels) - len(new))
+        cast(review, stage, intent, new, reason=reason, bare_overrides=True)
+    return LabelsImported(len(new), len(ballots) - len(new))
+
+
+def _person(protocol: Protocol, intent: Intent, written: str) -> str:
+    if written.strip() or intent != "vote":
+        return seated_name(protocol, written) or UNNAMED_PERSON
+    if len(people := seated_people(protocol)) != 1:
+        raise UserError("the column by must name the reviewer whose vote it is")
+    return next(iter(people.values()))
 
 
 def _read_row(ledger: Ledger, protocol: Protocol, cells: dict[str, str]) -> tuple[int, Verdict]:
@@ -71,6 +85,7 @@ def _read_row(ledger: Ledger, protocol: Protocol, cells: dict[str, str]) -> tupl
     return record, Verdict(label, code, cells.get("why", "").strip())
 
 
-def _repeats(held: Vote | None, verdict: Verdict, voter: str, protocol: Protocol) -> bool:
-    said = (*verdict[:3], voter, protocol.revision)
+def _repeats(outcome: Outcome, intent: Intent, ballot: Ballot, protocol: Protocol) -> bool:
+    held = own_vote(outcome, intent, ballot.person)
+    said = (*ballot.verdict[:3], ballot.person, protocol.revision)
     return held is not None and (held.label, held.code, held.why, held.voter, held.revision) == said

@@ -1,71 +1,80 @@
 """Which records wait for a person."""
 
-from collections.abc import Sequence
-
-from srdesk.engine.model import FT, PAIR, TA, Ledger, Outcome, Role, Stage, unread_records
+from srdesk.engine.model import Ledger, Outcome, Role, Stage, is_by, is_unread
 from srdesk.engine.screening.blinding import Blinds, owes_vote
-from srdesk.engine.screening.full_text_status import is_unverified
-from srdesk.engine.screening.status import Standing
+from srdesk.engine.screening.seats import own_seat_on, seat_of
+from srdesk.engine.screening.status import Status
+from srdesk.engine.screening.voting import Intent
 
 
-def has_voted(outcome: Outcome, role: Role) -> bool:
-    """An override leaves nothing for a seat to decide, but a pilot still needs its label."""
-    voted = not owes_vote(outcome, role) if role in PAIR else outcome.vote(role)
-    return bool(voted or (outcome.override and role != "PILOT"))
+def waits_for(
+    ledger: Ledger, stage: Stage, intent: Intent | None, person: str, record: int
+) -> bool:
+    """Whether a record on this person's desk still needs them. With no intent, for anything."""
+    outcome = ledger.outcome(record, stage)
+    if record not in ledger.catalogue.sources_of:
+        return False
+    if intent == "pilot":
+        return (
+            not outcome.pilot
+        )  # an override leaves nothing to decide, but a pilot needs its label
+    if intent == "recheck":
+        return not (outcome.qc or outcome.override)
+    if intent == "verify":
+        return not (outcome.verification or outcome.override)
+    if intent == "adjudicate":
+        return outcome.conflict and not (outcome.decision or outcome.hold)
+    protocol = ledger.protocol(stage)
+    seat = seat_of(protocol, person) if protocol else None
+    owed = seat is not None and _owed(outcome, seat, person)
+    if intent == "vote":
+        return owed
+    for_colleague = own_seat_on(outcome, person) and not (outcome.a and outcome.b)
+    return owed or outcome.by_automation or not (outcome.decision or for_colleague)
 
 
-def seat_queue(ledger: Ledger, role: Role) -> list[int]:
-    """What the seat has voted on, in that order, and then what it has not."""
+def _owed(outcome: Outcome, seat: Role, person: str) -> bool:
+    return not outcome.override and owes_vote(outcome, seat) and not own_seat_on(outcome, person)
+
+
+def to_screen(status: Status, person: str) -> list[int]:
+    """The records on which this person still owes their vote."""
+    protocol, outcomes = status.protocol, status.ledger.outcomes[status.stage]
+    if protocol is None or (seat := seat_of(protocol, person)) is None:
+        return []
+    return [
+        record
+        for record in status.tally.by_fate["pending"]
+        if record not in outcomes or _owed(outcomes[record], seat, person)
+    ]
+
+
+def seat_queue(status: Status, person: str) -> list[int]:
+    """What this person has voted on, in that order, and then what they have not."""
     voted = {
         record: vote.id
-        for record, outcome in ledger.outcomes[TA].items()
-        if (vote := outcome.vote(role)) and not vote.by_model
+        for record, outcome in status.ledger.outcomes[status.stage].items()
+        for vote in (outcome.a, outcome.b)
+        if vote and is_by(vote, person) and record in status.fates
     }
-    unread = unread_records(ledger)
-    waiting = [
+    return [*sorted(voted, key=voted.__getitem__), *to_screen(status, person)]
+
+
+def conflict_queue(status: Status, blinds: Blinds) -> list[int]:
+    """Those that wait for a person, and then those that are settled."""
+    records = dict.fromkeys((*status.waiting["adjudication"], *status.conflicts))
+    return [record for record in records if not blinds.hides(record)]
+
+
+def check_queue(status: Status, blinds: Blinds) -> list[int]:
+    return [
         record
-        for record in ledger.catalogue.records
-        if record not in unread and not has_voted(ledger.outcome(record, TA), role)
+        for record in status.to_check
+        if not blinds.hides(record) or is_unread(status.ledger, record)
     ]
-    return [*sorted(voted, key=voted.__getitem__), *waiting]
 
 
-def needs_settling(outcome: Outcome) -> bool:
-    return outcome.qc_flagged or outcome.merge_clash or (outcome.conflict and not outcome.decision)
-
-
-def disputes(standing: Standing, blinds: Blinds) -> list[int]:
-    """Those that wait for a person, and then the conflicts that are settled."""
-    waiting = [*standing.open_conflicts, *standing.merge_clashes, *standing.flagged]
-    settled = sorted(
-        record
-        for record, outcome in standing.ledger.outcomes[TA].items()
-        if outcome.conflict and not needs_settling(outcome)
-    )
-    return [record for record in (*waiting, *settled) if not blinds.hides(record)]
-
-
-def settling_role(ledger: Ledger, record: int, stage: Stage) -> Role:
-    """A person in the adjudicator's seat adjudicates. Any other last word is an override."""
-    outcome, protocol = ledger.outcome(record, stage), ledger.confirmed_protocol(stage)
-    adjudicated = outcome.decision is None or outcome.decision.by == "ADJ"
-    liberal = stage is TA and protocol.config.conflict_policy == "liberal"
-    in_seat = protocol.person_in("ADJ") and not liberal
-    return (
-        "ADJ"
-        if in_seat and outcome.conflict and adjudicated and not outcome.merge_clash
-        else "OVERRIDE"
-    )
-
-
-def reports_to_read(ledger: Ledger, records: Sequence[int], person: str) -> list[int]:
-    """Those on which this person owes a vote or a check, or that nobody else can decide."""
-    protocol = ledger.protocol(FT)
-
-    def waits(record: int) -> bool:
-        outcome = ledger.outcome(record, FT)
-        voted = any(vote and vote.voter == person for vote in (outcome.a, outcome.b))
-        for_colleague = voted and not (outcome.a and outcome.b)
-        return is_unverified(outcome) or not (outcome.decision or for_colleague)
-
-    return list(filter(waits, records)) if protocol else []
+def awaits_check(status: Status, ledger: Ledger, record: int) -> bool:
+    """Whether an item of this status is still open in a later ledger."""
+    answer = ledger.outcome(record, status.stage).override
+    return record in status.to_check and not (answer and answer.entry > status.ledger.version)

@@ -16,10 +16,13 @@ from srdesk.engine.model import (
     Vote,
     address_to_reviewers,
     is_retracted,
+    is_unread,
     outside_languages,
+    same_person,
 )
 from srdesk.engine.records import Note, read_marks
 from srdesk.engine.screening.blinding import read_blinds
+from srdesk.engine.screening.checks import Check, judged_without_abstract, read_checks
 from srdesk.engine.store import Review, read_record
 
 
@@ -33,13 +36,7 @@ class RecordDetails(NamedTuple):
     hidden: bool  # a person has yet to vote, so the two below leave out what others said
     outcome: Outcome
     votes: list[tuple[Role, Vote]]
-
-
-def judged_without_abstract(outcome: Outcome) -> bool:
-    """Whether the decision rests on a title alone, and nobody has looked again since."""
-    looked_again = any(vote and vote.saw_abstract for vote in (outcome.qc, outcome.verification))
-    decision = outcome.decision
-    return bool(decision and not all(v.saw_abstract for v in decision.votes) and not looked_again)
+    checks: list[Check]
 
 
 def text_flags(citation: Citation, languages: Sequence[str]) -> tuple[Flag, ...]:
@@ -52,11 +49,27 @@ def text_flags(citation: Citation, languages: Sequence[str]) -> tuple[Flag, ...]
     return tuple(flag for flag, is_raised in raised.items() if is_raised)
 
 
-def record_flags(ledger: Ledger, record: Record) -> tuple[Flag, ...]:
+def predates_amendment(ledger: Ledger, stage: Stage, record: int) -> bool:
+    """Whether it rests on a person's word that outlived a change of the rules."""
+    if (decision := ledger.outcome(record, stage).decision) is None:
+        return False
+    vote, amendments = decision.votes[0], ledger.policies[stage].amendments.items()
+    return vote.survives_amendments and any(
+        revision > vote.revision and each.rules_changed for revision, each in amendments
+    )
+
+
+def record_flags(ledger: Ledger, record: Record, hidden: bool = False) -> tuple[Flag, ...]:
     protocol = ledger.protocol(TA)
     flags = text_flags(record.citation, protocol.config.languages_allowed if protocol else ())
+    if hidden:
+        return flags
     gained = record.citation.abstract and judged_without_abstract(ledger.outcome(record.id, TA))
-    return (*flags, "gained an abstract") if gained else flags
+    raised: dict[Flag, object] = {
+        "gained an abstract": gained,
+        "before an amendment": predates_amendment(ledger, TA, record.id),
+    }
+    return (*flags, *(flag for flag, is_raised in raised.items() if is_raised))
 
 
 def read_details(review: Review, ledger: Ledger, record_id: int, stage: Stage) -> RecordDetails:
@@ -66,13 +79,16 @@ def read_details(review: Review, ledger: Ledger, record_id: int, stage: Stage) -
     notes = marks.notes(sources)
     return RecordDetails(
         record,
-        record_flags(ledger, record),
-        next((note.text for note in notes if note.author == review.actor), ""),
+        record_flags(ledger, record, hidden),
+        next((note.text for note in notes if same_person(note.author, review.actor)), ""),
         # A note usually gives its author's vote away.
-        [note for note in notes if note.author != review.actor and not hidden],
+        [note for note in notes if not (hidden or same_person(note.author, review.actor))],
         marks.tags(sources),
         marks.words,
         hidden,
         blinds.outcome(record_id),
         blinds.counted_votes(record_id),
+        []
+        if hidden and not is_unread(ledger, record_id)
+        else read_checks(review, ledger, stage, [record_id]),
     )

@@ -1,7 +1,8 @@
 """Searching, filtering and sorting the records. No result gives a hidden vote away."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from srdesk.engine.model import TA, Citation, Flag, Ledger, Outcome, letters, parse_id
@@ -9,7 +10,8 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.ranking import record_scores
 from srdesk.engine.records import read_marks
 from srdesk.engine.screening.blinding import read_blinds
-from srdesk.engine.screening.record_details import judged_without_abstract, text_flags
+from srdesk.engine.screening.checks import judged_without_abstract
+from srdesk.engine.screening.record_details import predates_amendment, text_flags
 from srdesk.engine.store import Review, read_records, search_sources, source_ranges
 
 Order = Literal["id", "score", "newest", "title"]
@@ -20,7 +22,7 @@ DECISIONS: dict[str, Callable[[Outcome], object]] = {
     "exclude": lambda each: each.decision and not each.decision.advances,
     "pending": lambda each: not each.decision,
     "conflict": lambda each: each.conflict,
-    "overridden": lambda each: each.override,
+    "overridden": lambda each: each.override and each.override.role == "OVERRIDE",
 }
 _PHRASE = re.compile(r'["“„]([^"“”]+)["”“]|(\S+)')
 _MOST_PHRASES = 50
@@ -109,9 +111,11 @@ def _text_filters(
     if query.database:
         imports, ranges = ledger.imports.items(), source_ranges(review)
         own = (key for key, each in imports if each.search.database == query.database)
-        yield _records_of(ledger, (source for key in own for source in ranges.get(key, ())))
+        yield ledger.catalogue.records_of(source for key in own for source in ranges.get(key, ()))
     if query.tag:
-        yield _records_of(ledger, read_marks(review, ledger).sources_by_tag.get(query.tag, ()))
+        yield ledger.catalogue.records_of(
+            read_marks(review, ledger).sources_by_tag.get(query.tag, ())
+        )
     if query.flag == "gained an abstract":
         traits, outcomes = _traits(review, ledger, progress), ledger.outcomes[TA].items()
         yield {
@@ -119,14 +123,11 @@ def _text_filters(
             for record, outcome in outcomes
             if judged_without_abstract(outcome) and "no abstract" not in traits[record].flags
         }
+    elif query.flag == "before an amendment":
+        yield set(filter(partial(predates_amendment, ledger, TA), ledger.outcomes[TA]))
     elif query.flag:
         traits = _traits(review, ledger, progress)
         yield {record for record, each in traits.items() if query.flag in each.flags}
-
-
-def _records_of(ledger: Ledger, sources: Iterable[int]) -> set[int]:
-    record_of = ledger.catalogue.record_of
-    return {record_of[source] for source in sources if source in record_of}
 
 
 def _phrases(words: str) -> list[str]:
@@ -143,7 +144,7 @@ def _matching(review: Review, ledger: Ledger, words: str, most: int = -1) -> set
     corrected = ledger.corrected_records
     typed = {each.id: _text(each.citation) for each in read_records(review, ledger, corrected)}
     wanted = [letters(phrase) for phrase in phrases]
-    return _records_of(ledger, search_sources(review, phrases, most)) | {
+    return ledger.catalogue.records_of(search_sources(review, phrases, most)) | {
         record for record, text in typed.items() if all(phrase in text for phrase in wanted)
     }
 

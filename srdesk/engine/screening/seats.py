@@ -1,10 +1,25 @@
-"""Who screens: two models, a person and a model, two people, or one person."""
+"""Who screens (two models, a person and a model, two people, or one), and who is at the desk."""
 
+import hashlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import PAIR, ROLE_NAMES, TA, Ledger, Protocol, Role, Seat, Stage
+from srdesk.engine.folders import user_folder
+from srdesk.engine.model import (
+    PAIR,
+    ROLE_NAMES,
+    STAGES,
+    Ledger,
+    Outcome,
+    Protocol,
+    Role,
+    Seat,
+    Stage,
+    is_by,
+    same_person,
+)
 from srdesk.engine.protocols import change_seats
 from srdesk.engine.store import Review
 
@@ -23,13 +38,47 @@ def seated_people(protocol: Protocol) -> dict[Role, str]:
     return {seat: name for seat in PAIR if (name := protocol.person_in(seat))}
 
 
-def same_person(first: str, second: str) -> bool:
-    return first.casefold().split() == second.casefold().split()
+def people_of(protocol: Protocol) -> list[str]:
+    """Everybody who has a seat of any kind."""
+    return [*dict.fromkeys(filter(None, map(protocol.person_in, protocol.stage.seats)))]
 
 
 def seat_of(protocol: Protocol, name: str) -> Role | None:
     people = seated_people(protocol)
     return next((seat for seat in people if same_person(people[seat], name)), None)
+
+
+def seated_name(protocol: Protocol, name: str) -> str:
+    """A name as the protocol spells it, if that person has a seat."""
+    spelt = (each for each in people_of(protocol) if same_person(each, name))
+    return next(spelt, " ".join(name.split()))
+
+
+def own_seat_on(outcome: Outcome, person: str) -> Role | None:
+    """The seat in which this person's vote on a record counts."""
+    return next((s for s in PAIR if (vote := outcome.vote(s)) and is_by(vote, person)), None)
+
+
+def take_desk(review: Review, person: str) -> None:
+    """From now on this person is at the desk, also when the review is next opened here."""
+    review.actor = person
+    _desk_file(review).write_text(person, "utf-8")
+
+
+def restore_desk(review: Review) -> None:
+    """Put the packet's colleague at the desk, or else the reviewer who last sat there."""
+    ledger, file = review.ledger(), _desk_file(review)
+    packet, last = ledger.packet, file.read_text("utf-8") if file.exists() else ""
+    protocols = [protocol for stage in STAGES if (protocol := ledger.protocol(stage))]
+    for name in filter(None, (packet.person if packet else last, review.actor)):
+        for protocol in protocols:
+            if any(same_person(each, name) for each in people_of(protocol)):
+                review.actor = seated_name(protocol, name)
+                return
+
+
+def _desk_file(review: Review) -> Path:
+    return user_folder("desks") / hashlib.sha256(review.uid.encode()).hexdigest()
 
 
 def voters_in(ledger: Ledger, seat: Role, stage: Stage) -> set[str]:
@@ -76,21 +125,21 @@ def choose_setup(
             "A": "" if setup == "two models" else first,
             "B": {"two people": second, "one person": None}.get(setup, ""),
         }
-        if setup == "person and model" and _has_voted_in(ledger, "B", first, stage):
+        if setup == "person and model" and has_voted_in(ledger, "B", first, stage):
             names = {"A": "", "B": first}
         for seat, other in OTHER_SEAT.items():
             name = names[seat]
             moves = name and name != ledger.confirmed_protocol(stage).person_in(seat)
-            if name and moves and _has_voted_in(ledger, other, name, stage):
+            if name and moves and has_voted_in(ledger, other, name, stage):
                 raise UserError(
                     f"{name} has voted as {ROLE_NAMES[other]}, and one person cannot be both "
                     f"reviewers. Keep {name} in that seat."
                 )
         names["ADJ"] = first if setup == "one person" else adjudicator
-        if stage is TA:
+        if stage.samples_exclusions:
             names["QC"] = first if setup in ("one person", "two people") else ""
         return seat_people(review, names, stage)
 
 
-def _has_voted_in(ledger: Ledger, seat: Role, name: str, stage: Stage) -> bool:
+def has_voted_in(ledger: Ledger, seat: Role, name: str, stage: Stage) -> bool:
     return any(same_person(voter, name) for voter in voters_in(ledger, seat, stage))

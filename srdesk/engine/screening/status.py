@@ -1,115 +1,257 @@
-"""Where title/abstract screening stands: the one source of every count that is shown."""
+"""A stage's status: each record's one fate, and the source of every count that is shown."""
 
-from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
 
-from srdesk.engine.model import TA, Ledger, Protocol, counted, unread_records
-from srdesk.engine.quality import Agreement, Recheck, between_reviewers, read_recheck
+from srdesk.engine.fulltext import is_retrieved, not_retrieved, studies_of
+from srdesk.engine.model import PENDING, Ledger, Outcome, Protocol, Stage, counted, unread_records
+from srdesk.engine.quality import Agreement, Recheck, between_reviewers, is_verified, read_recheck
+from srdesk.engine.screening.checks import Check, read_checks
 from srdesk.engine.store import Review
+
+Fate = Literal["include", "unclear", "exclude", "pending", "unread", "sought", "not retrieved"]
+JUDGED: tuple[Fate, ...] = ("include", "unclear", "exclude", "pending")
+ADVANCED: tuple[Fate, ...] = ("include", "unclear")
+
+# What a pending record waits for.
+Wait = Literal["votes", "adjudication", "recheck", "check", "readable pdf"]
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Every record is exactly one of included, unclear, excluded, pending and unread."""
+class Tally:
+    """Some records at one stage, each under exactly one fate, in order of ID."""
 
+    by_fate: Mapping[Fate, Sequence[int]]
+    by_code: Mapping[str, Sequence[int]]  # the exclusions, in protocol order
+    by_people: Sequence[int]
+    by_automation: Sequence[int]
+
+    def having(self, *fates: Fate) -> list[int]:
+        return sorted(record for fate in fates for record in self.by_fate.get(fate, ()))
+
+    def count(self, *fates: Fate) -> int:
+        return sum(len(self.by_fate.get(fate, ())) for fate in fates)
+
+    def among(self, records: Iterable[int]) -> "Tally":
+        wanted = set(records).__contains__
+        return Tally(
+            {fate: [*filter(wanted, own)] for fate, own in self.by_fate.items()},
+            {code: [*filter(wanted, own)] for code, own in self.by_code.items()},
+            [*filter(wanted, self.by_people)],
+            [*filter(wanted, self.by_automation)],
+        )
+
+
+@dataclass(frozen=True)
+class Status:
     ledger: Ledger
-    protocol: Protocol | None
-    included: int
-    unclear: int
-    excluded_by_code: dict[str, int]  # in protocol order
-    excluded_by_automation: int
-    undecided: int
-    conflicts: int
-    open_conflicts: tuple[int, ...]  # these two are among the undecided
-    merge_clashes: tuple[int, ...]
-    flagged: tuple[int, ...]
+    stage: Stage
+    earlier: "Status | None"
+    fates: Mapping[int, Fate]  # of the stage's candidates, in order of ID
+    tally: Tally
+    waiting: Mapping[Wait, Sequence[int]]  # the pending records
+    checks: Sequence[Check]
     recheck: Recheck
     agreement: Agreement
-    unread: frozenset[int]  # not screened, by a recorded early stop
+    conflicts: Sequence[int]  # settled or not
+    unverified: Sequence[int]  # decided by models, with no person's word beside theirs
+    verified: bool  # people have checked all that the method asks them to
 
     @property
-    def records(self) -> int:
-        return len(self.ledger.catalogue.sources_of)
+    def protocol(self) -> Protocol | None:
+        return self.ledger.protocol(self.stage)
 
     @property
-    def advanced(self) -> int:
-        return self.included + self.unclear
+    def up_to(self) -> tuple["Status", ...]:
+        return (*self.earlier.up_to, self) if self.earlier else (self,)
 
-    @property
-    def excluded(self) -> int:
-        return sum(self.excluded_by_code.values())
+    def having(self, *fates: Fate) -> list[int]:
+        return self.tally.having(*fates)
 
-    @property
-    def held_back(self) -> frozenset[int]:
-        """Exclusions that keep their decision, but count as pending until QC is done with them."""
-        return frozenset((*self.recheck.awaiting, *self.flagged))
+    def count(self, *fates: Fate) -> int:
+        return self.tally.count(*fates)
 
     @property
     def pending(self) -> int:
-        return self.undecided + len(self.recheck.awaiting) + len(self.flagged)
+        return self.count("pending", "sought")
+
+    @property
+    def excluded_by_code(self) -> dict[str, int]:
+        return {code: len(records) for code, records in self.tally.by_code.items()}
+
+    @cached_property
+    def held_back(self) -> list[int]:
+        """Those that keep their decision, but count as pending."""
+        outcomes = self.ledger.outcomes[self.stage]
+        pending = self.tally.by_fate["pending"]
+        return [each for each in pending if each in outcomes and outcomes[each].decision]
+
+    @cached_property
+    def _waits(self) -> dict[int, Wait]:
+        return {record: wait for wait, records in self.waiting.items() for record in records}
+
+    def waits_for(self, record: int) -> Wait | None:
+        return self._waits.get(record)
+
+    @cached_property
+    def to_check(self) -> dict[int, Check]:
+        """By record, its weightiest item."""
+        first: dict[int, Check] = {}
+        for check in self.checks:
+            first.setdefault(check.record, check)
+        return first
+
+    @property
+    def begun(self) -> bool:
+        return self.protocol is not None or self.count("sought") < len(self.fates)
+
+    @cached_property
+    def studies(self) -> tuple[tuple[int, ...], ...]:
+        """The included reports, grouped."""
+        return studies_of(self.ledger, self.having("include"))
+
+    @cached_property
+    def missing(self) -> list[str]:
+        """What keeps the counts provisional."""
+        found, earlier, unit = [], self.earlier, self.stage.unit
+        if earlier and not earlier.complete:
+            found.append(f"{earlier.stage.noun} screening is not complete")
+        if not (earlier or self.fates):
+            return ["no records are imported"]
+        if self.protocol is None:
+            found.append(f"the {self.stage.protocol_name} is not confirmed")
+            if not earlier:
+                return found
+        left = {wait: len(records) for wait, records in self.waiting.items()}
+        tasks = (
+            (self.count("sought"), unit, "to find"),
+            (left["votes"], unit, f"to {self.stage.verb}"),
+            (left["readable pdf"], unit, "unreadable, for a person to replace or decide"),
+            (left["adjudication"], "conflict", "to settle"),
+            (left["recheck"], "exclusion", "to recheck"),
+            (left["check"], unit, "to check"),
+        )
+        return found + [f"{counted(number, noun)} {task}" for number, noun, task in tasks if number]
 
     @property
     def complete(self) -> bool:
         return not self.missing
 
+    @cached_property
+    def alarmed(self) -> bool:
+        """The recheck advanced many, and there are exclusions that it has not read."""
+        if not self.recheck.many_advanced:
+            return False
+        outcomes = (self.ledger.outcome(each, self.stage) for each in self.tally.by_fate["exclude"])
+        return any(not (each.qc or each.verification or each.override) for each in outcomes)
+
+    @cached_property
+    def unchecked(self) -> list[str]:
+        """What is open although it blocks nothing."""
+        noun, found = self.stage.noun, []
+        if items := sum(not each.blocks for each in self.checks):
+            found.append(f"{counted(items, f'{noun} item')} to check")
+        if self.alarmed:
+            found.append("the recheck advanced so many that other exclusions may be wrong too")
+        if not self.verified:
+            decisions = counted(len(self.unverified), f"{noun} decision")
+            sampled = f"people have not verified the AI's {noun} screening"
+            found.append(
+                sampled if self.stage.samples_exclusions else f"{decisions} of the AI to confirm"
+            )
+        return found
+
     @property
-    def missing(self) -> list[str]:
-        """What keeps the counts provisional."""
-        if not self.records:
-            return ["no records are imported"]
-        if self.protocol is None:
-            return ["the protocol is not confirmed"]
-        unscreened = self.undecided - len(self.open_conflicts) - len(self.merge_clashes)
-        waiting = (
-            (unscreened, "record", "to screen"),
-            (len(self.open_conflicts), "conflict", "to settle"),
-            (len(self.merge_clashes), "merged record", "to decide again"),
-            (len(self.recheck.awaiting), "exclusion", "to recheck"),
-            (len(self.flagged), "QC flag", "to look at"),
-        )
-        return [f"{counted(number, noun)} {task}" for number, noun, task in waiting if number]
+    def checked(self) -> bool:
+        return self.complete and not self.unchecked
 
 
-def read_standing(review: Review, ledger: Ledger) -> Standing:
-    protocol, outcomes = ledger.protocol(TA), ledger.outcomes[TA]
-    recheck = read_recheck(review, ledger)
-    awaiting, unread = set(recheck.awaiting), unread_records(ledger)
-    codes = Counter({code.code: 0 for code in protocol.codes} if protocol else {})
-    included = unclear = by_automation = conflicts = decided = 0
-    open_conflicts, clashes, flagged = [], [], []
-    for record, outcome in outcomes.items():
-        conflicts += outcome.conflict
+def read_status(review: Review, ledger: Ledger, stage: Stage) -> Status:
+    earlier = read_status(review, ledger, stage.earlier) if stage.earlier else None
+    candidates = earlier.having(*earlier.stage.kept) if earlier else stage.candidates(ledger)
+    recheck = read_recheck(review, ledger) if stage.samples_exclusions else Recheck()
+    checks = read_checks(review, ledger, stage, candidates if earlier else None)
+    waits: dict[int, Wait] = dict.fromkeys(recheck.awaiting, "recheck")
+    waits.update((each.record, "check") for each in checks if each.blocks)
+    unjudged = _unjudged(ledger, stage, candidates)
+
+    protocol, outcomes = ledger.protocol(stage), ledger.outcomes[stage]
+    in_pairs = not (protocol and protocol.single_screening)
+    fates: dict[int, Fate] = {}
+    by_fate: dict[Fate, list[int]] = {fate: [] for fate in get_args(Fate)}
+    waiting: dict[Wait, list[int]] = {wait: [] for wait in get_args(Wait)}
+    by_code: dict[str, list[int]] = {code.code: [] for code in protocol.codes} if protocol else {}
+    by_people: list[int] = []
+    by_automation: list[int] = []
+    conflicts, unverified = [], []
+    for record in candidates:
+        outcome = outcomes.get(record, PENDING)
         decision = outcome.decision
-        if decision is None:
-            if outcome.merge_clash:
-                clashes.append(record)
-            elif outcome.conflict:
-                open_conflicts.append(record)
-            continue
-        decided += 1
-        lead = decision.votes[0]
-        if lead.label == "include":
-            included += 1
-        elif lead.label == "unclear":
-            unclear += 1
-        elif outcome.qc_flagged:
-            flagged.append(record)
-        elif record not in awaiting:
-            codes[lead.code] += 1
-            by_automation += decision.by_automation
-    return Standing(
+        if outcome.conflict:
+            conflicts.append(record)
+        # What one person decided alone stands, but waits for a second reviewer who has joined.
+        if decision and record not in waits and (outcome.b or outcome.override or not in_pairs):
+            lead = decision.votes[0]
+            fate: Fate = lead.label
+            automatic = not outcome.read_by_person or outcome.by_automation
+            if fate == "exclude":
+                by_code.setdefault(lead.code, []).append(record)
+                (by_automation if automatic else by_people).append(record)
+            if automatic and (not outcome.read_by_person or stage.reads_reports):
+                unverified.append(record)
+        elif (fate := unjudged.get(record, "pending")) == "pending":
+            waiting[waits.get(record) or _wait(ledger, stage, record, outcome)].append(record)
+        fates[record] = fate
+        by_fate[fate].append(record)
+
+    paired = (outcomes.get(each, PENDING) for each in candidates) if earlier else outcomes.values()
+    sampled = stage.samples_exclusions and unverified and is_verified(review, ledger)
+    return Status(
         ledger=ledger,
-        protocol=protocol,
-        included=included,
-        unclear=unclear,
-        excluded_by_code=dict(codes),
-        excluded_by_automation=by_automation,
-        undecided=len(ledger.catalogue.sources_of) - decided - len(unread),
-        conflicts=conflicts,
-        open_conflicts=tuple(sorted(open_conflicts)),
-        merge_clashes=tuple(sorted(clashes)),
-        flagged=tuple(sorted(flagged)),
+        stage=stage,
+        earlier=earlier,
+        fates=fates,
+        tally=Tally(by_fate, by_code, by_people, by_automation),
+        waiting=waiting,
+        checks=checks,
         recheck=recheck,
-        agreement=between_reviewers(outcomes.values()),
-        unread=unread,
+        agreement=between_reviewers(paired),
+        conflicts=conflicts,
+        unverified=unverified,
+        verified=bool(sampled or not unverified),
     )
+
+
+def _unjudged(ledger: Ledger, stage: Stage, candidates: Sequence[int]) -> dict[int, Fate]:
+    """The records that have not come before a reviewer, for want of a PDF or by an early stop."""
+    if not stage.reads_reports:
+        return dict.fromkeys(unread_records(ledger), "unread")
+    given_up = not_retrieved(ledger)
+    lacking = (record for record in candidates if not is_retrieved(ledger, record))
+    return {record: "not retrieved" if record in given_up else "sought" for record in lacking}
+
+
+def _wait(ledger: Ledger, stage: Stage, record: int, outcome: Outcome) -> Wait:
+    if outcome.conflict:
+        return "adjudication"
+    files = ledger.pdfs(record) if stage.reads_reports else ()
+    unreadable = files and ledger.attachments.stored[files[0].sha256].trouble
+    return "readable pdf" if unreadable else "votes"
+
+
+def latest_begun(status: Status) -> Status:
+    """Of a stage and those before it, the last at which anything has been done."""
+    return latest_begun(status.earlier) if status.earlier and not status.begun else status
+
+
+def surplus_reports(status: Status) -> list[int]:
+    """Records with a PDF, a vote or a statement, that have not advanced or no longer do."""
+    ledger = status.ledger
+    touched = {
+        *filter(ledger.pdfs, ledger.catalogue.records_of(ledger.attachments.history)),
+        *(record for record, each in ledger.outcomes[status.stage].items() if each.counted_votes),
+        *not_retrieved(ledger),
+    }
+    return sorted(touched.difference(status.fates))

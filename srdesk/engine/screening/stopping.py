@@ -11,6 +11,7 @@ from srdesk.engine.model import (
     ScreeningResumed,
     counted,
     current_stop,
+    is_by,
     is_unread,
     p_value_text,
 )
@@ -27,7 +28,7 @@ def own_labels(ledger: Ledger, person: str) -> dict[int, bool]:
     found: dict[int, tuple[int, bool]] = {}
     for record, outcome in ledger.outcomes[TA].items():
         votes = (outcome.a, outcome.b, outcome.pilot, outcome.override)
-        if own := [v for v in votes if v and not v.by_model and v.voter == person]:
+        if own := [v for v in votes if v and is_by(v, person)]:
             found[record] = min(v.id for v in own), max(own, key=lambda v: v.id).advances
     return {record: found[record][1] for record in sorted(found, key=found.__getitem__)}
 

@@ -30,6 +30,7 @@ from srdesk.engine.store.sources import (
     read_sources,
     search_sources,
     source_ranges,
+    sources_mentioning,
 )
 from srdesk.engine.store.votes import add_votes, entry_times
 from srdesk.engine.store.warnings import file_warnings

@@ -6,19 +6,30 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 from sqlite_utils import Database
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import STAGES, Entry, Fact, Ledger, Placement, Vote
+from srdesk.engine.model import (
+    STAGES,
+    Entry,
+    Fact,
+    Ledger,
+    Placement,
+    Vote,
+    guards_due,
+    require_packet_work,
+)
 from srdesk.engine.progress import Progress
 from srdesk.engine.store.backups import Backup, add_backup, refuse_backup
 from srdesk.engine.store.copies import copy_database, new_database
 from srdesk.engine.store.file_errors import disk_errors, refusal, system_errors
 from srdesk.engine.store.integrity import recognise
-from srdesk.engine.store.schema import migrations
+from srdesk.engine.store.replaced import Watch
+from srdesk.engine.store.schema import mark_format, migrations
 
 T = TypeVar("T")
 
@@ -49,6 +60,7 @@ class _Read(NamedTuple):
     ledger: Ledger
     placement: int = 0
     vote: int = 0
+    touched: tuple[set[int], ...] = ()  # the records that the action under way has changed
 
 
 class Review:
@@ -89,26 +101,36 @@ class Review:
     def open(cls, path: Path, actor: str = "") -> Self:
         return cls(path, actor)
 
+    @property
+    def uid(self) -> str:
+        return self._read.ledger.review_uid
+
     def _prepare(self) -> None:
-        with self.reading() as db:
-            self._read = _Read(Ledger(recognise(db, self.path)))
+        with (db := self._db).atomic():
+            uid = recognise(db, self.path)
+            self._read, self._watch = _Read(Ledger(uid)), Watch(self.path, uid, db.conn)
         for pragma in _PRAGMAS:
             db.execute(f"PRAGMA {pragma}")
         if migrations.pending(db):
             self.back_up(before_update=True)
-            with self.writing():
+            with self._transaction():
                 migrations.apply(db)
 
     def copy_to(self, target: Path, progress: Progress | None = None) -> None:
         """Write the review to a new file, while other threads go on using it."""
         copy_database(self._db.conn, self.path, target, self._lock, progress or Progress())
 
+    def keep_added_rows(self) -> None:
+        """For a long sitting: what is added from now on survives the file being written over."""
+        with self.reading():
+            self._watch.keep_added_rows()
+
     def back_up(self, progress: Progress | None = None, *, before_update: bool = False) -> Backup:
         """Raises Damaged, and keeps every earlier backup, if the review is not whole."""
         with self.reading() as db:
             entry = db.execute("SELECT ifnull(max(id), 0) FROM entries").fetchone()[0]
-        uid, copy = self._read.ledger.review_uid, partial(self.copy_to, progress=progress)
-        return add_backup(self.path, uid, entry, copy, before_update=before_update)
+        copy = partial(self.copy_to, progress=progress)
+        return add_backup(self.path, self.uid, entry, copy, before_update=before_update)
 
     def close(self) -> None:
         with self._lock:
@@ -127,15 +149,44 @@ class Review:
             if self._db.conn.in_transaction:
                 yield self._db
             else:
+                self._watch.check()
                 with self._db.atomic():
                     yield self._db
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
         """One action: all of it reaches the disk, or none. Check rules inside it, then append."""
+        with self._lock:
+            nested = self._writing
+            with self._transaction() as db:
+                if nested:
+                    yield db
+                    return
+                before = self.ledger()
+                self._read = self._read._replace(touched=())
+                yield db
+                self._require_transaction()
+                self._close_action(before)
+
+    def _close_action(self, before: Ledger) -> None:
+        """The rules that hold for every action, whatever it did."""
+        after = self.ledger()
+        if after is before:
+            return
+        if before.packet:
+            require_packet_work(before, after)
+        for guard in guards_due(before, after, chain(*self._read.touched)):
+            self.append(guard)
+        mark_format(self._db)
+        self._watch.copy_added_rows()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Database]:
         with self._lock, disk_errors(self.path):
             before, nested, outermost = self._read, self._writing, not self._db.conn.in_transaction
             changes, remembered = self._db.conn.total_changes, dict(self._remembered)
+            if outermost:
+                self._watch.check()
             try:
                 if nested:
                     self._require_transaction()
@@ -148,6 +199,7 @@ class Review:
                     self._require_transaction()
                 if outermost:
                     self._db.commit()
+                    self._watch.note()
             except BaseException:
                 if self._db.conn.total_changes != changes:
                     # Only what was read since can rest on rows that are now rolled back.
@@ -195,7 +247,7 @@ class Review:
     def ledger(self) -> Ledger:
         """The review as it is now. Only what was appended since the last call is read."""
         with self.reading() as db:
-            ledger, last_placement, last_vote = self._read
+            ledger, last_placement, last_vote, touched = self._read
             latest = db.execute(
                 "SELECT (SELECT ifnull(max(id), 0) FROM entries),"
                 " (SELECT ifnull(max(id), 0) FROM placements),"
@@ -210,11 +262,13 @@ class Review:
                 # As `_make` does, but with no Python call for each of 300,000 rows.
                 return list(map(partial(tuple.__new__, row), db.execute(query, (seen,))))
 
-            ledger = ledger.extended(
+            ledger, changed = ledger.extended(
                 latest[0],
                 after(ledger.version, "entries", Entry, "AND detail IS NOT NULL"),
                 after(last_placement, "placements", Placement),
                 after(last_vote, "votes", Vote),
             )
-            self._read = _Read(ledger, *latest[1:])
+            self._read = _Read(
+                ledger, latest[1], latest[2], (*touched, changed) if self._writing else ()
+            )
             return ledger

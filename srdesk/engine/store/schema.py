@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"srdk", "big")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 migrations = Migrations("srdesk")
 
@@ -90,6 +90,9 @@ _TABLES = {
 }
 
 
+LEDGER_TABLES = tuple(name for name in _TABLES if name != "identity")
+
+
 @migrations()
 def create_ledger(db: Database) -> None:
     for table, columns in _TABLES.items():
@@ -109,3 +112,9 @@ def create_ledger(db: Database) -> None:
     db.execute("INSERT INTO identity VALUES (lower(hex(randomblob(16))))")
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute("PRAGMA user_version = 1")
+
+
+def mark_format(db: Database) -> None:
+    """Format 2 has format 1's tables, so a file becomes one only when something is added to it."""
+    if db.execute("PRAGMA user_version").fetchone()[0] < FORMAT_VERSION:
+        db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -158,3 +158,12 @@ def source_ranges(review: Review) -> dict[int, range]:
     with review.reading() as db:
         found = db.execute("SELECT import_id, min(id), max(id) FROM sources GROUP BY import_id")
         return {import_id: range(first, last + 1) for import_id, first, last in found}
+
+
+def sources_mentioning(review: Review, sources: Iterable[int], words: Sequence[str]) -> list[int]:
+    """Those whose title or publication types hold one of these plain words, in any case."""
+    holds = " OR ".join("title || types LIKE ?" for _ in words)
+    values = (json.dumps(list(sources)), *(f"%{word}%" for word in words))
+    with review.reading() as db:
+        found = db.execute(f"SELECT id FROM sources WHERE id {_AMONG} AND ({holds})", values)
+        return [source for (source,) in found]

@@ -3,18 +3,18 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from srdesk.engine.model import Vote
+from srdesk.engine.model import Vote, VotesBroughtIn
 from srdesk.engine.store.review import Review
 
 _WRITTEN = Vote._fields[: Vote._fields.index("id")]
 
 
-def add_votes(review: Review, votes: Sequence[Vote]) -> int:
+def add_votes(review: Review, votes: Sequence[Vote], origin: VotesBroughtIn | None = None) -> int:
     """Returns the ledger entry that holds them, or 0 if there are none."""
     if not votes:
         return 0
     with review.writing() as db:
-        entry = review.add_entry("votes")
+        entry = review.append(origin) if origin else review.add_entry("votes")
         db.conn.executemany(
             f"INSERT INTO votes (entry, {', '.join(_WRITTEN)}) VALUES (?{', ?' * len(_WRITTEN)})",
             ((entry, *vote[: len(_WRITTEN)]) for vote in votes),

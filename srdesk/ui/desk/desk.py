@@ -1,11 +1,12 @@
-"""Deciding records one after another by keyboard: the record beside the criteria."""
+"""Deciding records or reports one after another by keyboard, beside the criteria."""
 
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -15,63 +16,88 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from srdesk.engine.model import TA, Label, Ledger, Outcome, Role, Verdict, format_id
-from srdesk.engine.screening import Ballot, RecordDetails, has_voted, read_details
+from srdesk.engine.model import Label, Ledger, Stage, Verdict, Vote, format_id
+from srdesk.engine.screening import (
+    Ballot,
+    EvidenceNeeded,
+    Intent,
+    RecordDetails,
+    Seen,
+    cast,
+    likely_intent,
+    own_vote,
+    people_of,
+    read_details,
+    to_confirm,
+    waits_for,
+)
 from srdesk.engine.store import Review
 from srdesk.ui import settings
-from srdesk.ui.desk.criteria_view import CriteriaView
+from srdesk.ui.desk.merge_dialog import MergeDialog
 from srdesk.ui.desk.notes_and_tags import Annotations, edit_highlights
 from srdesk.ui.desk.pace import Pace
+from srdesk.ui.desk.panes import AbstractPane, Pane, ReportPane, tool
 from srdesk.ui.desk.queue import Queue
-from srdesk.ui.desk.undo import Action, Change, History, voting
-from srdesk.ui.desk.vote_buttons import Decisions
+from srdesk.ui.desk.undo import Action, Change, History, ask_override, casting
+from srdesk.ui.desk.vote_buttons import VoteButtons
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Badge, EmptyState, progress_bar
-from srdesk.ui.widgets.record_view import RecordView
-from srdesk.ui.widgets.votes_view import LABEL_TONES, VotesView, label_text, outcome_text
+from srdesk.ui.widgets.votes_view import LABEL_TONES, label_text
+
+
+class _Read(NamedTuple):
+    ledger: Ledger
+    details: RecordDetails | None = None
+    fetched: object = None  # by the pane
 
 
 class Desk(Panel):
-    """Casts votes in `role` on the records given to `set_queue`.
+    """Casts the votes of the person at the desk on the records given to `set_queue`.
 
-    With `reveal`, the others' votes stand above the record. `is_done` says which records need no
-    more from this person: by default, those with a vote in the role. `ending` is shown when none
-    is left, and `side` has room for more above the criteria.
+    With no `intent`, a key means what is likeliest for the record, and an override is asked for.
+    With `reveal`, the others' votes are shown. `is_open` says which records still need this person.
+    `ending` is shown when none is left, and `side` has room for more above the criteria.
     """
 
     voted = Signal(int)  # the record, once its vote is on disk
     moved = Signal(int)  # the record now shown, or 0
-    finished = Signal()  # a vote left nothing to decide
 
     def __init__(
         self,
         session: Session,
-        role: Role,
+        stage: Stage,
+        intent: Intent | None,
         *,
         reveal: bool = False,
-        is_done: Callable[[Outcome], bool] | None = None,
+        is_open: Callable[[Ledger, int], bool] | None = None,
     ) -> None:
         super().__init__(session)
-        self.role = role
-        self.sheet: RecordDetails | None = None
-        self._reveal = reveal
-        self._is_done = is_done or (lambda outcome: has_voted(outcome, self.role))
+        self.stage, self._intent, self._reveal = stage, intent, reveal
+        self.details: RecordDetails | None = None
+        self._person = session.actor
+        self._waits = is_open or (
+            lambda ledger, record: waits_for(ledger, stage, intent, self._person, record)
+        )
         self._ledger = session.snapshot.ledger  # ahead of the snapshot, just after a vote
         self._queue, self._pace = Queue(), Pace()
         self._given: Sequence[int] = ()
         self._left = 0
         self._counted_at = 0  # the ledger's version for which `_left` is right
         self._saving = False
+        self.pane: Pane = (
+            ReportPane(session, self, self._agree)
+            if stage.reads_reports
+            else AbstractPane(self, self._agree, reveal)
+        )
         self._build()
         self._connect()
 
     def _build(self) -> None:
-        self.view, self._criteria, self._votes = RecordView(), CriteriaView(), VotesView()
         self.ending = EmptyState("Nothing is left to decide", "Use ← to look at earlier records.")
-        self._decisions = Decisions(self)
+        self._buttons = VoteButtons(self)
         self._annotations = Annotations(self.session, self)
         self._history = History(self.session, self)
         self._count, self._bar = kit.label(wrap=False), progress_bar("Records decided")
@@ -79,28 +105,17 @@ class Desk(Panel):
         self._speed, self._last = kit.label(kind="muted", wrap=False), kit.label(wrap=False)
         for shrinking in (self._speed, self._last):
             shrinking.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._own, self._outcome = Badge(), kit.label(kind="strong")
+        self._own, self._who = Badge(), kit.combo("Who is at the desk")
+        self._merge = tool("Merge…", "Merge with a duplicate (D)", self._ask_merge)
         self._pages = QStackedWidget()
-        above = (self._outcome, self._votes) if self._reveal else ()
-        self._pages.addWidget(kit.holder(kit.column(*above, (self.view, 1), gap=6)))
+        self._pages.addWidget(self.pane.main)
         self._pages.addWidget(self.ending)
-
-        def tool(
-            text: str, name: str, clicked: Callable[[], object], link: bool = True
-        ) -> kit.Item:
-            button = kit.button(text, clicked, "link" if link else "plain")
-            button.setAccessibleName(name)
-            button.setToolTip(name)
-            return button
-
         top = kit.row(
-            self._bar, self._count, (self._speed, 1), self._own,
-            tool("Highlights…", "Highlights (H)", self._edit_highlights),
-            tool("A−", "Smaller text (−)", partial(self.view.zoom, -1)),
-            tool("A+", "Larger text (+)", partial(self.view.zoom, 1)),
+            self._bar, self._count, (self._speed, 1), self._own, self._who, self._merge,
+            tool("Highlights…", "Highlights (H)", self._edit_highlights), *self.pane.tools,
         )  # fmt: skip
         moves = kit.row(
-            (self._decisions.labels, 1), 6,
+            (self._buttons.labels, 1), 6,
             tool("←", "Previous record (Left)", partial(self._step, -1), link=False),
             tool("→", "Next record (Right)", partial(self._step, 1), link=False),
             tool("Skip  S", "Skip to the next undecided record (S)", self._skip, link=False),
@@ -108,55 +123,53 @@ class Desk(Panel):
         last = kit.row((self._last, 1), self._history.undo_button, self._history.redo_button, gap=2)
         self.side = kit.column()
         left = kit.column((self._pages, 1), self._annotations, moves, gap=8)
-        right = kit.column(self.side, (self._criteria, 1), self._decisions.codes, last, gap=8)
+        right = kit.column(self.side, (self.pane.beside, 1), self._buttons.codes, last, gap=8)
         parts = kit.split((kit.holder(left), 62), (kit.holder(right), 38))
         kit.column(top, (parts, 1), gap=6, on=self)
+        self._merge.setVisible(not self._ledger.packet)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     def _connect(self) -> None:
-        self._decisions.chosen.connect(self.decide)
+        self._buttons.chosen.connect(self.decide)
         self._annotations.finished.connect(self.setFocus)
         self._history.undone.connect(partial(self._revisit, "Undone"))
         self._history.redone.connect(partial(self._revisit, "Redone"))
+        self._who.activated.connect(self._change_person)
         self.session.closing.connect(self._remember_place)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow_focus)
-        scroll = self.view.verticalScrollBar()
-        keys: dict[str | QKeySequence.StandardKey, Callable[[], object]] = {
+        keys: dict[str, Callable[[], object]] = {
             "Left": partial(self._step, -1),
             "Right": partial(self._step, 1),
             "S": self._skip,
             "H": self._edit_highlights,
-            "PgDown": lambda: scroll.setValue(scroll.value() + scroll.pageStep() * 3 // 4),
-            "PgUp": lambda: scroll.setValue(scroll.value() - scroll.pageStep() * 3 // 4),
-            **dict.fromkeys(
-                ("+", "=", QKeySequence.StandardKey.ZoomIn), partial(self.view.zoom, 1)
-            ),
-            **dict.fromkeys(("-", QKeySequence.StandardKey.ZoomOut), partial(self.view.zoom, -1)),
+            "D": self._ask_merge,
         }
         for key, pressed in keys.items():
             kit.shortcut(self, key, pressed)
-        kit.shortcut(self._decisions.codes, "Esc", self._decisions.reset)
+        kit.shortcut(self, "C", self._agree).setAutoRepeat(False)
+        kit.shortcut(self._buttons.codes, "Esc", self._buttons.reset)
 
     @property
     def current(self) -> int | None:
         return self._queue.current
 
-    def set_queue(self, records: Sequence[int], role: Role | None = None) -> None:
+    def set_queue(self, records: Sequence[int]) -> None:
         """It may be given again at any time, in any order: the record in view stays."""
-        if role and role != self.role:
+        if self._person != self.session.actor:
             self._remember_place()
-            self.role, self._queue, self._given = role, Queue(), ()
+            self._person, self._queue, self._given = self.session.actor, Queue(), ()
             self._history.forget()
             self._last.clear()
+            self._show_people()
         if records == self._given and self._queue.records:
             return
         self._catch_up_with(self.session.snapshot.ledger)
         before, starting = self.current, not self._queue.records
-        known = self._ledger.catalogue.sources_of
+        known = partial(self.stage.is_candidate, self._ledger)
         self._given = records
-        self._queue.replace(records, lambda record: record in known and not self._is_open(record))
+        self._queue.replace(records, lambda record: known(record) and not self._is_open(record))
         if starting:
             stopped_at = int(settings.recall(self._place_key, "0"))
             self._queue.place = records.index(stopped_at) if stopped_at in records else 0
@@ -179,66 +192,113 @@ class Desk(Panel):
             self._queue.place = self._queue.records.index(record)
             self._load()
 
+    def go_to_first(self) -> None:
+        if self._queue.records:
+            self.go_to(self._queue.records[0])
+
     def refresh(self, snapshot: Snapshot) -> None:
         self._catch_up_with(snapshot.ledger)
-        if snapshot.protocol:
-            self._criteria.show_protocol(snapshot.protocol)
-            self._decisions.set_codes(snapshot.protocol.codes)
+        protocol = snapshot.ledger.protocol(self.stage)
+        for part in (self._buttons.labels, self._buttons.codes):
+            part.setEnabled(protocol is not None)
+        if protocol:
+            self.pane.criteria.show_protocol(protocol)
+            self._buttons.set_codes(protocol.codes)
+        self._show_people()
         self._recount()
         self._load()
 
-    def role_for(self, record: int) -> Role:
-        return self.role
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._person != self.session.actor and self._intent != "vote":
+            self.set_queue(self._given)
+        # Someone who walks through the steps or tabs by keyboard keeps the arrow keys.
+        focus = QApplication.focusWidget()
+        if not (isinstance(focus, QTabBar | QAbstractItemView) and focus.isVisible()):
+            self.setFocus()
 
-    def lit_quotes(self, sheet: RecordDetails) -> list[str]:
-        return [vote.quote for _, vote in sheet.votes] if self._reveal else []
+    def _show_people(self) -> None:
+        """A reviewer's own desk names them itself. Here anybody may sit."""
+        protocol = self._ledger.protocol(self.stage)
+        people = dict.fromkeys([*(people_of(protocol) if protocol else ()), self._person])
+        kit.set_choices(self._who, [(f"I am {name}", name) for name in people])
+        self._who.setCurrentIndex(self._who.findData(self._person))
+        self._who.setVisible(len(people) > 1 and self._intent != "vote")
 
-    def decide(self, label: Label, code: str = "", why: str = "", quote: str = "") -> None:
+    def _change_person(self) -> None:
+        self.session.actor = self._who.currentData()
+        self.set_queue(self._given)
+        self.setFocus()
+
+    def decide(self, label: Label, code: str = "") -> None:
+        why = self._annotations.note.text().strip()
+        self._give(self.pane.with_evidence(Verdict(label, code, why)))
+
+    @property
+    def _to_confirm(self) -> Vote | None:
+        details = self.details if self._reveal else None
+        return to_confirm(details.outcome, self.stage, details.checks) if details else None
+
+    def _agree(self) -> None:
+        if vote := self._to_confirm:
+            self._give(vote.verdict)
+
+    def _give(self, verdict: Verdict) -> None:
         """A key that comes before the next record is shown is dropped: nobody has read it yet."""
-        sheet, queue = self.sheet, self._queue
-        if self._saving or self._history.busy or not sheet or sheet.record.id != self.current:
+        details, stage, person = self.details, self.stage, self._person
+        if self._saving or self._history.busy or not details or details.record.id != self.current:
             return
-        record, was_open = sheet.record.id, self._is_open(sheet.record.id)
-        why = why or self._annotations.note.text().strip()
-        verdict = Verdict(label, code, why, quote or self.view.selected_quote())
-        change = voting(self.role_for(record), [Ballot(sheet.record, verdict)], TA)
-        place = queue.next_open(self._is_open)
+        record = details.record.id
+        intent = self._intent or likely_intent(self._ledger, stage, person, record, verdict)
+        ballot = Ballot(person, record, verdict, Seen.of(details.record))
+        if intent == "override" and self._intent is None:
+            said = f"Override {format_id(record)}: {label_text(verdict)}"
+            ask_override(self, person, said, 0, partial(self._cast, intent, ballot))
+        else:
+            self._cast(intent, ballot)
+
+    def _cast(self, intent: Intent, ballot: Ballot) -> None:
+        record, verdict, queue, stage = ballot.record, ballot.verdict, self._queue, self.stage
+        was_open, place = self._is_open(record), queue.next_open(self._is_open)
         following = queue.records[place] if place < len(queue.records) else None
+        change = casting(lambda review, why: cast(review, stage, intent, [ballot], reason=why))
         self._annotations.save()
         self._saving = True
 
-        def work(review: Review, reason: str) -> tuple[int, Change, Ledger, RecordDetails | None]:
-            return review.ledger().version, change(review, reason), *_read(review, following)
+        def work(review: Review, reason: str) -> tuple[int, Change, _Read]:
+            return review.ledger().version, change(review, reason), self._read(review, following)
 
-        def saved(result: tuple[int, Change, Ledger, RecordDetails | None]) -> None:
+        def saved(result: tuple[int, Change, _Read]) -> None:
             self._saving = False
-            version_before, reversal, ledger, sheet = result
-            said = f"{format_id(record)}: {label_text(verdict, ledger.protocol(TA))}"
+            version_before, reversal, read = result
+            said = f"{format_id(record)}: {label_text(verdict, read.ledger.protocol(stage))}"
             self._history.add(Action(said, record, reversal))
             self._last.setText(said)
-            kit.restyle(self._last, ink=LABEL_TONES[label])
+            kit.restyle(self._last, ink=LABEL_TONES[verdict.label])
             self._pace.note_decision(time.monotonic())
-            self._catch_up_with(ledger)
+            self.pane.voted()
+            self._catch_up_with(read.ledger)
             if self._counted_at <= version_before:
                 self._left = max(0, self._left - was_open + self._is_open(record))
             if self._counted_at == version_before:
-                self._counted_at = ledger.version  # spares a large review a count for each key
-            self._advance(sheet)
+                self._counted_at = read.ledger.version  # spares a large review a count for each key
+            self._advance(read)
             self.voted.emit(record)
-            if self.current is None:
-                self.finished.emit()
 
         def failed(error: Exception) -> None:
             self._saving = False
-            self.session.report(error)
+            if isinstance(error, EvidenceNeeded):
+                self.session.tell(str(error), "info")
+            else:
+                self.session.report(error)
 
         self.session.write_with_reason(self, work, saved, failed)
 
-    def _advance(self, sheet: RecordDetails | None) -> None:
-        """`sheet` is the record that was next when the key was pressed, and usually still is."""
+    def _advance(self, read: _Read) -> None:
+        """`read` has the record that was next when the key was pressed, and usually still is."""
         self._queue.place = self._queue.next_open(self._is_open)
-        if sheet and sheet.record.id == self.current:
-            self._show(sheet)
+        if read.details and read.details.record.id == self.current:
+            self._show(read)
         else:
             self._load()
 
@@ -256,7 +316,7 @@ class Desk(Panel):
             self._ledger = ledger
 
     def _is_open(self, record: int) -> bool:
-        return _is_open(self._ledger, self._is_done, record)
+        return self._waits(self._ledger, record)
 
     def _step(self, by: int) -> None:
         queue = self._queue
@@ -272,7 +332,7 @@ class Desk(Panel):
             self._load()
 
     def _recount(self) -> None:
-        ledger, records, is_done = self._ledger, self._queue.records, self._is_done
+        ledger = self._ledger
         if self._counted_at == ledger.version:
             return
 
@@ -281,45 +341,57 @@ class Desk(Panel):
                 self._left, self._counted_at = left, ledger.version
                 self._show_progress()
 
-        count, records = partial(_is_open, ledger, is_done), list(records)
+        count, records = partial(self._waits, ledger), list(self._queue.records)
         self.session.read(self, lambda _: sum(map(count, records)), counted, topic="count")
 
     def _load(self) -> None:
         record = self.current
         if record is None:
-            self._show(None)
+            self._show(_Read(self._ledger))
             return
 
-        def loaded(result: tuple[Ledger, RecordDetails | None]) -> None:
-            if record == self.current and result[0].version >= self._ledger.version:
-                self._ledger = result[0]
-                self._show(result[1])
+        def loaded(read: _Read) -> None:
+            if record == self.current and read.ledger.version >= self._ledger.version:
+                self._ledger = read.ledger
+                self._show(read)
             elif record == self.current:
                 self._load()
 
-        self.session.read(self, lambda review: _read(review, record), loaded)
+        self.session.read(self, lambda review: self._read(review, record), loaded)
 
-    def _show(self, sheet: RecordDetails | None) -> None:
-        before, self.sheet = self.sheet, sheet
-        if not sheet and (focus := QApplication.focusWidget()) and self.isAncestorOf(focus):
+    def _read(self, review: Review, record: int | None) -> _Read:
+        ledger = review.ledger()
+        if record is None or record not in ledger.catalogue.sources_of:
+            return _Read(ledger)
+        details = read_details(review, ledger, record, self.stage)
+        return _Read(ledger, details, self.pane.fetch(review, ledger, details))
+
+    def _show(self, read: _Read) -> None:
+        before, details = self.details, read.details
+        self.details = details
+        if not details and (focus := QApplication.focusWidget()) and self.isAncestorOf(focus):
             self.setFocus()
-        self._pages.setCurrentIndex(0 if sheet else 1)
-        self._annotations.show_sheet(sheet)
+        self._pages.setCurrentIndex(0 if details else 1)
+        self._annotations.show_details(details)
         self._show_progress()
-        own = self._ledger.outcome(sheet.record.id, TA).vote(self.role) if sheet else None
-        if own and not own.by_model and not self._reveal:
-            self._own.say(f"Your label: {label_text(own)}", LABEL_TONES[own.label])
-        else:
-            self._own.say("")
-        if sheet and self._reveal:
-            self._outcome.setText(outcome_text(sheet.outcome, self._ledger.protocol(TA)))
-            self._votes.show_votes(sheet.votes, self._ledger.protocol(TA))
-        if sheet:
-            shown = sheet if self._reveal else _unrevealed(sheet)
-            self.view.show_sheet(shown, self.lit_quotes(sheet))
-        if (before and before.record.id) != (sheet and sheet.record.id):
-            self._decisions.reset()
-            self.moved.emit(sheet.record.id if sheet else 0)
+        own = None
+        if details:
+            self.pane.show(details, read.fetched, self._ledger.protocol(self.stage))
+            if self._intent and not self._reveal:
+                own = own_vote(
+                    self._ledger.outcome(details.record.id, self.stage), self._intent, self._person
+                )
+        self._own.say(
+            f"Your label: {label_text(own)}" if own else "",
+            LABEL_TONES[own.label] if own else "neutral",
+        )
+        vote = self._to_confirm
+        self.pane.confirm.setText(f"Confirm: {label_text(vote)}  C" if vote else "")
+        self.pane.confirm.setVisible(vote is not None)
+        self.pane.beside.setVisible(bool(details) or self.pane.beside is self.pane.criteria)
+        if (before and before.record.id) != (details and details.record.id):
+            self._buttons.reset()
+            self.moved.emit(details.record.id if details else 0)
 
     def _show_progress(self) -> None:
         total = len(self._queue.records)
@@ -331,12 +403,16 @@ class Desk(Panel):
         self._speed.setText(self._pace.describe(self._left))
 
     def _edit_highlights(self) -> None:
-        if self.sheet:
-            edit_highlights(self, self.session, self.sheet.words)
+        if self.details:
+            edit_highlights(self, self.session, self.details.words)
+
+    def _ask_merge(self) -> None:
+        if self.details and self._merge.isVisible():
+            MergeDialog(self.session, self, self.details.record.id).open()
 
     @property
     def _place_key(self) -> str:
-        return f"place/{self._ledger.review_uid}/{self.role}"
+        return f"place/{self._ledger.review_uid}/{self.stage}/{self._intent}/{self._person}"
 
     def _remember_place(self) -> None:
         if self.current is not None:
@@ -347,27 +423,5 @@ class Desk(Panel):
         if isinstance(now, Panel) and now.isAncestorOf(self) and self.isVisible():
             self.setFocus()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        # Someone who walks through the steps or tabs by keyboard keeps the arrow keys.
-        focus = QApplication.focusWidget()
-        if not (isinstance(focus, QTabBar | QAbstractItemView) and focus.isVisible()):
-            self.setFocus()
-
     def hideEvent(self, event: QHideEvent) -> None:
         self._annotations.save()
-
-
-def _is_open(ledger: Ledger, is_done: Callable[[Outcome], bool], record: int) -> bool:
-    return record in ledger.catalogue.sources_of and not is_done(ledger.outcome(record, TA))
-
-
-def _unrevealed(sheet: RecordDetails) -> RecordDetails:
-    return sheet._replace(other_notes=[], votes=[], outcome=Outcome())
-
-
-def _read(review: Review, record: int | None) -> tuple[Ledger, RecordDetails | None]:
-    ledger = review.ledger()
-    if record is None or record not in ledger.catalogue.sources_of:
-        return ledger, None
-    return ledger, read_details(review, ledger, record, TA)

@@ -19,7 +19,7 @@ class Annotations(QWidget):
     def __init__(self, session: Session, within: QWidget) -> None:
         super().__init__()
         self._session = session
-        self._sheet: RecordDetails | None = None
+        self._details: RecordDetails | None = None
         self.note = kit.line_edit("Note", "Note or reason  (N)")
         self.tags = kit.line_edit("Tags", "Tags, with commas  (T)")
         kit.row((self.note, 3), (self.tags, 2), on=self)
@@ -30,24 +30,24 @@ class Annotations(QWidget):
             box.editingFinished.connect(self.save)
         session.closing.connect(self.save)
 
-    def show_sheet(self, sheet: RecordDetails | None) -> None:
-        before = self._sheet
-        same = sheet and before and sheet.record.id == before.record.id
+    def show_details(self, details: RecordDetails | None) -> None:
+        before = self._details
+        same = details and before and details.record.id == before.record.id
         if not same:
             self.save()
-        self._sheet = sheet
-        self.setEnabled(sheet is not None)
-        boxes = zip((self.note, self.tags), _typed(sheet), _typed(before), strict=True)
+        self._details = details
+        self.setEnabled(details is not None)
+        boxes = zip((self.note, self.tags), _typed(details), _typed(before), strict=True)
         for box, text, earlier in boxes:
-            # A sheet that was read before the typing was saved must not wipe it.
+            # A details that was read before the typing was saved must not wipe it.
             if not (same and (box.isModified() or text == earlier)):
                 box.setText(text)
                 box.setCursorPosition(0)
 
     def save(self) -> None:
-        if self._sheet is None:
+        if self._details is None:
             return
-        record, note, tags = self._sheet.record, self.note.text(), self.tags.text()
+        record, note, tags = self._details.record, self.note.text(), self.tags.text()
         if self.note.isModified():
             self._session.write(self, lambda review: write_note(review, record, note))
         if self.tags.isModified():
@@ -57,8 +57,8 @@ class Annotations(QWidget):
         self.tags.setModified(False)
 
 
-def _typed(sheet: RecordDetails | None) -> tuple[str, str]:
-    return (sheet.own_note, ", ".join(sheet.tags)) if sheet else ("", "")
+def _typed(details: RecordDetails | None) -> tuple[str, str]:
+    return (details.own_note, ", ".join(details.tags)) if details else ("", "")
 
 
 def edit_highlights(parent: QWidget, session: Session, words: HighlightWords) -> None:

@@ -1,17 +1,17 @@
 """Undo and redo. Both only add to the ledger."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from srdesk.engine.model import Ledger, Role, Stage, Vote
-from srdesk.engine.screening import Ballot, cast, withdraw
+from srdesk.engine.model import Ledger, Vote, counted
+from srdesk.engine.screening import withdraw
 from srdesk.engine.store import Review
 from srdesk.ui.session import Session
-from srdesk.ui.widgets import kit
+from srdesk.ui.widgets import dialogs, kit
 
 # It makes a change, with a reason if one was asked for, and returns the change that reverses it.
 Change = Callable[[Review, str], "Change"]
@@ -23,21 +23,32 @@ class Action(NamedTuple):
     change: Change
 
 
-def voting(role: Role, ballots: Sequence[Ballot], stage: Stage) -> Change:
-    return casting(lambda review, reason: cast(review, role, ballots, stage=stage, reason=reason))
-
-
 def casting(cast_votes: Callable[[Review, str], list[Vote]]) -> Change:
     def vote(review: Review, reason: str) -> Change:
         votes = cast_votes(review, reason)
 
         def take_back(review: Review, reason: str) -> Change:
-            withdraw(review, votes, reason=reason)
+            withdraw(review, votes[0].voter if votes else review.actor, votes, reason=reason)
             return vote
 
         return take_back
 
     return vote
+
+
+def ask_override(
+    parent: QWidget, person: str, said: str, others: int, agreed: Callable[[], object]
+) -> None:
+    """An override is never cast unasked. `others` are the records that get something else."""
+    message = (
+        f"This is an override in the name of {person}. It takes the place of the reviewers' "
+        "decision, and no reviewer is asked about it again. You can undo it."
+    )
+    message += (
+        f" On {counted(others, 'record')} it counts as your own vote or answer instead."
+        * bool(others)
+    )
+    dialogs.confirm(parent, said, message, "Override", agreed)
 
 
 class History(QObject):

@@ -36,7 +36,7 @@ class _CodeButton(QPushButton):
             super().keyPressEvent(event)
 
 
-class Decisions(QObject):
+class VoteButtons(QObject):
     """Place `labels` and `codes` where they belong. The keys work anywhere in `within`."""
 
     chosen = Signal(str, str)  # label, and the exclusion code or ""

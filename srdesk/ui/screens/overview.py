@@ -1,10 +1,12 @@
 """Where the review stands, and what to do next."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from srdesk.engine.ai import dollars
 from srdesk.engine.model import counted
-from srdesk.engine.reports import Drawing, diagram, latest_stage, lay_out, read_results
+from srdesk.engine.reports import Drawing, diagram, lay_out, results_of
+from srdesk.engine.screening import ADVANCED, latest_begun
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.figure_view import FigureView
@@ -15,9 +17,8 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, Figure
 
 
-def _figure(review: Review) -> tuple[Drawing, frozenset[int]]:
-    ledger = review.ledger()
-    results = read_results(review, ledger, latest_stage(review, ledger))
+def _figure(snapshot: Snapshot, review: Review) -> tuple[Drawing, frozenset[int]]:
+    results = results_of(review, latest_begun(snapshot.full_text))
     return lay_out(diagram(results)), results.unlabelled_pilot
 
 
@@ -52,9 +53,14 @@ class OverviewScreen(Screen):
         kit.fill(self.body, self._next, (kit.row((paper, 1), figures, gap=12), 1))
 
     def refresh(self, snapshot: Snapshot) -> None:
-        standing, spending = snapshot.standing, snapshot.spending
+        screening, spending = snapshot.screening, snapshot.spending
         self.purpose.setText(snapshot.protocol.config.review_title if snapshot.protocol else "")
-        counts = (standing.records, standing.advanced, standing.excluded, standing.pending)
+        counts = (
+            snapshot.records,
+            screening.count(*ADVANCED),
+            screening.count("exclude"),
+            screening.pending,
+        )
         for figure, count in zip(self._figures.values(), counts, strict=True):
             figure.set(count)
         self._spent.set(dollars(spending.usd))
@@ -75,7 +81,9 @@ class OverviewScreen(Screen):
         self._outdated = self._drawing
         if not self._drawing:
             self._drawing = True
-            self.session.read(self, _figure, self._show, self._failed)
+            self.session.read(
+                self, partial(_figure, self.session.snapshot), self._show, self._failed
+            )
 
     def _show(self, figure: tuple[Drawing, frozenset[int]]) -> None:
         drawing, self._unlabelled = figure

@@ -33,7 +33,7 @@ ButtonKind = Literal["plain", "primary", "link", "row", "good", "warning", "bad"
 
 
 def restyle(widget: QWidget, **properties: str) -> None:
-    """Change the properties that the style sheet selects on."""
+    """Change the properties that the style details selects on."""
     if all(widget.property(name) == value for name, value in properties.items()):
         return
     for name, value in properties.items():

@@ -26,6 +26,7 @@ FLAG_WARNINGS: dict[Flag, str] = {
     "addresses reviewers": "The text tells reviewers what to do. Judge the study, not that order.",
     "language": "Its language is not among those that the protocol allows.",
     "gained an abstract": "It was decided without an abstract, and has one now. Look again.",
+    "before an amendment": "A person decided it before the rules were amended. Look again.",
 }
 _MOST_AUTHORS = 6
 _SECTIONS = (
@@ -70,8 +71,8 @@ class RecordView(QTextBrowser):
         self._zoom = int(settings.recall("text size", "1"))
         self._shown: tuple[Citation, tuple[str, ...], RecordDetails | None] | None = None
 
-    def show_sheet(self, sheet: RecordDetails, quotes: Sequence[str] = ()) -> None:
-        self._show(sheet.record.citation, quotes, sheet)
+    def show_details(self, details: RecordDetails, quotes: Sequence[str] = ()) -> None:
+        self._show(details.record.citation, quotes, details)
 
     def show_citation(self, citation: Citation, quotes: Sequence[str] = ()) -> None:
         self._show(citation, quotes, None)
@@ -96,8 +97,10 @@ class RecordView(QTextBrowser):
         if event.type() == QEvent.Type.PaletteChange:
             self._write()
 
-    def _show(self, citation: Citation, quotes: Sequence[str], sheet: RecordDetails | None) -> None:
-        before, self._shown = self._shown, (citation, tuple(filter(None, quotes)), sheet)
+    def _show(
+        self, citation: Citation, quotes: Sequence[str], details: RecordDetails | None
+    ) -> None:
+        before, self._shown = self._shown, (citation, tuple(filter(None, quotes)), details)
         if self._shown != before:
             place = self.verticalScrollBar().value() if before and before[0] == citation else 0
             self._write()
@@ -106,11 +109,11 @@ class RecordView(QTextBrowser):
     def _write(self) -> None:
         if self._shown is None:
             return
-        citation, quotes, sheet = self._shown
+        citation, quotes, details = self._shown
         theme, size = colours(), self.font().pointSizeF() + self._zoom
         body, small = _style(size, theme.text), _style(size * 0.88, theme.muted)
-        words = sheet.words if sheet else HighlightWords()
-        if sheet and "addresses reviewers" in sheet.flags:
+        words = details.words if details else HighlightWords()
+        if details and "addresses reviewers" in details.flags:
             quotes = (*quotes, address_to_reviewers(citation))
         self.clear()
         cursor = QTextCursor(self.document())
@@ -122,7 +125,9 @@ class RecordView(QTextBrowser):
                 _insert(cursor, text, style, _lights(text, quotes, words) if lit else [])
 
         place = (
-            (format_id(sheet.record.id), *dict.fromkeys(sheet.record.databases)) if sheet else ()
+            (format_id(details.record.id), *dict.fromkeys(details.record.databases))
+            if details
+            else ()
         )
         paragraph("  ·  ".join(filter(None, (*place, "; ".join(citation.types)))), small, 0)
         title = citation.title or "(No title)"
@@ -134,7 +139,7 @@ class RecordView(QTextBrowser):
             link.setAnchorHref(address)
             cursor.insertText("  ·  ", small)
             cursor.insertText(name, link)
-        for flag in sheet.flags if sheet else ():
+        for flag in details.flags if details else ():
             if flag in FLAG_WARNINGS:
                 paragraph(f"!  {FLAG_WARNINGS[flag]}", _style(size * 0.92, theme.warning, True), 8)
 
@@ -147,9 +152,9 @@ class RecordView(QTextBrowser):
         paragraph("" if abstract else "This record has no abstract.", _style(size, theme.muted), 12)
         if citation.keywords:
             paragraph(f"Keywords: {'; '.join(citation.keywords)}", small, 12, lit=True)
-        if sheet and sheet.record.corrected:
-            paragraph(f"Corrected by a person: {', '.join(sheet.record.corrected)}", small, 8)
-        for note in sheet.other_notes if sheet else ():
+        if details and details.record.corrected:
+            paragraph(f"Corrected by a person: {', '.join(details.record.corrected)}", small, 8)
+        for note in details.other_notes if details else ():
             paragraph(f"Note by {note.author}: {note.text}", small, 8)
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)

@@ -26,21 +26,19 @@ def label_text(vote: Vote | Verdict, protocol: Protocol | None = None) -> str:
 def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
     decision = outcome.decision
     if decision is None:
-        if outcome.merge_clash:
-            return "Pending: it was merged from records that were decided differently."
-        if outcome.unchecked_exclusion:
-            return "Pending: the AI excludes it on a scan, which a person must check."
+        if outcome.hold:
+            return "Pending: it is on the To check list, for a person to decide."
         return "Pending: the reviewers disagree." if outcome.conflict else "Pending."
     by = DECIDERS.get(decision.by, decision.by)
     said = f"{label_text(decision.votes[0], protocol)}, by {by}"
     if outcome.replaced:
         said += f", in place of {label_text(outcome.replaced.votes[0])}"
-    return f"{said}. The QC reviewer would advance it." if outcome.qc_flagged else f"{said}."
+    return f"{said}."
 
 
-def sheet_outcome_text(sheet: RecordDetails, protocol: Protocol | None) -> str:
+def details_outcome_text(details: RecordDetails, protocol: Protocol | None) -> str:
     hidden = "Others' votes are hidden until each person has cast theirs."
-    return hidden if sheet.hidden else outcome_text(sheet.outcome, protocol)
+    return hidden if details.hidden else outcome_text(details.outcome, protocol)
 
 
 class VotesView(QWidget):

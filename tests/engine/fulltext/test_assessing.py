@@ -10,11 +10,11 @@ from srdesk.engine.fulltext import (
     suggest_studies,
 )
 from srdesk.engine.model import FT, Verdict
-from srdesk.engine.screening import decide_records, read_full_text
+from srdesk.engine.screening import read_status, surplus_reports
 from tests.support.model_server import run_approved
 from tests.support.pdfs import locked_pdf, pdf_of, scan_of
 from tests.support.reports import QUOTE, RECORDS, advanced, article, assessing, saved_pdfs
-from tests.support.reviews import add_records, decisions, person_votes, study
+from tests.support.reviews import add_records, decide, decisions, person_votes, study
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def assess(review, server, tmp_path_factory):
     def run(**files):
         collect_pdfs(review, pdfs_among([saved_pdfs(tmp_path_factory.mktemp("pdfs"), **files)]))
         run_approved(review, FullTextJob(), server)
-        return read_full_text(review, review.ledger())
+        return read_status(review, review.ledger(), FT)
 
     return run
 
@@ -50,7 +50,7 @@ def test_include_against_unclear_goes_to_the_adjudicator(review, server, assess)
 def test_an_exclusion_on_a_scan_waits_for_a_person(review, server, assess):
     assert assess(R00001=scan_of("Only a picture")).fates[1] == "pending"
     assert server.requests[0].body["messages"][0]["content"][0]["type"] == "document"
-    decide_records(review, [1], Verdict("exclude", "E2"), FT)
+    decide(review, [1], Verdict("exclude", "E2"), FT)
     assert decisions(review, FT) == {1: "E2"}
 
 
@@ -75,14 +75,14 @@ def test_nothing_is_sent_before_the_abstracts_are_complete(review, server, asses
 
 
 def test_a_changed_abstract_decision_shows_what_is_missing_or_surplus(review, assess):
-    assess(R00001=article("A title"))
+    assess(R00001=article(RECORDS[0].title))
     give_up_on_the_rest(review)
     assert assess().complete
     person_votes(review, "OVERRIDE", {1: "E1", add_records(review, [study(9)])[0]: "INC"})
-    now = read_full_text(review, review.ledger())
-    assert (now.surplus, now.missing) == ((1,), ["1 report to find"])
+    now = read_status(review, review.ledger(), FT)
+    assert (surplus_reports(now), now.missing) == ([1], ["1 report to find"])
     with pytest.raises(UserError, match="has not advanced"):
-        decide_records(review, [1], Verdict("include", ""), FT)
+        decide(review, [1], Verdict("include", ""), FT)
 
 
 def test_a_shared_registration_suggests_one_study(review, server, assess):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from srdesk.engine.model import FT, TA, Policy, Vote, settle
 from srdesk.engine.records import merge
 from srdesk.engine.reports import read_results
-from srdesk.engine.screening import read_standing
+from srdesk.engine.screening import read_status
 from srdesk.engine.store import Review
 from tests.support.reviews import (
     add_records,
@@ -88,8 +88,13 @@ def test_every_source_is_counted_exactly_once(tmp_path_factory, rounds, merging)
         if merging:
             merge(review, 2, 5)
         ledger = review.ledger()
-        now, tally = read_standing(review, ledger), read_results(review, ledger, TA).tally
-        assert ledger.catalogue.duplicates + now.excluded + now.advanced + now.pending == 6
-        assert (tally.count("exclude"), tally.count("pending")) == (now.excluded, now.pending)
+        now, tally = read_status(review, ledger, TA), read_results(review, ledger, TA).tally
+        assert (
+            ledger.catalogue.duplicates + now.count("exclude", "include", "unclear", "pending") == 6
+        )
+        assert (tally.count("exclude"), tally.count("pending")) == (
+            now.count("exclude"),
+            now.pending,
+        )
         with Review.open(review.path) as afresh:
             assert afresh.ledger().outcomes == ledger.outcomes

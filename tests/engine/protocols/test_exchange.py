@@ -77,5 +77,5 @@ def test_one_bad_row_refuses_the_whole_label_file(review, tmp_path, row):
     confirm_protocol(review)
     (tmp_path / "l.csv").write_text(f"id,d,code,why\nR00001,include,INC,fits\n{row}\n")
     with pytest.raises(UserError, match="row 3"):
-        import_labels(review, tmp_path / "l.csv", "OVERRIDE", stage=TA)
+        import_labels(review, tmp_path / "l.csv", "override", stage=TA)
     assert decisions(review) == {}

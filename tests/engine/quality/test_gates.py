@@ -1,8 +1,7 @@
 import pytest
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import TA
-from srdesk.engine.protocols import Rescreen
+from srdesk.engine.model import TA, Rescreen
 from srdesk.engine.quality import (
     ReasonNeeded,
     draw_pilot,
@@ -14,7 +13,7 @@ from srdesk.engine.quality import (
     read_verification,
     widen_verification,
 )
-from srdesk.engine.screening import read_standing
+from srdesk.engine.screening import read_status
 from tests.support.deliverables import confirm_exclusions
 from tests.support.reviews import (
     PROTOCOL_TEXT,
@@ -105,12 +104,15 @@ def test_the_recheck_takes_a_sample_and_the_near_misses(review, policy, code, pe
     qc = {"random_exclusion_sample": 20, "policy": policy, "near_miss": {"kind": ["disputed"]}}
     confirm_protocol(review, qc=qc)
     both_models_vote(review, dict.fromkeys(ids, "E2"))
-    recheck = read_standing(review, review.ledger()).recheck
+    recheck = read_status(review, review.ledger(), TA).recheck
     assert len(recheck.random.records) == 20
     assert set(range(3, 201, 10)) <= set(recheck.awaiting)
     model_votes(review, "QC", {3: "INC"})
     confirm_exclusions(review)
-    assert (decisions(review)[3], read_standing(review, review.ledger()).pending) == (code, pending)
+    assert (decisions(review)[3], read_status(review, review.ledger(), TA).pending) == (
+        code,
+        pending,
+    )
 
 
 def test_a_find_in_verification_advances_it_and_the_sample_can_be_widened(review):

@@ -4,9 +4,8 @@ import pytest
 
 from srdesk.engine.model import FT
 from srdesk.engine.reports import diagram, lay_out, read_results
-from srdesk.engine.screening import decide_records
 from tests.support.reports import advanced
-from tests.support.reviews import study, verdict
+from tests.support.reviews import decide, study, verdict
 
 
 @pytest.mark.parametrize("reasons", [0, 1, 12])
@@ -14,7 +13,7 @@ def test_boxes_never_overlap_and_each_reason_is_counted(review, reasons):
     codes = [{"code": f"E{n}", "label": f"Reason {n}, " + "at length " * 12} for n in range(1, 13)]
     advanced(review, [study(n) for n in range(13)], exclusion_codes=codes)
     for record in range(1, 14):
-        decide_records(review, [record], verdict(f"E{record}" if record <= reasons else "INC"), FT)
+        decide(review, [record], verdict(f"E{record}" if record <= reasons else "INC"), FT)
     drawing = lay_out(diagram(read_results(review, review.ledger(), FT)))
     areas = [frame.area for frame in drawing.frames]
     for a, b in combinations(areas, 2):

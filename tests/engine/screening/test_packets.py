@@ -10,7 +10,6 @@ from srdesk.engine.screening import choose_setup, read_details, withdraw
 from srdesk.engine.screening.teams import merge_packet, write_packet
 from srdesk.engine.store import Review, read_record
 from tests.support.reviews import (
-    PROTOCOL_TEXT,
     add_records,
     confirm_protocol,
     decisions,
@@ -58,20 +57,17 @@ def test_merging_is_repeatable_and_an_older_copy_undoes_nothing(review, packet, 
 def test_a_vote_that_the_colleague_took_back_is_taken_back_here(review, packet):
     votes = person_votes(packet, "A", {3: "E1"})
     merge_packet(review, packet.path)
-    withdraw(packet, votes)
+    withdraw(packet, "Colleague", votes)
     merge_packet(review, packet.path)
     assert decisions(review) == {}
 
 
-def test_another_review_or_revision_is_refused(review, packet, tmp_path):
+def test_a_packet_of_another_review_is_refused(review, packet, tmp_path):
     person_votes(packet, "A", {1: "INC"})
     with Review.create(tmp_path / "other.srdesk", "Tester") as other:
         two_people(other)
         with pytest.raises(UserError, match="another review"):
             merge_packet(other, packet.path)
-    confirm_protocol(review, PROTOCOL_TEXT + "- Any age.\n", reason="Wider")
-    with pytest.raises(UserError, match="another revision"):
-        merge_packet(review, packet.path)
 
 
 def test_a_packet_never_overwrites_a_file(review, packet):

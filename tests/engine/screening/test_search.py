@@ -2,18 +2,13 @@ import pytest
 
 from srdesk.engine.model import TA, Verdict
 from srdesk.engine.records import correct_record, tag_records
-from srdesk.engine.screening import (
-    Query,
-    choose_setup,
-    decide_records,
-    find_records,
-    record_history,
-)
+from srdesk.engine.screening import Query, choose_setup, find_records, record_history
 from srdesk.engine.store import read_record
 from tests.support.reviews import (
     add_records,
     both_models_vote,
     confirm_protocol,
+    decide,
     model_votes,
     person_votes,
     study,
@@ -80,5 +75,5 @@ def test_a_lone_reviewers_word_wins_over_an_advance_in_the_recheck(review, find)
     choose_setup(review, "one person", "Tester", stage=TA)
     person_votes(review, "A", {1: "E1"})
     model_votes(review, "QC", {1: "INC"})
-    decide_records(review, [1], Verdict("exclude", "E2"), TA)
+    decide(review, [1], Verdict("exclude", "E2"), TA)
     assert review.ledger().outcome(1, TA).decision.code == "E2"

@@ -9,7 +9,7 @@ from scipy import stats
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import TA
 from srdesk.engine.reports.deliverables import export
-from srdesk.engine.screening import choose_setup, read_standing, resume_screening, stop_early
+from srdesk.engine.screening import choose_setup, read_status, resume_screening, stop_early
 from srdesk.engine.screening.stopping import stopping_p
 from tests.support.reviews import add_records, confirm_protocol, person_votes, study
 
@@ -40,13 +40,13 @@ def test_unread_records_are_reported_as_not_screened(review, tmp_path):
     with pytest.raises(UserError, match="reason"):
         stop_early(review, "")
     stop_early(review, "Out of time")
-    now = read_standing(review, review.ledger())
-    assert (now.complete, now.excluded, len(now.unread)) == (True, 1, 8)
+    now = read_status(review, review.ledger(), TA)
+    assert (now.complete, now.count("exclude"), now.count("unread")) == (True, 1, 8)
     export(review, tmp_path / "out", stage=TA)
     methods = (tmp_path / "out" / "TA_methods_selection.md").read_text("utf-8")
     assert "not met" in methods
     assert "8 records were not screened" in methods
     add_records(review, [study(11)])
-    assert read_standing(review, review.ledger()).pending == 1
+    assert read_status(review, review.ledger(), TA).pending == 1
     resume_screening(review)
-    assert read_standing(review, review.ledger()).pending == 9
+    assert read_status(review, review.ledger(), TA).pending == 9

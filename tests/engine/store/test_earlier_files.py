@@ -46,6 +46,12 @@ def test_every_kind_of_entry_is_in_a_sample_and_can_be_read(folder):
 def test_format_1_opens_whole(command, folder):
     path = folder / "format-1.srdesk"
     expected = json.loads((folder / "format-1.json").read_text("utf-8"))
+    # The release let models exclude on a PDF that was marked as doubtful. That now needs a person.
+    (doubted,) = command("checks", path, "--stage", "ft").out
+    assert (doubted["id"], doubted["kind"]) == ("R00004", "doubtful_pdf")
+    (folder / "checked.csv").write_text("id,d,code,why\nR00004,exclude,E2,It is the right PDF\n")
+    command("labels", path, folder / "checked.csv", "--as", "check", "--stage", "ft")
+    expected["ft"]["unverified"] -= 1
     status = command("status", path).out
     for stage in (TA, FT):
         assert status[stage].items() >= expected[stage].items()
@@ -66,6 +72,14 @@ def test_format_1_opens_whole(command, folder):
         assert all(map(job_of, ledger.log.facts(RunApproved)))
         assert all(read_request(review, each.call.id).items for each in all_exchanges(review))
         assert read_report(review, ledger, 2).anchor(QUOTE).page == 2
+
+
+def test_format_2_opens_whole(folder):
+    with Review.open(folder / "format-2.srdesk") as review:
+        ledger = review.ledger()
+    assert ledger.catalogue.records == (1, 2, 3, 4, 5)
+    assert ledger.outcome(4, TA).lost_by == "amendment"
+    assert (len(ledger.votes(3, TA)), ledger.outcome(3, TA).counted_votes) == (2, [])
 
 
 def test_a_kind_of_entry_cannot_take_the_name_of_another():

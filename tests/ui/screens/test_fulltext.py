@@ -35,7 +35,7 @@ def test_from_dropped_pdfs_to_a_lit_passage_and_the_export(user, review, server,
     user.approve()
 
     user.tab("Read and decide")
-    view = user.screen.reading.viewer.pages
+    view = user.screen.reading.desk.pane.viewer.pages
     view.go_to_page(0)
     user.click("Show on page 2")
     ((page, box),) = view.lit
@@ -46,12 +46,13 @@ def test_from_dropped_pdfs_to_a_lit_passage_and_the_export(user, review, server,
     assert picture.pixelColor(area.left() + 2, area.top() + 1).name() == "#ffe05a"
     user.press("C")
     user.press("C")
-    assert user.session.snapshot.full_text.unverified == ()
+    assert user.session.snapshot.full_text.unverified == []
 
     user.go("export")
     user.will_choose(tmp_path / "out")
     user.click("Add the PDFs")
     user.click("Export everything")
+    user.click("Export anyway")
     (row,) = read_sheets(tmp_path / "out" / "FT_screening_log.xlsx")["Excluded_with_reasons"]
     assert {2, QUOTE} <= set(row.values())
     (included,) = read_ris(tmp_path / "out" / "FT_1_include.ris")
@@ -66,12 +67,12 @@ def test_a_person_selects_the_passage_and_presses_a_digit(user, review, tmp_path
     choose_setup(review, "one person", "Tester", stage=FT)
     user.open(review.path, "fulltext")
     user.tab("Read and decide")
-    user.pick("Who is reading", "I am Tester")
+    user.pick("Who is at the desk", "I am Tester")
     user.press("2")
     assert ("Select the passage" in user.text(), decisions(review, FT)) == (True, {})
 
     user.type("Search the report", "only 40 children")
-    view = user.screen.reading.viewer.pages
+    view = user.screen.reading.desk.pane.viewer.pages
     area = view.on_screen(*view.lit[0]).toRect().adjusted(3, 4, -3, -4)
     QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=area.topLeft())
     QTest.mouseMove(view.viewport(), area.bottomRight())

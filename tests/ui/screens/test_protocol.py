@@ -151,7 +151,6 @@ def test_qc_advances_a_record_and_a_person_verifies(user, review, server):
     user.approve()
     user.tab("Figures")
     assert "3 of 3 records rechecked, 2 advanced" in user.text()
-    assert "cannot be trusted" in user.text()
     assert review.ledger().outcome(1, TA).decision.by == "QC"
     user.tab("Verify")
     user.click("Draw the sample")

@@ -23,7 +23,7 @@ def test_the_desk_brings_likely_records_forward_and_can_stop_early(user, review)
     user.type("Stop screening early", "Out of time")
     user.click("Stop early")
     assert "37 records not screened" in user.text()
-    assert user.session.snapshot.standing.complete
+    assert user.session.snapshot.screening.complete
 
 
 def test_from_drafted_questions_to_a_grid_that_sorts_again(user, review, server, tmp_path):

@@ -16,7 +16,7 @@ def test_a_bulk_decision_on_a_search_can_be_undone(user, review, records):
     assert (records.rows, decisions(review)) == ([3, 13], expected_codes(20))
     user.menu("More", "Select all")
     user.click("Exclude E5")
-    user.click("Decide")
+    user.click("Override")
     assert [decisions(review)[record] for record in (3, 13)] == ["E5", "E5"]
     user.tab("History")
     assert "Override: exclude E5" in user.text()

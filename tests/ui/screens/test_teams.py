@@ -46,7 +46,7 @@ def test_two_people_with_a_packet_and_a_conflict(user, review, tmp_path):
     user.press("U")
     assert decisions(review) == {1: "INC", 2: "UNC"}
     assert review.ledger().outcome(2, TA).decision.by == "ADJ"
-    assert user.session.snapshot.standing.complete
+    assert user.session.snapshot.screening.complete
 
 
 def test_a_person_with_a_model_sees_its_vote_only_after_their_own(user, review, server):
@@ -102,6 +102,7 @@ def test_an_audit_lists_its_advances_first(user, review, server):
     user.tab("Audit")
     user.approve()
     user.press("A")
+    user.click("Override")
     assert decisions(review) == {1: "E2", 2: "INC"}
     user.press("Ctrl+Z")
     assert decisions(review) == {1: "E2", 2: "E2"}
@@ -120,4 +121,5 @@ def test_quick_triage_of_selected_and_of_pasted_records(user, review, server):
     user.click("Approve")
     assert (decisions(review), review.ledger().catalogue.records) == ({}, (1, 2))
     user.press("A")
+    user.click("Override")
     assert decisions(review) == {3: "INC"}

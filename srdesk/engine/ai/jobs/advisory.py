@@ -33,7 +33,7 @@ from srdesk.engine.model import (
 )
 from srdesk.engine.quality import ReasonNeeded, read_pilot
 from srdesk.engine.records.importing import add_pasted, pasted_id
-from srdesk.engine.screening import decide_records
+from srdesk.engine.screening import cast_each, likely_intents
 from srdesk.engine.store import Review, read_records
 
 MOST_TRIAGED = 30
@@ -236,9 +236,9 @@ def accept_advice(
     """It becomes the person's own decision, whose reason says where it came from."""
     verdict = advice.verdict._replace(why=f"{advice.why} (accepted advice of {advice.model})")
     with review.writing():
-        return decide_records(
-            review, [add_pasted(review, pasted) if pasted else record], verdict, TA
-        )
+        records = [add_pasted(review, pasted) if pasted else record]
+        intents = likely_intents(review.ledger(), TA, review.actor, records, verdict)
+        return cast_each(review, TA, review.actor, intents, verdict)
 
 
 def audited(ledger: Ledger) -> list[tuple[int, Advice | None]] | None:

@@ -6,16 +6,15 @@ from srdesk.engine.ai.jobs.registry import JOBS
 from srdesk.engine.ai.providers.routes import Routing
 from srdesk.engine.ai.runs.estimates import estimate
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import FT, TA
+from srdesk.engine.model import FT, TA, Rescreen
 from srdesk.engine.progress import Progress
-from srdesk.engine.protocols import Form, Rescreen, RescreenChosen, confirm_form
+from srdesk.engine.protocols import Form, RescreenChosen, confirm_form
 from srdesk.engine.quality import override_gate
 from srdesk.engine.store import Review
 
 
 class Consequence(NamedTuple):
-    again: int  # decided records that are screened again
-    carried: int
+    chosen: RescreenChosen
     usd: float | None  # for all the models' work that is then left; None if it cannot be priced
 
 
@@ -31,7 +30,7 @@ def rehearse_amendment(
             usd = _price(review, form, progress)
         except UserError:
             usd = None
-    return Consequence(chosen.again, chosen.carried, usd)
+    return Consequence(chosen, usd)
 
 
 def _price(review: Review, form: Form, progress: Progress) -> float:

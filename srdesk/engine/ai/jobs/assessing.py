@@ -13,6 +13,7 @@ from srdesk.engine.fulltext import Report, read_report, report_of
 from srdesk.engine.model import (
     FT,
     SEATS,
+    TA,
     Attachment,
     Batching,
     Call,
@@ -23,7 +24,7 @@ from srdesk.engine.model import (
     Role,
     Verdict,
 )
-from srdesk.engine.screening import PENDING, SOUGHT, read_fates, read_standing
+from srdesk.engine.screening import read_status
 from srdesk.engine.store import Review, pdf_bytes, read_records
 
 # What Claude takes in one request. Its 128 MB are counted after encoding.
@@ -78,7 +79,7 @@ class ReportReader(SeatedModel):
             return verdict
         page = _cited_page(entry)
         if not item.scan_pages:
-            if (anchor := report.anchor(verdict.quote, page)) is None:
+            if (anchor := report.anchor(verdict.quote, page, whole_words=True)) is None:
                 raise Fault("the quote is not in the report, word for word")
             page = anchor.page
         elif not 1 <= page <= item.scan_pages:
@@ -100,8 +101,7 @@ def _item(ledger: Ledger, record: Record, report: Report) -> Item:
     return Item(
         record.id,
         "This report is a scan, and is attached as a document." if scan else report.text,
-        # The vote goes where the PDF goes, if the record is ever split.
-        source=next(source for source in sources if ledger.attachments.files([source])),
+        source=ledger.attachments.holder(sources) or record.lead_source,
         saw_abstract=True,
         document=" ".join(part.file.sha256 for part in report.parts),
         scan_pages=len(report.pages) if scan else 0,
@@ -128,7 +128,7 @@ class FullTextJob(Job):
     STAGE = FT
 
     def require_gates(self, review: Review, ledger: Ledger) -> None:
-        if missing := read_standing(review, ledger).missing:
+        if missing := read_status(review, ledger, TA).missing:
             raise UserError(
                 "AI reviewers read full texts only once title/abstract screening is complete. "
                 f"Finish that first: {'; '.join(missing)}."
@@ -140,7 +140,7 @@ class FullTextJob(Job):
         return {role: ReportReader(protocol, role) for role in SEATS if protocol.model_sits(role)}
 
     def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
-        outcomes = ((record, ledger.outcome(record, FT)) for record in read_fates(ledger))
+        outcomes = ((record, ledger.outcome(record, FT)) for record in FT.candidates(ledger))
         wanted = votes_wanted(ledger.confirmed_protocol(FT), outcomes)
         return {
             role: [record for record in wanted[role] if reader.can_read(ledger, record)]
@@ -152,5 +152,4 @@ class FullTextJob(Job):
 
     def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
         asked = {record for each in self.missing(review, ledger).values() for record in each}
-        fates = read_fates(ledger).items()
-        return sum(fate in (PENDING, SOUGHT) and record not in asked for record, fate in fates)
+        return len(set(read_status(review, ledger, FT).having("pending", "sought")) - asked)

@@ -1,12 +1,12 @@
 """Title/abstract screening by models: the pilot, the rest, and the recheck."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from srdesk.engine.ai.jobs.seated_model import SeatedModel, conflict_share, votes_wanted
 from srdesk.engine.ai.runs.job import Job
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import SEATS, TA, Ledger, Outcome, Policy, Role, unread_records
+from srdesk.engine.model import PAIR, SEATS, TA, Ledger, Outcome, Role, unread_records
 from srdesk.engine.quality import (
     draw_pilot,
     models_alone,
@@ -16,12 +16,13 @@ from srdesk.engine.quality import (
     require_open_gate,
     start_recheck,
 )
-from srdesk.engine.store import Review
+from srdesk.engine.screening import changed_texts, is_outdated, read_status
+from srdesk.engine.store import Review, read_records
 
 
 class _PilotModel(SeatedModel):
     def disputed(self, ledger: Ledger, record: int) -> Outcome:
-        return models_alone(ledger.votes(record, TA), Policy.of(ledger.protocol_history(TA)))
+        return models_alone(ledger.votes(record, TA), ledger.policies[TA])
 
 
 class _Screening(Job):
@@ -61,6 +62,18 @@ def _to_be_read(ledger: Ledger) -> list[int]:
     return [record for record in ledger.catalogue.records if record not in unread]
 
 
+def _to_read_again(review: Review, ledger: Ledger) -> Iterator[tuple[Role, int]]:
+    """The models whose exclusions rest on a text that has since changed."""
+    outcomes = ledger.outcomes[TA].items()
+    by_seats = [r for r, each in outcomes if each.decision and not (each.advances or each.override)]
+    for record in read_records(review, ledger, changed_texts(review, ledger, by_seats)):
+        outcome = ledger.outcome(record.id, TA)
+        for role in SEATS if outcome.conflict else PAIR:
+            vote = outcome.vote(role)
+            if vote and vote.by_model and not vote.advances and is_outdated(ledger, record, vote):
+                yield role, record.id
+
+
 class ScreenJob(_Screening):
     NAME = "screen"
     IS_COMMAND = True
@@ -73,12 +86,19 @@ class ScreenJob(_Screening):
 
     def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
         outcomes = ((record, ledger.outcome(record, TA)) for record in _to_be_read(ledger))
-        return votes_wanted(ledger.confirmed_protocol(TA), outcomes)
+        wanted = votes_wanted(ledger.confirmed_protocol(TA), outcomes)
+        for role, record in _to_read_again(review, ledger):
+            if role in wanted and record not in wanted[role]:
+                wanted[role].append(record)
+        return wanted
 
     def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
         asked = {record for each in self.missing(review, ledger).values() for record in each}
-        records = (record for record in _to_be_read(ledger) if record not in asked)
-        return sum(not ledger.outcome(record, TA).decision for record in records)
+        status = read_status(review, ledger, TA)
+        for_recheck = {each.record for each in status.checks if each.kind == "qc_flag"}
+        return len(
+            set(status.having("pending")) - asked - for_recheck - {*status.waiting["recheck"]}
+        )
 
 
 class RecheckJob(_Screening):

@@ -19,6 +19,7 @@ from srdesk.engine.model import (
     Verdict,
     Vote,
 )
+from srdesk.engine.quality import record_pilot_result
 from srdesk.engine.store import Review, add_votes
 
 _ASSUMED_CONFLICT_SHARE = 0.08
@@ -65,6 +66,8 @@ class SeatedModel(Reviewer[Verdict]):
             return Vote(*judged, *verdict, call.id)
 
         add_votes(review, [vote(*each) for each in found])
+        if call.stage.samples_exclusions:
+            record_pilot_result(review, (item.record for item, _ in found))
 
 
 def votes_wanted(
@@ -73,7 +76,7 @@ def votes_wanted(
     """By role, the records on which a seated model has still to vote."""
     wanted: dict[str, list[int]] = {role: [] for role in SEATS if protocol.model_sits(role)}
     for record, outcome in outcomes:
-        if outcome.screened or outcome.override or outcome.merge_clash:
+        if (outcome.screened and outcome.b) or outcome.override or outcome.hold:
             continue
         for role, needed in (("A", not outcome.a), ("B", not outcome.b), ("ADJ", outcome.conflict)):
             if needed and role in wanted:
@@ -83,8 +86,7 @@ def votes_wanted(
 
 def conflict_share(ledger: Ledger, protocol: Protocol) -> dict[str, float]:
     """Measured as soon as enough records have both votes."""
-    policy = ledger.policy(protocol.stage)
-    if policy is None or policy.liberal or not protocol.models_screen:
+    if ledger.policies[protocol.stage].liberal or not protocol.models_screen:
         return {}
     both = [each for each in ledger.outcomes[protocol.stage].values() if each.a and each.b]
     if len(both) < _FEWEST_PAIRS_MEASURED:

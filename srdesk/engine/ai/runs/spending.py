@@ -1,11 +1,12 @@
 """What was spent, why records got no answer, and the whole log of calls."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from srdesk.engine.ai.runs.job import Job
-from srdesk.engine.model import Call, Ledger, format_id, parse_id
+from srdesk.engine.model import Call, Ledger, Stage, format_id, parse_id
 from srdesk.engine.store import (
     Review,
     all_exchanges,
@@ -57,11 +58,26 @@ def why_pending(review: Review, ledger: Ledger, job: Job) -> dict[int, str]:
     }
 
 
-def write_calls(review: Review, path: Path, *, with_texts: bool = True) -> None:
-    """A line of JSON for each call. Requests and raw answers hold the records' text."""
+def write_calls(
+    review: Review,
+    path: Path,
+    *,
+    with_texts: bool = True,
+    withheld: Mapping[Stage, frozenset[int]] = {},
+) -> None:
+    """A line of JSON for each call. Requests and raw answers hold the records' text.
+
+    A call about a record whose votes are `withheld` is given without what was said.
+    """
+    catalogue = review.ledger().catalogue
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for exchange in all_exchanges(review):
             call = exchange.call
+            blind = not withheld.get(call.stage, frozenset()).isdisjoint(
+                catalogue.resolve_all(call.records)
+            )
+            if blind and call.role == "ADJ":
+                call = call._replace(records=())  # being there shows that the reviewers disagreed
             line = {
                 "name": call.name,
                 "at": exchange.at,
@@ -76,9 +92,9 @@ def write_calls(review: Review, path: Path, *, with_texts: bool = True) -> None:
                 "usage": exchange.usage._asdict() if exchange.usage else None,
                 "usd": exchange.usd,
                 "reserved_usd": call.reserved_usd,
-                "faults": exchange.faults,
+                "faults": {} if blind else exchange.faults,
             }
-            if with_texts:
+            if with_texts and not blind:
                 request = read_request(review, call.id)._asdict()
                 line["request"] = {k: v for k, v in request.items() if k not in ("items", "pdfs")}
                 line["answer"] = read_answer(review, call.id)

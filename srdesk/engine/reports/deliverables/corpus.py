@@ -7,11 +7,11 @@ from typing import Any
 import yaml
 
 from srdesk import __version__
+from srdesk.engine.files import printable_line
 from srdesk.engine.fulltext import link_to
-from srdesk.engine.model import FT, Citation, Record, format_id
-from srdesk.engine.reports.flow import ADVANCED
+from srdesk.engine.model import Citation, Record, format_id
 from srdesk.engine.reports.results import Exporting, Results
-from srdesk.engine.reports.wording import citation_key, decided_by, decision_tag, one_line
+from srdesk.engine.reports.wording import citation_key, decided_by, decision_tag
 
 _DOI = re.compile(r"10\.[0-9]{4,9}/\S+")
 _YEARS = range(1000, 2101)
@@ -20,7 +20,7 @@ _YEARS = range(1000, 2101)
 def write_corpus(job: Exporting, path: Path) -> list[int]:
     """Returns the records that the format has no room for: those without title, author or year."""
     results = job.results
-    wanted = results.tally.having(*(("include",) if results.stage is FT else ADVANCED))
+    wanted = [record for record, fate in results.fates.items() if fate in results.stage.kept]
     left_out = []
     with path.open("w", encoding="utf-8", newline="\n") as file:
         if results.missing:
@@ -28,7 +28,7 @@ def write_corpus(job: Exporting, path: Path) -> list[int]:
         # One at a time, since the library holds a whole document in memory.
         for record in job.records("Writing the literature corpus", wanted):
             cited = record.citation
-            if one_line(cited.title) and _authors(cited) and cited.year in _YEARS:
+            if printable_line(cited.title) and _authors(cited) and cited.year in _YEARS:
                 yaml.safe_dump([_entry(results, record)], file, allow_unicode=True, sort_keys=False)
             else:
                 left_out.append(record.id)
@@ -40,7 +40,7 @@ def write_corpus(job: Exporting, path: Path) -> list[int]:
 def _authors(cited: Citation) -> list[dict[str, str]]:
     found = []
     for name in cited.authors:
-        family, _, given = map(one_line, name.partition(","))
+        family, _, given = map(printable_line, name.partition(","))
         if family or given:
             both = family and given
             found.append(
@@ -57,17 +57,17 @@ def _entry(results: Results, record: Record) -> dict[str, Any]:
     why = f"{decision.why.rstrip('.')}. " if decision.why else ""
     entry = {
         "citation_key": citation_key(record),
-        "title": one_line(cited.title),
+        "title": printable_line(cited.title),
         "authors": _authors(cited),
         "year": cited.year,
         "source_pointer": link_to(Citation(doi=doi, pmid=cited.pmid)) or urn,
-        "venue": one_line(cited.journal),
+        "venue": printable_line(cited.journal),
         "doi": doi,
         "tags": [
             decision_tag(decision),
             *[f"{results.prefix}-Provisional"] * bool(results.missing),
         ],
-        "user_notes": one_line(f"{why}Decided by {decided_by(decision)}."),
+        "user_notes": printable_line(f"{why}Decided by {decided_by(decision)}."),
         "obtained_via": "other",
         "adapter_name": "srdesk",
         "adapter_version": __version__,

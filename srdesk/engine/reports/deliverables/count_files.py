@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from srdesk import __version__
+from srdesk.engine.files import markdown_text
 from srdesk.engine.reports.count_table import count_table
 from srdesk.engine.reports.figure.boxes import diagram
 from srdesk.engine.reports.figure.mermaid import mermaid
-from srdesk.engine.reports.flow import ADVANCED, JUDGED, Column, Tally
+from srdesk.engine.reports.flow import Column
 from srdesk.engine.reports.results import Results
-from srdesk.engine.reports.wording import markdown_text
+from srdesk.engine.screening import ADVANCED, JUDGED, Tally
 
 
 def prisma_counts(results: Results) -> dict[str, Any]:
@@ -23,8 +24,10 @@ def prisma_counts(results: Results) -> dict[str, Any]:
         "provisional": bool(results.missing),
         "missing": list(results.missing),
         **_column(flow.whole),
-        "awaiting_recheck": len(results.standing.recheck.awaiting),
-        "qc_flagged": len(results.standing.flagged),
+        "awaiting_recheck": len(results.screening.recheck.awaiting),
+        "qc_flagged": sum(each.kind == "qc_flag" for each in results.screening.checks),
+        "to_check": sum(len(each.checks) for each in results.status.up_to),
+        "checked": not (results.missing or results.unchecked),
         "studies_included": results.studies,
         "agreement": results.agreement.figures(),
         "exclusion_reasons": {code: results.reason(code) for code in results.tally.by_code},

@@ -9,7 +9,7 @@ from srdesk.engine.model import FT, ROLE_NAMES, TA, Record, Role, Vote, format_i
 from srdesk.engine.reports.deliverables.log_summary import write_summary
 from srdesk.engine.reports.deliverables.worksheets import Sheet, Styled, Value, workbook
 from srdesk.engine.reports.results import Exporting, Results
-from srdesk.engine.reports.wording import decided_by, vote_label, voter_name
+from srdesk.engine.reports.wording import decided_by, grouped, vote_label, voter_name
 
 _FATE_WORDS = {
     "unread": "Not read (early stop)",
@@ -95,11 +95,22 @@ def _fields(results: Results) -> Iterator[Field]:
     yield Field("Exclusion reason", 26, criterion)
     yield from _grounds("", deciding, results)
     yield Field("Decided by", 34, by)
+    if checks := grouped(results.status.checks, lambda each: each.record):
+        shown = {
+            r: " ".join(c.why for c in own)
+            for r, own in checks.items()
+            if r not in results.withheld[results.stage]
+        }
+        yield Field("To check", 40, lambda record: _wrapped(shown.get(record.id, "")))
     if results.missing:
         yield Field("Waits for", 22, lambda record: _wrapped(results.waiting_for(record.id)))
     yield Field("Replaced", 34, replaced)
     if full_text := results.full_text:
-        yield Field("PDF", 26, lambda record: full_text.pdf_names.get(record.id))
+        yield Field(
+            "PDF",
+            26,
+            lambda record: next((each.name for each in results.ledger.pdfs(record.id)), None),
+        )
         studies = {each: n for n, study in enumerate(full_text.studies, 1) for each in study}
         yield Field("Study", 9, lambda record: studies.get(record.id))
     yield from _citation_fields(results)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from srdesk.engine.ai import write_audit_csv
-from srdesk.engine.files import files_under, replacing
+from srdesk.engine.files import Edits, files_under, replacing
 from srdesk.engine.fulltext import write_not_retrieved_csv
 from srdesk.engine.model import FT, Stage, counted, format_id
 from srdesk.engine.progress import Progress
@@ -53,7 +53,7 @@ class Exported:
 def export(
     review: Review,
     folder: Path,
-    stage: Stage,
+    stage: Stage | None,
     choices: Choices | None = None,
     *,
     paint: Painter | None = None,
@@ -63,12 +63,13 @@ def export(
     job, prefix = Exporting(review, results, progress or Progress()), results.prefix
     notes = list(_notes(results))
     stale = [pdf_pattern(prefix), *(f"{prefix}_{name}" for name in _NOT_ALWAYS_WRITTEN)]
-    with replacing(folder, stale) as scratch:
+    edits = Edits()
+    with replacing(folder, stale, edits) as scratch:
         write_decision_files(job, scratch, with_pdfs=choices.with_pdfs)
         if not choices.only_references or _holds_more_than_references(folder, prefix):
             notes += _write_the_rest(job, scratch, choices, paint)
         files = files_under(scratch)
-    return Exported(folder, files, results, notes)
+    return Exported(folder, files, results, [*edits.notes, *notes])
 
 
 def _holds_more_than_references(folder: Path, prefix: str) -> bool:
@@ -115,11 +116,6 @@ def _write_the_rest(
     if results.stage is FT:
         write_not_retrieved_csv(review, ledger, named("not_retrieved.csv"))
     write_supplement(job, named("supplement.zip"), choices.in_supplement)
-    if withheld := len(results.withheld[results.stage]):
-        yield (
-            f"The votes on {counted(withheld, 'undecided record')} are left out, since a person "
-            "has still to cast their own."
-        )
 
 
 def _ids(records: Sequence[int]) -> str:
@@ -128,7 +124,7 @@ def _ids(records: Sequence[int]) -> str:
 
 def _notes(results: Results) -> Iterator[str]:
     tally = results.tally
-    pending = tally.having("pending")
+    pending = [record for record, fate in results.fates.items() if fate == "pending"]
     held_back = sum(results.decision(record) is not None for record in pending)
     if undecided := len(pending) - held_back + tally.count("sought"):
         yield (
@@ -146,8 +142,10 @@ def _notes(results: Results) -> Iterator[str]:
             f"The RIS files leave out {counted(unjudged, 'record')} {why}. "
             "The log lists them on its All_Records sheet."
         )
-    if unlabelled := len(results.unlabelled_pilot):
+    if withheld := len(results.withheld[results.stage]):
         yield (
-            f"The files show the AI’s decisions on {counted(unlabelled, 'pilot record')} that "
-            "nobody has labelled. Whoever labels them should not open the files first."
+            f"The votes on {counted(withheld, 'record')} are left out, since a person has still to "
+            "cast their own."
         )
+    if results.unchecked and not results.missing:
+        yield f"Still open: {'; '.join(results.unchecked)}."

@@ -43,7 +43,7 @@ def write_summary(book: Workbook, results: Results) -> None:
         ):
             sheet.add([label, "undefined" if figure is None else round(figure, 3)])
 
-    recheck = results.standing.recheck
+    recheck = results.screening.recheck
     if results.stage is TA and recheck.drawn:
         section("QC recheck of exclusions", "n")
         for name, group in (("Random sample", recheck.random), ("Near misses", recheck.near_miss)):

@@ -7,9 +7,9 @@ import docx
 from docx.enum.text import WD_COLOR_INDEX
 from docx.shared import Pt
 
+from srdesk.engine.files import markdown_text
 from srdesk.engine.reports.methods.sections import Methods
 from srdesk.engine.reports.results import Results
-from srdesk.engine.reports.wording import markdown_text
 
 _MARKDOWN_STARTS = {"title": "# ", "heading": "## ", "paragraph": "", "item": "- "}
 _WORD_STYLES = {

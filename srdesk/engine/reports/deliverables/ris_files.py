@@ -3,18 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from srdesk.engine.files import printable_line
 from srdesk.engine.fulltext import unfound_records
 from srdesk.engine.model import LABELS, Decision, Label, Ledger, Record, format_id
 from srdesk.engine.reports.deliverables.pdf_names import write_pdfs
 from srdesk.engine.reports.deliverables.ris_fields import Fields, bibliographic_fields
 from srdesk.engine.reports.results import Exporting, Results
-from srdesk.engine.reports.wording import (
-    decided_by,
-    decision_tag,
-    describe_vote,
-    one_line,
-    vote_label,
-)
+from srdesk.engine.reports.wording import decided_by, decision_tag, describe_vote, vote_label
 from srdesk.engine.store import Review
 
 RIS_NAMES: dict[Label, str] = {
@@ -49,7 +44,9 @@ def write_ris(path: Path, references: Iterable[Fields]) -> None:
         for number, fields in enumerate(references):
             # EndNote needs the byte order mark; an empty file stays empty.
             file.write("" if number else "\ufeff")
-            lines = (f"{tag}  - {text}\n" for tag, value in fields if (text := one_line(value)))
+            lines = (
+                f"{tag}  - {text}\n" for tag, value in fields if (text := printable_line(value))
+            )
             file.write("".join(lines) + "ER  - \n\n")
 
 

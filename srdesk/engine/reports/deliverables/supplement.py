@@ -9,12 +9,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from srdesk import __version__
 from srdesk.engine.ai import citation_text, user_message, write_calls
+from srdesk.engine.files import markdown_text
 from srdesk.engine.model import Citation, Item, Stage
 from srdesk.engine.protocols import CONFIG_NAME, LOG_NAME, TEXT_NAME, amendment_log, log_text
 from srdesk.engine.reports.deliverables import supplement_tables as tables
 from srdesk.engine.reports.deliverables.pdf_names import named_pdfs
 from srdesk.engine.reports.results import Exporting, Results
-from srdesk.engine.reports.wording import markdown_text
 from srdesk.engine.store import Exchange, all_exchanges, read_request
 
 # What may be under copyright, and so goes in only on request.
@@ -44,7 +44,12 @@ def write_supplement(job: Exporting, path: Path, extras: Collection[Extra] = ())
         tables.write_votes(job, Path(scratch, "votes.csv"))
         tables.write_costs(exchanges, Path(scratch, "costs.csv"))
         job.progress.checkpoint("Writing the log of calls")
-        write_calls(review, Path(scratch, "calls.jsonl"), with_texts="calls" in extras)
+        write_calls(
+            review,
+            Path(scratch, "calls.jsonl"),
+            with_texts="calls" in extras,
+            withheld=results.withheld,
+        )
         for table in sorted(Path(scratch).iterdir()):
             job.progress.checkpoint("Packing the supplement")
             archive.write(table, table.name)

@@ -38,7 +38,8 @@ def write_records(job: Exporting, path: Path, with_abstracts: bool) -> None:
         yield from (cited.journal, cited.doi, cited.pmid, "; ".join(record.databases))
         for stage in results.stages:
             fate = results.stage_fates[stage].get(record.id)
-            decision = fate and results.ledger.outcome(record.id, stage).decision
+            shown = fate and record.id not in results.withheld[stage]
+            decision = results.ledger.outcome(record.id, stage).decision if shown else None
             yield fate
             yield from (decision.code, decided_by(decision)) if decision else (None, None)
         if with_abstracts:

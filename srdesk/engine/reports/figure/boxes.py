@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from srdesk.engine.files import printable_line
 from srdesk.engine.model import FT, TA, ImportKind, Stage
-from srdesk.engine.reports.flow import ADVANCED, JUDGED, Column, Fate, Tally
+from srdesk.engine.reports.flow import Column
 from srdesk.engine.reports.results import Results
-from srdesk.engine.reports.wording import one_line
+from srdesk.engine.screening import ADVANCED, JUDGED, Fate, Tally
 
 Step = Literal["identified", "screened", "sought", "assessed"]
 STEPS: tuple[Step, ...] = ("identified", "screened", "sought", "assessed")
@@ -30,7 +31,7 @@ class Line(NamedTuple):
     def text(self) -> str:
         # No-break spaces keep the count on one line.
         count = "…" if self.number is None else f"{self.number:,}"
-        return f"{one_line(self.label)} (n\xa0=\xa0{count})"
+        return f"{printable_line(self.label)} (n\xa0=\xa0{count})"
 
 
 class Box(NamedTuple):
@@ -151,7 +152,7 @@ def _removed(column: Column) -> Box:
 
 def _excluded(results: Results, stage: Stage, tally: Tally | None) -> Box:
     """Only the figure's last stage gives reasons, as PRISMA asks none of screening."""
-    lines = list(_box(tally, f"{'Records' if stage == 'ta' else 'Reports'} excluded", "exclude")[0])
+    lines = list(_box(tally, f"{stage.unit.capitalize()}s excluded", "exclude")[0])
     if tally and stage is TA:
         lines.append(_line("By people", tally.by_people, 1))
         lines.append(_line("By automation tools", tally.by_automation, 1))

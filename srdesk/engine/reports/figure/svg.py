@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
+from srdesk.engine.files import printable_line
 from srdesk.engine.reports.figure.layout import FONT_SIZE, INK, LOOKS, PAPER, Drawing, Point
 from srdesk.engine.reports.figure.text_width import FAMILIES
-from srdesk.engine.reports.wording import one_line
 
 
 def write_svg(drawing: Drawing, path: Path) -> None:
@@ -27,7 +27,7 @@ def write_svg(drawing: Drawing, path: Path) -> None:
             }
         )
     )
-    add("title").text = f"PRISMA 2020 flow diagram: {one_line(drawing.title)}"
+    add("title").text = f"PRISMA 2020 flow diagram: {printable_line(drawing.title)}"
     add("rect", **size, fill=PAPER)
     for area, style in drawing.frames:
         look = LOOKS[style]

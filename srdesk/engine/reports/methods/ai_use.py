@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from srdesk import __version__
 from srdesk.engine.ai import JOBS
-from srdesk.engine.model import ROLE_NAMES, counted
+from srdesk.engine.model import FT, ROLE_NAMES, counted
 from srdesk.engine.reports.methods import slots
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, period, was
 from srdesk.engine.reports.wording import grouped, listed
@@ -86,9 +86,9 @@ def safeguards(evidence: Evidence) -> Sentences:
     if scans := sum(
         any(
             v.by_model and not attachments.checkable(v, sources_of[record])
-            for _, v in own.counted_votes
+            for _, v in evidence.ledger.outcome(record, FT).counted_votes
         )
-        for record, own in (full_text.outcomes.items() if full_text else ())
+        for record in (full_text.fates if full_text else ())
     ):
         yield f"The quotes from {counted(scans, 'scanned report')} could not be checked by srdesk."
     yield "The protocol’s revisions, the prompts, all votes and the costs are in the supplement."

@@ -1,16 +1,16 @@
 """The checks after screening. Nothing is claimed of a person that is not on record."""
 
-from srdesk.engine.model import FT, TA, counted
+from srdesk.engine.model import FT, TA, Stage, counted
 from srdesk.engine.quality import Group, Verification, read_verification
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, voters, was
-from srdesk.engine.reports.wording import listed
-from srdesk.engine.screening import FullText
+from srdesk.engine.reports.wording import grouped, listed
+from srdesk.engine.screening import CheckKind, Status
 
 _UNVERIFIED = "No person has verified the result"
 
 
 def recheck(evidence: Evidence) -> Sentences:
-    ledger, drawn = evidence.ledger, evidence.results.standing.recheck
+    ledger, drawn = evidence.ledger, evidence.results.screening.recheck
 
     def group(name: str, own: Group) -> Sentences:
         votes = [vote for record in own.records if (vote := ledger.outcome(record, TA).qc)]
@@ -29,22 +29,8 @@ def recheck(evidence: Evidence) -> Sentences:
     outcomes = [ledger.outcome(r, TA) for r in (*drawn.random.advanced, *drawn.near_miss.advanced)]
     if kept := sum(bool(each.decision and not each.decision.advances) for each in outcomes):
         yield f"A person looked at these, and {kept:,} stayed excluded."
-    if drawn.many_advanced:
+    if evidence.results.screening.alarmed:
         yield "So many advances suggest that other exclusions may be wrong too."
-
-
-def unverified_notice(evidence: Evidence) -> str:
-    """For the Export screen: the methods text's own words, if a person's check is still owed."""
-    full_text = evidence.results.full_text
-    checks = read_verification(evidence.review, evidence.ledger)
-    notices = []
-    if evidence.models_voted(TA) and not checks.complete:
-        begun = _verification_begun(evidence, checks)
-        unfinished = "Verification by a person is unfinished"
-        notices.append(f"{unfinished if begun else _UNVERIFIED} of title/abstract screening.")
-    if full_text and (left := len(full_text.unverified)):
-        notices.append(f"No person has verified {counted(left, 'full-text decision')} of the AI.")
-    return " ".join(notices)
 
 
 def _verification_begun(evidence: Evidence, checks: Verification) -> bool:
@@ -56,7 +42,7 @@ def _verification_begun(evidence: Evidence, checks: Verification) -> bool:
 def verification(evidence: Evidence) -> Sentences:
     checks = read_verification(evidence.review, evidence.ledger)
     if not _verification_begun(evidence, checks):
-        if evidence.models_voted(TA):
+        if not evidence.results.screening.verified:
             yield (
                 f"{_UNVERIFIED} of title/abstract screening, so the number of eligible records "
                 "among the exclusions is unknown."
@@ -102,7 +88,7 @@ def verification(evidence: Evidence) -> Sentences:
         )
 
 
-def full_text_verification(evidence: Evidence, full_text: FullText) -> Sentences:
+def full_text_verification(evidence: Evidence, full_text: Status) -> Sentences:
     outcomes = evidence.outcomes(FT)
     by_models = [each for each in outcomes if each.screened and each.screened.by_automation]
     if not by_models:
@@ -117,3 +103,22 @@ def full_text_verification(evidence: Evidence, full_text: FullText) -> Sentences
     )
     if left := len(full_text.unverified):
         yield f"No person has confirmed {left:,} of them."
+
+
+_OPEN: dict[CheckKind, str] = {
+    "overruled": "that an AI adjudicator excluded against a person’s vote",
+    "reasons_differ": "that two people excluded for different reasons",
+    "retracted": "that went on although retracted",
+}
+
+
+def to_check(evidence: Evidence, stage: Stage) -> Sentences:
+    outcomes = evidence.outcomes(stage)
+    if answers := [v for each in outcomes if (v := each.override) and v.role == "CHECK"]:
+        yield (
+            f"Of {counted(len(answers), stage.unit)} put forward for a person to check, "
+            f"{voters(answers)} excluded {sum(not v.advances for v in answers):,}."
+        )
+    by_kind = grouped(evidence.results.statuses[stage].checks, lambda each: each.kind)
+    if parts := [f"{counted(len(own), stage.unit)} {_OPEN[kind]}" for kind, own in by_kind.items()]:
+        yield f"No person has yet checked {listed(parts)}."

@@ -4,7 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from srdesk.engine.model import FT, UNNAMED_PERSON, Ledger, Outcome, Stage, Vote, VotesImported
+from srdesk.engine.model import (
+    LABELS,
+    UNNAMED_PERSON,
+    Ledger,
+    Outcome,
+    Stage,
+    Vote,
+    imports_by_entry,
+)
 from srdesk.engine.reports.methods.slots import Slot
 from srdesk.engine.reports.results import Results
 from srdesk.engine.reports.wording import listed
@@ -26,9 +34,7 @@ class Evidence:
 
     def outcomes(self, stage: Stage) -> list[Outcome]:
         """Those of the records that the stage has decided."""
-        whole = self.results.flow.whole
-        tally = whole.full_text if stage is FT else whole.screening
-        decided = tally.having("include", "unclear", "exclude") if tally else ()
+        decided = self.results.statuses[stage].having(*LABELS)
         return [self.ledger.outcome(record, stage) for record in decided]
 
     def models_screened(self, stage: Stage) -> bool:
@@ -52,7 +58,7 @@ class Evidence:
 
     def when(self, votes: Iterable[Vote]) -> str:
         """Imported votes are dated by their import, which says nothing of when they were cast."""
-        tools = {each.votes_entry: each.tool for each in self.ledger.log.facts(VotesImported)}
+        tools = {entry: each.tool for entry, each in imports_by_entry(self.ledger.log).items()}
         entries = {vote.entry for vote in votes}
         places = [f"in {tool}" for tool in sorted({tools[each] for each in entries & tools.keys()})]
         if own := entries - tools.keys():

@@ -2,9 +2,15 @@
 
 from math import floor
 
-from srdesk.engine.model import TA, GateOverridden, PilotDrawn, PilotRelabelled, PilotShown, counted
-from srdesk.engine.quality import Origin, Pilot, find_seeds, read_pilot
-from srdesk.engine.reports.flow import ADVANCED
+from srdesk.engine.model import (
+    TA,
+    GateOverridden,
+    PilotCompleted,
+    PilotDrawn,
+    PilotRelabelled,
+    counted,
+)
+from srdesk.engine.quality import Origin, Pilot, find_seeds, pilot_results, read_pilot
 from srdesk.engine.reports.methods.method_facts import (
     Evidence,
     Sentences,
@@ -13,6 +19,7 @@ from srdesk.engine.reports.methods.method_facts import (
     voters,
     was,
 )
+from srdesk.engine.screening import ADVANCED
 
 _PLAIN_COUNTS: dict[Origin, str] = {
     "seed": "seed records",
@@ -22,24 +29,28 @@ _PLAIN_COUNTS: dict[Origin, str] = {
 
 
 def pilot(evidence: Evidence) -> Sentences:
-    if not evidence.models_screened(TA):
-        return
     log = evidence.ledger.log
+    if not (evidence.models_screened(TA) or pilot_results(evidence.ledger)):
+        return
     piloted = read_pilot(evidence.review, evidence.ledger)
     if piloted.compared:
         yield from _comparison(piloted)
-    elif log.facts(PilotShown) or piloted.protocol.revision > 1:
+    elif pilot_results(evidence.ledger) or piloted.protocol.revision > 1:
         yield "No pilot result is on record for the final protocol and reviewers."
     else:
         yield "No comparison of the AI reviewers with people’s pilot labels is on record."
     found, advanced = piloted.sensitivity()
     now = (piloted.protocol.revision, len(piloted.compared), advanced, advanced - found)
-    for shown in log.facts(PilotShown):
-        if (shown.revision, shown.compared, shown.people_advanced, shown.missed) != now:
+    for first in pilot_results(evidence.ledger):
+        if (first.revision, first.compared, first.people_advanced, first.missed) != now:
+            when, end = "When the pilot was first shown", ""
+            if isinstance(first, PilotCompleted):
+                when = "When the pilot was first complete"
+                end = f"; it {'passed' if first.passed else 'did not pass'}"
             yield (
-                f"When the pilot was first shown under revision {shown.revision}, it compared "
-                f"{counted(shown.compared, 'record')}, and the AI had excluded {shown.missed:,} "
-                f"of the {shown.people_advanced:,} that people advanced."
+                f"{when} under revision {first.revision}, it compared "
+                f"{counted(first.compared, 'record')}, and the AI had excluded {first.missed:,} "
+                f"of the {first.people_advanced:,} that people advanced{end}."
             )
     for draw in log.facts(PilotDrawn):
         size = counted(len(draw.random) + len(draw.chosen), "record")

@@ -119,6 +119,7 @@ def _way(decision: Decision) -> tuple[str, bool]:
         "ADJ": "adjudication",
         "QC": "the recheck",
         "VERIFY": "verification",
+        "CHECK": "a person’s check",
         "OVERRIDE": "a person’s override",
         "PILOT": "a pilot label",
     }
@@ -138,7 +139,7 @@ def credit(evidence: Evidence, stage: Stage) -> Sentences:
     turned = [
         each.decision.label
         for each in outcomes
-        if each.override and each.decision and each.replaced
+        if each.override and each.override.role == "OVERRIDE" and each.decision and each.replaced
         if each.replaced.label != each.decision.label
     ]
     if changes := [f"{len(n):,} to {label}" for label, n in grouped(turned, str).items()]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Literal, NamedTuple
 
+from srdesk.engine.files import printable_line
 from srdesk.engine.model import FT, TA
 from srdesk.engine.reports.methods import (
     ai_use,
@@ -16,7 +17,6 @@ from srdesk.engine.reports.methods import (
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences
 from srdesk.engine.reports.methods.slots import MARK, Slot, filled_slots
 from srdesk.engine.reports.results import Results
-from srdesk.engine.reports.wording import one_line
 from srdesk.engine.store import Review
 
 
@@ -50,7 +50,7 @@ class Methods(NamedTuple):
             if isinstance(part, Slot) and not text:
                 yield Run(f"{MARK} ({part.wanted})", True)
             elif text:
-                yield Run(one_line(text), False)
+                yield Run(printable_line(text), False)
 
 
 def read_methods(review: Review, results: Results) -> Methods | None:
@@ -78,7 +78,11 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
         reviewers_text.agreement(evidence, TA),
     )
     yield _paragraph(selection_text.early_stop(evidence))
-    yield _paragraph(checks_text.recheck(evidence), checks_text.verification(evidence))
+    yield _paragraph(
+        checks_text.recheck(evidence),
+        checks_text.to_check(evidence, TA),
+        checks_text.verification(evidence),
+    )
     yield _paragraph(
         selection_text.screening_result(evidence),
         reviewers_text.credit(evidence, TA),
@@ -92,6 +96,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
             reviewers_text.reviewers(evidence, FT),
             reviewers_text.agreement(evidence, FT),
             checks_text.full_text_verification(evidence, full_text),
+            checks_text.to_check(evidence, FT),
             reviewers_text.credit(evidence, FT),
         )
         yield _paragraph(selection_text.full_text_result(evidence, tally))

@@ -6,10 +6,11 @@ from srdesk import __version__
 from srdesk.engine.model import FT, TA, Stage, counted, current_stop, p_value_text
 from srdesk.engine.protocols import LogEntry, amendment_log
 from srdesk.engine.records import current_answers, doubtful_pairs
-from srdesk.engine.reports.flow import ADVANCED, JUDGED, Origin, Tally
+from srdesk.engine.reports.flow import Origin
 from srdesk.engine.reports.methods import slots
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, quoted, was
 from srdesk.engine.reports.wording import listed
+from srdesk.engine.screening import ADVANCED, JUDGED, Tally
 
 
 def identification(evidence: Evidence) -> Sentences:
@@ -75,6 +76,12 @@ def _amendment(entry: LogEntry, unit: str) -> Sentences:
             f"This sent {counted(chosen.again, f'decided {unit}')} back to be screened again"
             f"{which}, and the votes on {chosen.carried:,} were carried over."
         )
+    if chosen and chosen.carried_undecided:
+        half_screened = counted(chosen.carried_undecided, f"half-screened {unit}")
+        yield f"The votes on {half_screened} were carried over."
+    if chosen and chosen.voided:
+        voided = [f"{counted(n, 'vote')} of {person(name)}" for name, n in chosen.voided.items()]
+        yield f"It voided {listed(voided)}."
 
 
 def _changed_policies(before: LogEntry, entry: LogEntry) -> Sentences:
@@ -88,7 +95,7 @@ def _changed_policies(before: LogEntry, entry: LogEntry) -> Sentences:
 
 
 def early_stop(evidence: Evidence) -> Sentences:
-    logged, unread = current_stop(evidence.ledger), len(evidence.results.standing.unread)
+    logged, unread = current_stop(evidence.ledger), evidence.results.screening.count("unread")
     if not (logged and unread):
         return
     stop, entry = logged.fact, logged.entry

@@ -7,7 +7,12 @@ from srdesk.engine.screening.teams.other_tools import (
     OtherVotes,
     read_other_votes,
 )
-from srdesk.engine.screening.teams.packets import is_review_file, merge_packet, write_packet
+from srdesk.engine.screening.teams.packets import (
+    is_review_file,
+    merge_packet,
+    packets_out,
+    write_packet,
+)
 from srdesk.engine.screening.teams.vote_import import (
     Imported,
     Plan,

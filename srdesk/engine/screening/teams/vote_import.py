@@ -15,16 +15,18 @@ from srdesk.engine.model import (
     Role,
     Stage,
     Verdict,
-    Vote,
+    VotesBroughtIn,
     VotesImported,
     format_id,
+    imports_by_entry,
+    is_by,
     letters,
-    vote_on,
 )
-from srdesk.engine.screening.seats import OTHER_SEAT, seat_of, seat_people, voters_in
+from srdesk.engine.screening.seats import OTHER_SEAT, has_voted_in, seat_of, seat_people, voters_in
 from srdesk.engine.screening.teams.other_tools import OtherVotes, Said, VotedRow
 from srdesk.engine.screening.teams.row_matching import Matcher
-from srdesk.engine.store import Review, add_votes, read_records
+from srdesk.engine.screening.voting import Ballot, cast
+from srdesk.engine.store import Review
 
 
 class Plan(NamedTuple):
@@ -102,9 +104,16 @@ def import_votes(review: Review, votes: OtherVotes, plan: Plan | None = None) ->
             )
         _seat(review, seats)
         ledger = review.ledger()
-        wanted = list(_votes(review, ledger, votes, by_record, Plan(seats, codes)))
-        new = [vote for vote in wanted if not _came_before(ledger, vote)]
-        if new:
+        earlier, entries, new, unchanged = imports_by_entry(ledger.log), [], 0, 0
+        for stage in coded_stage(votes).up_to:
+            wanted = list(_ballots(ledger, stage, votes, by_record, Plan(seats, codes)))
+            ballots = [
+                each for each in wanted if not _is_known(ledger, stage, each, votes, earlier)
+            ]
+            if cast_here := cast(review, stage, "vote", ballots, origin=VotesBroughtIn()):
+                entries.append(cast_here[0].entry)
+            new, unchanged = new + len(ballots), unchanged + len(wanted) - len(ballots)
+        if entries:
             review.append(
                 VotesImported(
                     file=votes.name,
@@ -112,13 +121,14 @@ def import_votes(review: Review, votes: OtherVotes, plan: Plan | None = None) ->
                     reviewers=dict(seats),
                     reasons=dict(codes),
                     covidence_list=votes.covidence_list or "",
-                    votes=len(new),
-                    votes_entry=add_votes(review, new),
+                    votes=new,
+                    votes_entry=entries[0],
+                    further_entries=tuple(entries[1:]),
                     unmatched=len(unmatched),
                 )
             )
     left_out = Counter({name: n for name, n in votes.reviewers.items() if name not in seats})
-    return Imported(votes.tool, seats, len(new), len(wanted) - len(new), left_out, unmatched)
+    return Imported(votes.tool, seats, new, unchanged, left_out, unmatched)
 
 
 def _matched(review: Review, votes: OtherVotes) -> tuple[dict[int, list[Said]], list[Unmatched]]:
@@ -145,7 +155,7 @@ def _seat(review: Review, seats: Mapping[str, Role]) -> None:
         seat: name for name, seat in reversed([*seats.items()]) if seat != "OVERRIDE"
     }
     for name, seat in seats.items():
-        if seat in PAIR and name in voters_in(ledger, OTHER_SEAT[seat], TA):
+        if seat in PAIR and has_voted_in(ledger, OTHER_SEAT[seat], name, TA):
             raise UserError(f"{name} has voted in the other seat. Keep them in that one.")
     alone = "A" in names and "B" not in names
     if alone and not protocol.person_in("B") and not _has_votes(ledger, "B"):
@@ -154,33 +164,20 @@ def _seat(review: Review, seats: Mapping[str, Role]) -> None:
         seat_people(review, names, TA)
 
 
-def _votes(
-    review: Review,
-    ledger: Ledger,
-    votes: OtherVotes,
-    by_record: Mapping[int, list[Said]],
-    plan: Plan,
-) -> Iterator[Vote]:
-    stage = coded_stage(votes)
-    protocols = {each: ledger.confirmed_protocol(each) for each in (TA, stage)}
-    for record in read_records(review, ledger, by_record):
+def _ballots(
+    ledger: Ledger, stage: Stage, votes: OtherVotes, by_record: Mapping[int, list[Said]], plan: Plan
+) -> Iterator[Ballot]:
+    protocol = ledger.confirmed_protocol(stage)
+    for record, rows in by_record.items():
         # Of several votes for one seat, as from rows that were merged here, doubt favours it.
-        in_order = sorted(by_record[record.id], key=lambda said: said.label != "exclude")
+        in_order = sorted(rows, key=lambda said: said.label != "exclude")
         by_seat = {
             plan.seats[each.reviewer]: each for each in in_order if each.reviewer in plan.seats
         }
-        for role, said in by_seat.items():
-            at_stage = {TA: Said(said.reviewer, "include"), stage: said}
-            for protocol in protocols.values():
-                yield vote_on(
-                    record,
-                    _verdict(protocol, at_stage[protocol.stage], plan.codes),
-                    stage=protocol.stage,
-                    revision=protocol.revision,
-                    role=role,
-                    voter=said.reviewer,
-                    by_model=False,
-                )
+        for seat, said in by_seat.items():
+            # Whatever was assessed in full had advanced on its abstract.
+            here = said if stage is coded_stage(votes) else Said(said.reviewer, "include")
+            yield Ballot(said.reviewer, record, _verdict(protocol, here, plan.codes), seat=seat)
 
 
 def _verdict(protocol: Protocol, said: Said, codes: Mapping[str, str]) -> Verdict:
@@ -191,12 +188,24 @@ def _verdict(protocol: Protocol, said: Said, codes: Mapping[str, str]) -> Verdic
     return Verdict("exclude", code.code, ", ".join(said.reasons))
 
 
-def _came_before(ledger: Ledger, vote: Vote) -> bool:
+def _is_known(
+    ledger: Ledger,
+    stage: Stage,
+    ballot: Ballot,
+    votes: OtherVotes,
+    imports: Mapping[int, VotesImported],
+) -> bool:
     """Then it is not cast again, so that what the person has changed here since stays."""
-    entries = {fact.votes_entry for fact in ledger.log.facts(VotesImported)}
     earlier = [
-        (each.revision, each.voter, each.label, each.code, each.why)
-        for each in sorted(ledger.votes(vote.record, vote.stage), key=lambda each: each.id)
-        if each.entry in entries and each.role == vote.role
+        each
+        for each in ledger.votes(ballot.record, stage)
+        if each.entry in imports and each.role == ballot.seat and is_by(each, ballot.person)
     ]
-    return earlier[-1:] == [(vote.revision, vote.voter, vote.label, vote.code, vote.why)]
+    last = max(earlier, key=lambda each: each.id, default=None)
+    if last is None or not ledger.policies[stage].is_current(last):
+        return False
+    # A study in two of Covidence's lists has a duplicate there, and doubt favours it.
+    in_other_list = imports[last.entry].covidence_list != (votes.covidence_list or "")
+    return last.verdict[:3] == ballot.verdict[:3] or (
+        in_other_list and last.advances and ballot.verdict.label == "exclude"
+    )

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from srdesk.engine.ai import AUDIT_ORDER, AdviceJob, TriageJob, accept_advice
 from srdesk.engine.model import MODE_NAMES, TA, Advice, Citation, counted, current_advice
-from srdesk.engine.screening import RecordDetails, read_details
+from srdesk.engine.screening import RecordDetails, likely_intent, read_details
 from srdesk.engine.store import Review
-from srdesk.ui.desk.undo import Action, History, casting
+from srdesk.ui.desk.undo import Action, History, ask_override, casting
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
@@ -119,16 +119,16 @@ class AdvicePage(Panel):
             known = record in ledger.catalogue.sources_of
             return read_details(review, ledger, record, TA) if known else None
 
-        def show(sheet: RecordDetails | None) -> None:
+        def show(details: RecordDetails | None) -> None:
             self._in_view = record
             kind = MODE_NAMES[self._job.NAME]
             self._said.setText(f"{kind}: {label_text(advice.verdict, protocol)}")
             change = f"\nWhat would change it: {advice.change}" if advice.change else ""
             self._why.setText(f"{advice.why}{change}")
-            if sheet:
-                now = outcome_text(sheet.outcome, protocol)
+            if details:
+                now = outcome_text(details.outcome, protocol)
                 self._now.setText(f"From {advice.model}.\nThe decision now: {now}")
-                self._view.show_sheet(sheet, [advice.quote])
+                self._view.show_details(details, [advice.quote])
             else:
                 added = "Deciding it adds it to the review, as found by other methods."
                 self._now.setText(f"From {advice.model}. {added}")
@@ -143,5 +143,13 @@ class AdvicePage(Panel):
         advice, pasted = self._advice[record], self._pasted.get(record)
         change = casting(lambda review, _: accept_advice(review, record, advice, pasted))
         said = partial(self.session.tell, f"Your decision: {label_text(advice.verdict)}.")
-        self._history.do(Action("Accepted advice", record, change), said)
-        self.table.step()
+
+        def accept() -> None:
+            self._history.do(Action("Accepted advice", record, change), said)
+            self.table.step()
+
+        ledger, person = self.session.snapshot.ledger, self.session.actor
+        if likely_intent(ledger, TA, person, record, advice.verdict) == "override":
+            ask_override(self, person, label_text(advice.verdict), 0, accept)
+        else:
+            accept()

@@ -8,11 +8,11 @@ from srdesk.engine.model import DuplicatesAnswered, Record, format_id
 from srdesk.engine.records import DoubtfulPair, doubtful_pairs, keep_apart, merge, undo_answer
 from srdesk.engine.store import Review, read_records
 from srdesk.ui.screens.base import Panel
-from srdesk.ui.screens.duplicates.comparison import Comparison
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState
+from srdesk.ui.widgets.comparison import Comparison
 
 _Shown = tuple[int, int, DoubtfulPair | None, list[Record]]  # place, how many, the pair, its text
 

@@ -5,10 +5,10 @@ from srdesk.engine.records import Member, merged_records, read_groups, split, wr
 from srdesk.engine.store import Review, read_sources
 from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Panel
-from srdesk.ui.screens.duplicates.comparison import Comparison
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.comparison import Comparison
 from srdesk.ui.widgets.table import Column, Table
 
 _Group = tuple[int, int, str]  # record, how many rows, title

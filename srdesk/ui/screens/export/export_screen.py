@@ -2,15 +2,8 @@
 
 from typing import NamedTuple
 
-from srdesk.engine.model import FT, TA, Stage
-from srdesk.engine.reports import (
-    Evidence,
-    Methods,
-    latest_stage,
-    read_methods,
-    read_results,
-    unverified_notice,
-)
+from srdesk.engine.model import FT, STAGES, TA, Stage
+from srdesk.engine.reports import Methods, read_methods, read_results
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.files_page import FilesPage
@@ -24,18 +17,18 @@ from srdesk.ui.widgets.blocks import Notice
 class Readiness(NamedTuple):
     stage: Stage
     provisional: str
-    unverified: str
+    unchecked: str
     methods: Methods | None
     has_pdfs: bool
 
 
 def _readiness(review: Review, chosen: Stage | None) -> Readiness:
     ledger = review.ledger()
-    results = read_results(review, ledger, chosen or latest_stage(review, ledger))
+    results = read_results(review, ledger, chosen)
     return Readiness(
         results.stage,
         results.provisional_notice,
-        "" if results.missing else unverified_notice(Evidence(review, results)),
+        "; ".join(results.open_checks),
         read_methods(review, results),
         bool(ledger.attachments.stored),
     )
@@ -54,7 +47,7 @@ class ExportScreen(Screen):
         kit.fill(self.body, self._notice, (pages, 1))
 
     def _choose_stage(self) -> None:
-        self._chosen = self._files.stage = self._stage.currentData()
+        self._chosen = self._files.stage = STAGES[self._stage.currentIndex()]
         self.refresh(self.session.snapshot)
 
     def refresh(self, snapshot: Snapshot) -> None:
@@ -62,14 +55,16 @@ class ExportScreen(Screen):
         self.session.read(self, lambda review: _readiness(review, chosen), self._show)
 
     def _show(self, now: Readiness) -> None:
-        self._stage.setCurrentIndex(self._stage.findData(now.stage))
-        self._files.offer(now.stage, now.has_pdfs)
+        self._stage.setCurrentIndex(STAGES.index(now.stage))
+        self._files.offer(now.stage, now.has_pdfs, now.unchecked)
         self._methods.show_methods(now.methods, now.provisional)
         if now.provisional:
             marked = "You can export now: the files are marked provisional, with no methods text."
             self._notice.say(f"{now.provisional} {marked}", "warning")
-        elif now.unverified:
-            said = "The methods text says so. The counts are final."
-            self._notice.say(f"{now.unverified} {said}", "warning")
+        elif now.unchecked:
+            said = "The counts can still change, and the methods text says what is open."
+            self._notice.say(f"Complete, but not checked: {now.unchecked}. {said}", "warning")
         else:
-            self._notice.say("This stage is complete, and its counts are final.", "good")
+            self._notice.say(
+                "This stage is complete and checked, and its counts are final.", "good"
+            )

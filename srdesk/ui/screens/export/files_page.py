@@ -33,7 +33,8 @@ class FilesPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.stage: Stage
+        self.stage: Stage | None = None  # until it is known, the latest that has been begun
+        self._unchecked = self._accepted = ""  # what is open, and what was when the person agreed
         self._folder_key = f"export/{session.snapshot.ledger.review_uid}"
         self._where = kit.label(kind="muted")
         self._with_pdfs = kit.check_box("Add the PDFs of the included records")
@@ -89,8 +90,8 @@ class FilesPage(QWidget):
         self._result.hide()
         self._show_folder()
 
-    def offer(self, stage: Stage, has_pdfs: bool) -> None:
-        self.stage = stage
+    def offer(self, stage: Stage, has_pdfs: bool, unchecked: str) -> None:
+        self.stage, self._unchecked = stage, unchecked
         for box in (self._with_pdfs, self._extras["pdfs"]):
             box.setEnabled(has_pdfs)
 
@@ -107,6 +108,17 @@ class FilesPage(QWidget):
         return folder
 
     def _export(self, program: str = "") -> None:
+        def agreed() -> None:
+            self._accepted = self._unchecked
+            self._write(program)
+
+        if self._unchecked in ("", self._accepted):
+            self._write(program)
+        else:
+            message = f"Still open: {self._unchecked}. The exported files will say so."
+            dialogs.confirm(self, "Export with checks open?", message, "Export anyway", agreed)
+
+    def _write(self, program: str) -> None:
         known = settings.recall(self._folder_key)
         if not (folder := Path(known) if known else self._choose_folder()):
             return

@@ -3,11 +3,11 @@
 from srdesk.engine.ai import FullTextJob
 from srdesk.engine.fulltext import unpaired
 from srdesk.engine.model import FT
-from srdesk.engine.screening import NOT_RETRIEVED, SOUGHT
+from srdesk.engine.screening import JUDGED
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.fulltext.pairing_page import PairingPage
-from srdesk.ui.screens.fulltext.pdfs_page import CollectingPage
+from srdesk.ui.screens.fulltext.pdfs_page import PdfsPage
 from srdesk.ui.screens.fulltext.reading_page import ReadingPage
 from srdesk.ui.screens.fulltext.studies_page import StudiesPage
 from srdesk.ui.screens.protocol.editor import ProtocolEditor
@@ -20,7 +20,7 @@ from srdesk.ui.widgets import kit
 class FullTextScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Full text")
-        self.pdfs, self.reading = CollectingPage(session), ReadingPage(session)
+        self.pdfs, self.reading = PdfsPage(session), ReadingPage(session)
         self._pairing, self._setup = PairingPage(session), SetupPage(session, FT)
         self._run = RunPanel(
             session, FullTextJob(), nothing_to_do="The AI has no report left that it can read."
@@ -42,9 +42,12 @@ class FullTextScreen(Screen):
 
     def refresh(self, snapshot: Snapshot) -> None:
         reports, tabs = snapshot.full_text, self._tabs
-        counts, waiting = reports.counts, len(unpaired(snapshot.ledger))
-        found = len(reports.fates) - counts[SOUGHT] - counts[NOT_RETRIEVED]
-        state = "Complete." if reports.complete else f"Open: {'; '.join(reports.missing)}."
+        found, waiting = reports.count(*JUDGED), len(unpaired(snapshot.ledger))
+        state = (
+            "Complete and checked."
+            if reports.checked
+            else f"Open: {'; '.join(reports.missing or reports.unchecked)}."
+        )
         self.purpose.setText(f"{found:,} of {len(reports.fates):,} reports retrieved. {state}")
         tabs.setTabText(
             tabs.indexOf(self._pairing), "Pair by hand" + f" ({waiting})" * bool(waiting)

@@ -1,12 +1,13 @@
 """Giving a PDF to its record by hand."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.fulltext import PdfUnpaired, pair, report_of, set_aside, unpaired
 from srdesk.engine.model import Attachment, format_id
-from srdesk.engine.screening import NOT_RETRIEVED, SOUGHT, Query, find_records
+from srdesk.engine.screening import Query, find_records
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
@@ -73,7 +74,9 @@ class PairingPage(Panel):
             if words.strip():
                 return find_records(review, snapshot.ledger, Query(words))
             likely = snapshot.ledger.catalogue.resolve_all(waiting.candidates if waiting else ())
-            return [*dict.fromkeys((*likely, *snapshot.full_text.having(SOUGHT, NOT_RETRIEVED)))]
+            return [
+                *dict.fromkeys((*likely, *snapshot.full_text.having("sought", "not retrieved")))
+            ]
 
         self.session.read(self, find, self.table.show_records)
 
@@ -82,14 +85,20 @@ class PairingPage(Panel):
         if not (waiting and record):
             return
         pairing = partial(pair, waiting=waiting, record=record, as_supplement=as_supplement)
-        held = self.session.snapshot.ledger.pdfs(record)
-        if held and not as_supplement:
-            message = f"{format_id(record)} has {held[0].name}. Votes on that file will not count."
-            agreed = partial(self.session.write, self, pairing)
-            dialogs.confirm(self, "Replace the report?", message, "Replace it", agreed)
-        else:
+        if as_supplement:
             self.session.write(self, pairing)
+        else:
+            ask_replacing(self, record, partial(self.session.write, self, pairing))
 
     def _set_aside(self) -> None:
         if waiting := self._current:
             self.session.write(self, partial(set_aside, waiting=waiting))
+
+
+def ask_replacing(page: Panel, record: int, agreed: Callable[[], object]) -> None:
+    """Asks only if the record has a report."""
+    if held := page.session.snapshot.ledger.pdfs(record):
+        message = f"{format_id(record)} has {held[0].name}. Votes on that file will not count."
+        dialogs.confirm(page, "Replace the report?", message, "Replace it", agreed)
+    else:
+        agreed()

@@ -23,10 +23,11 @@ from srdesk.engine.fulltext import (
 from srdesk.engine.model import FT, counted
 from srdesk.engine.progress import Progress
 from srdesk.engine.reports.deliverables import write_sought_ris
-from srdesk.engine.screening import NOT_RETRIEVED, PENDING, SOUGHT, Blinds, read_blinds
+from srdesk.engine.screening import Blinds, Wait, read_blinds, surplus_reports
 from srdesk.engine.store import Review, read_record
 from srdesk.ui.saving import Writer, save_file
 from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.fulltext.pairing_page import ask_replacing
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.theme import Tone
@@ -37,12 +38,17 @@ from srdesk.ui.widgets.table import Column
 
 _PDFS = "PDF files (*.pdf)"
 _STATES: dict[str, tuple[str, Tone]] = {
-    SOUGHT: ("To find", "warning"),
-    NOT_RETRIEVED: ("Not retrieved", "neutral"),
-    PENDING: ("To assess", "info"),
+    "sought": ("To find", "warning"),
+    "not retrieved": ("Not retrieved", "neutral"),
+    "pending": ("To assess", "info"),
     "include": ("Included", "good"),
     "unclear": ("Awaiting classification", "warning"),
     "exclude": ("Excluded", "bad"),
+}
+_WAITS: dict[Wait | None, str] = {
+    "adjudication": "In conflict",
+    "check": "To check",
+    "readable pdf": "Unreadable",
 }
 _BECAME = {
     "report": "matched",
@@ -53,7 +59,7 @@ _BECAME = {
 }
 
 
-class CollectingPage(Panel):
+class PdfsPage(Panel):
     read_wanted = Signal(int)
 
     def __init__(self, session: Session) -> None:
@@ -126,17 +132,20 @@ class CollectingPage(Panel):
 
         self.session.read(
             self,
-            lambda review: (read_blinds(review, snapshot.ledger, FT), len(reports.surplus)),
+            lambda review: (
+                read_blinds(review, snapshot.ledger, FT),
+                len(surplus_reports(reports)),
+            ),
             show,
         )
 
     def _fate(self, record: int) -> str:
-        return self.session.snapshot.full_text.fates.get(record, SOUGHT)
+        return self.session.snapshot.full_text.fates.get(record, "sought")
 
     def _state(self, record: int) -> str:
         fate, reports = self._fate(record), self.session.snapshot.full_text
-        if fate == PENDING and self._blinds and not self._blinds.hides(record):
-            return reports.waiting_for(record).capitalize()
+        if fate == "pending" and self._blinds and not self._blinds.hides(record):
+            return _WAITS.get(reports.waits_for(record), _STATES[fate][0])
         decision = reports.ledger.outcome(record, FT).decision
         return f"Excluded {decision.code}" if decision and fate == "exclude" else _STATES[fate][0]
 
@@ -165,27 +174,28 @@ class CollectingPage(Panel):
             if not (files := pdfs_among(paths)):
                 raise UserError("There is no PDF in that folder. Choose another.")
             mapped = read_map(table, review.ledger(), files) if table else {}
-            return collect_pdfs(review, files, mapped, progress)
+            return collect_pdfs(review, files, mapped, progress, replace=False)
 
         if paths:
             self._bar.follow(self.session.work(self, collect, self._show_filed))
 
     def _attach(self, as_supplement: bool = False) -> None:
         record = self.table.current
-        if record and (path := dialogs.choose_file(self, "The PDF", _PDFS)):
-            task = self.session.work(
-                self,
-                lambda review, progress: collect_pdfs(
-                    review,
-                    [path],
-                    {path: [record]},
-                    progress,
-                    how="hand",
-                    as_supplement=as_supplement,
-                ),
-                self._show_filed,
+        if not (record and (path := dialogs.choose_file(self, "The PDF", _PDFS))):
+            return
+
+        def collect(review: Review, progress: Progress) -> list[Filed]:
+            return collect_pdfs(
+                review, [path], {path: [record]}, progress, how="hand", as_supplement=as_supplement
             )
-            self._bar.follow(task)
+
+        def attach() -> None:
+            self._bar.follow(self.session.work(self, collect, self._show_filed))
+
+        if as_supplement:
+            attach()
+        else:
+            ask_replacing(self, record, attach)
 
     def _show_filed(self, filed: list[Filed]) -> None:
         counts = Counter[str](each.became for each in filed)
@@ -242,4 +252,4 @@ class CollectingPage(Panel):
         save_file(self, "Save the reports to find", f"to find.{kind}", write)
 
     def _list_surplus(self) -> None:
-        self.session.show_records("Not advanced", self.session.snapshot.full_text.surplus)
+        self.session.show_records("Not advanced", surplus_reports(self.session.snapshot.full_text))

@@ -1,6 +1,7 @@
 """The pilot: label blind, let the models vote, and compare."""
 
 from srdesk.engine.ai import PilotJob
+from srdesk.engine.model import TA
 from srdesk.engine.quality import PILOT_SIZE, draw_pilot
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.runs.panel import RunPanel
@@ -31,7 +32,7 @@ class PilotScreen(Screen):
             "No model sits as reviewer A or B, so there is no AI to test.",
             kit.button("Go to Screening", lambda: session.go("screening"), "primary"),
         )
-        self._desk = Desk(session, "PILOT")
+        self._desk = Desk(session, TA, "pilot")
         self._desk.ending.say("Every pilot record is labelled", "Next, let the AI reviewers vote.")
         self._again = Notice()
         run = RunPanel(session, PilotJob(), nothing_to_do="The AI has voted on the whole pilot.")

@@ -142,7 +142,7 @@ def _report(pilot: Pilot, missed: list[Record]) -> Iterator[QWidget]:
             votes,
         )
     notes = sensitivity_sentences(pilot)
-    if (first := pilot.first_shown) and first.missed != len(pilot.missed):
+    if (first := pilot.first_result) and first.missed != len(pilot.missed):
         notes.append(
             f"When first compared, the AI missed {first.missed} of {first.people_advanced}."
         )

@@ -60,7 +60,7 @@ class SeedsPage(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         rows = [row for row in self._rows.rows.values() if is_findable(row.value)]
-        seeds = [Seed(**dict(row.value)) for row in rows] if snapshot.standing.records else []
+        seeds = [Seed(**dict(row.value)) for row in rows] if snapshot.records else []
         self.session.read(
             self,
             lambda review: find_seeds(review, snapshot.ledger, seeds),
@@ -120,7 +120,7 @@ class NearMissPage(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         groups = near_miss_patterns(self._form.value)
-        asked = (groups, snapshot.standing.records)
+        asked = (groups, snapshot.records)
         if asked == self._counted:
             return
         self._counted = asked

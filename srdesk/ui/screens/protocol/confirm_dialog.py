@@ -7,20 +7,22 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QRadioButton, QTextBrowser, QWidget
 
 from srdesk.engine.ai import Consequence, dollars, rehearse_amendment
-from srdesk.engine.model import FT, Protocol, counted
+from srdesk.engine.model import TA, Protocol, Rescreen, counted
 from srdesk.engine.progress import Progress
-from srdesk.engine.protocols import Difference, Form, Rescreen, confirm_form, default_rescreen
+from srdesk.engine.protocols import Difference, Form, confirm_form, proposed_rescreen
+from srdesk.engine.screening.teams import packets_out
 from srdesk.engine.store import Review
 from srdesk.ui.session import Session
 from srdesk.ui.tasks import Task
 from srdesk.ui.theme import colours
 from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets.blocks import Notice
 
 _MEANINGS = {
     "first": "Reviewers get this text word for word. A later change to the rules needs a reason.",
     "settings": "This changes no rule, so every vote is kept.",
     "rules": "This starts a new revision. Earlier votes stay readable, and the pilot is run again.",
-    "reviewers": "This starts a new revision. People's votes stay, and the pilot is run again.",
+    "reviewers": "This starts a new revision. Every vote can stay, and the pilot is run again.",
 }
 
 
@@ -46,18 +48,21 @@ class ConfirmDialog(dialogs.Dialog):
     ) -> None:
         self._session, self._form, self._refresh = session, form, refresh
         self._confirmed = confirmed
-        self._amends = upcoming.change in ("rules", "reviewers")
+        self._amends = upcoming.amends
         self._name = kit.line_edit("Your name", text=session.actor)
         self._reason = kit.line_edit("Reason", "For the amendment log and the methods text")
-        self._everything = QRadioButton("Screen everything again")
+        self._nothing = QRadioButton("Send nothing back")
         self._some = QRadioButton("Screen again only what this change can flip:")
+        self._everything = QRadioButton("Screen everything again")
+        self._keep = kit.check_box("Keep people's votes: only the AI screens again", True)
         self._flips: dict[str, QCheckBox] = {}
         self._prices = {
-            choice: kit.label(kind="muted") for choice in (self._everything, self._some)
+            choice: kit.label(kind="muted")
+            for choice in (self._nothing, self._some, self._everything)
         }
         self._rehearsals: dict[QLabel, Task] = {}
         meaning = _MEANINGS[upcoming.change]
-        if upcoming.stage is FT:
+        if not (upcoming.stage.samples_exclusions and upcoming.models_screen):
             meaning = meaning.replace(", and the pilot is run again", "")
         items: list[kit.Item] = [kit.label(meaning)]
         if differences:
@@ -75,11 +80,12 @@ class ConfirmDialog(dialogs.Dialog):
         self._check()
         if self._amends:
             self._reason.setFocus()
-            self._price(self._everything)
-            self._price(self._some)
+            self._keep.toggled.connect(self._price_all)
+            self._price_all()
 
     def _choices(self, upcoming: Protocol) -> list[kit.Item]:
         current = self._session.snapshot.ledger.confirmed_protocol(upcoming.stage)
+        proposed = proposed_rescreen(current, upcoming)
         names = {"": "Advanced records"}
         names |= {
             code.code: f"Excluded as {current.code_name(code.code)}"[:36] for code in current.codes
@@ -87,23 +93,47 @@ class ConfirmDialog(dialogs.Dialog):
         grid = QGridLayout()
         grid.setContentsMargins(24, 0, 0, 0)
         for place, (code, name) in enumerate(names.items()):
-            box = self._flips[code] = kit.check_box(name)
+            box = self._flips[code] = kit.check_box(name, code in proposed.codes)
             box.toggled.connect(lambda _: self._price(self._some))
             self._some.toggled.connect(box.setEnabled)
             box.setEnabled(False)
             grid.addWidget(box, *divmod(place, 3))
-        everything = default_rescreen(upcoming.change).everything
-        (self._everything if everything else self._some).setChecked(True)
+        first = (
+            self._everything
+            if proposed.everything
+            else self._some
+            if proposed.codes
+            else self._nothing
+        )
+        first.setChecked(True)
         for price in self._prices.values():
             price.setContentsMargins(24, 0, 0, 0)
-        whole, part = self._prices.values()
-        return [kit.column(self._everything, whole, 4, self._some, grid, part, gap=3)]
+        none, part, whole = self._prices.values()
+        choices = (self._nothing, none, 4, self._some, grid, part, 4, self._everything, whole, 4)
+        ledger = self._session.snapshot.ledger
+        out = [
+            f"{each.fact.file} ({each.fact.person})"
+            for each in (packets_out(ledger) if upcoming.stage is TA else ())
+        ]
+        said = (
+            f"Packets that are out: {', '.join(out)}. They can still come back, and their votes "
+            "are then kept or sent back as you choose here."
+        )
+        return [kit.column(*choices, self._keep, gap=3), Notice(said if out else "", "info")]
 
     def _rescreen(self, choice: QRadioButton) -> Rescreen:
-        if choice is self._everything:
-            return Rescreen(everything=True)
-        ticked = frozenset(code for code, box in self._flips.items() if box.isChecked())
-        return Rescreen(advanced="" in ticked, codes=ticked - {""})
+        boxes = self._flips.items() if choice is self._some else ()
+        ticked = frozenset(code for code, box in boxes if box.isChecked())
+        return Rescreen(
+            everything=choice is self._everything,
+            advanced="" in ticked,
+            codes=ticked - {""},
+            keep_peoples_votes=self._keep.isChecked(),
+        )
+
+    def _price_all(self) -> None:
+        for choice in self._prices:
+            self._price(choice)
 
     def _price(self, choice: QRadioButton) -> None:
         form, refresh, rescreen = self._form, self._refresh, self._rescreen(choice)
@@ -116,13 +146,7 @@ class ConfirmDialog(dialogs.Dialog):
 
         def show(result: Consequence) -> None:
             if rescreen == self._rescreen(choice):
-                price = (
-                    f" The AI's work left is then about {dollars(result.usd)}."
-                    if result.usd
-                    else ""
-                )
-                again = counted(result.again, "decided record")
-                label.setText(f"{again} to redo; {result.carried:,} carry over.{price}")
+                label.setText(_described(result))
 
         label.setText("Working out the price…")
         self._rehearsals[label] = self._session.work(self, rehearse, show)
@@ -132,7 +156,7 @@ class ConfirmDialog(dialogs.Dialog):
         self.action_button.setEnabled(bool(reasoned and self._name.text().strip()))
 
     def accept(self) -> None:
-        chosen = self._some if self._some.isChecked() else self._everything
+        chosen = next((each for each in self._prices if each.isChecked()), self._nothing)
         for task in self._rehearsals.values():
             task.progress.stop_requested.set()
         confirming = partial(
@@ -145,3 +169,14 @@ class ConfirmDialog(dialogs.Dialog):
         )
         self._session.write(self._session, confirming, self._confirmed)
         super().accept()
+
+
+def _described(result: Consequence) -> str:
+    chosen = result.chosen
+    said = f"{counted(chosen.again, 'decided record')} to redo; {chosen.carried:,} carry over"
+    said += f", and {chosen.carried_undecided:,} half-screened" * bool(chosen.carried_undecided)
+    voided = ", ".join(f"{counted(n, 'vote')} of {name}" for name, n in chosen.voided.items())
+    said += f". Voids {voided}." if voided else ". Voids no person's vote."
+    return said + (
+        f" The AI's work left is then about {dollars(result.usd)}." if result.usd else ""
+    )

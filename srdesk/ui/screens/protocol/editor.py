@@ -252,10 +252,16 @@ class ProtocolEditor(Panel):
         if not (form and folder):
             return
 
-        def export(review: Review) -> None:
+        def export(review: Review) -> list[str]:
             ledger = review.ledger()
             log = amendment_log(ledger, form.stage)
-            write_draft(check_edits(ledger, form).draft, folder, log_text(log) if log else "")
+            return write_draft(
+                check_edits(ledger, form).draft, folder, log_text(log) if log else ""
+            )
 
         said = f"Saved {TEXT_NAME} and {CONFIG_NAME} in {folder.name}."
-        self.session.read(self, export, lambda _: self.session.tell(said), topic="export")
+
+        def tell(notes: list[str]) -> None:
+            self.session.tell(" ".join([said, *notes]), "warning" if notes else "good")
+
+        self.session.read(self, export, tell, topic="export")

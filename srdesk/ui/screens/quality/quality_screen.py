@@ -1,7 +1,9 @@
-"""Conflicts, the recheck, the figures, and people's own verification."""
+"""Conflicts, the To check list, the recheck, the figures, and people's own verification."""
+
+from PySide6.QtGui import QShowEvent
 
 from srdesk.ui.screens.base import Screen
-from srdesk.ui.screens.quality.conflicts import ConflictsPage
+from srdesk.ui.screens.quality.queue_pages import ChecksPage, ConflictsPage
 from srdesk.ui.screens.quality.recheck_page import RecheckPage
 from srdesk.ui.screens.quality.summary import SummaryPage
 from srdesk.ui.screens.quality.verification_page import VerificationPage
@@ -14,9 +16,11 @@ class QualityScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Conflicts and QC", "Check the result before it is final.")
         self._opened = False
+        self.conflicts, self.checks = ConflictsPage(session), ChecksPage(session)
         self._tabs = kit.tabs(
             "Checks",
-            ("Conflicts", ConflictsPage(session)),
+            ("Conflicts", self.conflicts),
+            ("To check", self.checks),
             ("Recheck", RecheckPage(session)),
             ("Figures", SummaryPage(session)),
             ("Verify", VerificationPage(session)),
@@ -25,13 +29,20 @@ class QualityScreen(Screen):
         self._tabs.tabBarClicked.connect(lambda _: self.setFocus())
 
     def refresh(self, snapshot: Snapshot) -> None:
-        standing = snapshot.standing
-        unsettled = len(standing.open_conflicts + standing.merge_clashes + standing.flagged)
-        awaiting = len(standing.recheck.awaiting)
-        self._tabs.setTabText(
-            0, f"Conflicts ({unsettled:,} to settle)" if unsettled else "Conflicts"
-        )
-        self._tabs.setTabText(1, f"Recheck ({awaiting:,} to do)" if awaiting else "Recheck")
+        status, stages = snapshot.screening, snapshot.full_text.up_to
+        waiting = {
+            "Conflicts": sum(map(self.conflicts.count, stages)),
+            "To check": sum(map(self.checks.count, stages)),
+            "Recheck": len(status.waiting["recheck"]),
+        }
+        for place, (title, count) in enumerate(waiting.items()):
+            self._tabs.setTabText(place, f"{title} ({count:,})" if count else title)
         if not self._opened:
             self._opened = True
-            self._tabs.setCurrentIndex(0 if unsettled else 1 if awaiting else 2)
+            to_verify = status.complete and not (status.verified or status.alarmed)
+            has_work = [*map(bool, waiting.values()), not to_verify, True]
+            self._tabs.setCurrentIndex(has_work.index(True))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._opened = False  # each visit opens where the work now is
+        super().showEvent(event)

@@ -28,14 +28,14 @@ class RecheckPage(Panel):
         self._by_hand.toggled.connect(lambda: self.refresh(session.snapshot))
         self._top = kit.holder(kit.row((kit.label(_ABOUT, "muted"), 1), self._by_hand))
         self._run = RunPanel(session, RecheckJob(), nothing_to_do="The recheck is complete.")
-        self._desk = Desk(session, "QC")
+        self._desk = Desk(session, TA, "recheck")
         self._desk.ending.say("The recheck is complete", "Its result is under Figures.")
         kit.column(self._top, (self._run, 1), (self._desk, 1), (self._waiting, 1), on=self)
         for part in (self._top, self._run, self._desk):
             part.hide()
 
     def refresh(self, snapshot: Snapshot) -> None:
-        standing, recheck = snapshot.standing, snapshot.standing.recheck
+        screening, recheck = snapshot.screening, snapshot.screening.recheck
         model = bool(snapshot.protocol and snapshot.protocol.model_sits("QC"))
         by_hand = self._by_hand.isChecked() or not model
         self._waiting.setVisible(not recheck.drawn)
@@ -43,8 +43,9 @@ class RecheckPage(Panel):
         self._by_hand.setVisible(model)
         self._run.setVisible(recheck.drawn and not by_hand)
         self._desk.setVisible(recheck.drawn and by_hand)
-        self._draw.setVisible(not standing.undecided)
-        if standing.undecided:
+        undecided = screening.pending - len(screening.held_back)
+        self._draw.setVisible(not undecided)
+        if undecided:
             self._waiting.say("The recheck comes once every record is decided", _ABOUT)
         else:
             self._waiting.say("No model screened, so a recheck is optional", _ABOUT)

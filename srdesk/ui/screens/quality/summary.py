@@ -32,7 +32,7 @@ class SummaryPage(Panel):
         )
 
     def _show(self, snapshot: Snapshot, blinds: Blinds) -> None:
-        standing, recheck = snapshot.standing, snapshot.standing.recheck
+        screening, recheck = snapshot.screening, snapshot.screening.recheck
         seeds = snapshot.pilot.seeds if snapshot.pilot else ()
         flags = bool(snapshot.protocol and snapshot.protocol.config.qc.policy == "flag")
         rechecks: Sequence[kit.Item] = [kit.label("It has not been drawn.")]
@@ -40,15 +40,15 @@ class SummaryPage(Panel):
             rechecks = [
                 self._group("Random sample", recheck.random, flags),
                 self._group("Near misses", recheck.near_miss, flags),
-                Notice(_MANY if recheck.many_advanced else "", "bad"),
+                Notice(_MANY if screening.alarmed else "", "bad"),
             ]
         kit.clear(self._cards)
         kit.fill(
             self._cards,
-            kit.row(*_figures(standing.agreement)),
+            kit.row(*_figures(screening.agreement)),
             Card(
                 "Agreement between reviewers A and B",
-                kit.label(agreement_sentence(standing.agreement)),
+                kit.label(agreement_sentence(screening.agreement)),
                 kit.label(
                     "Agreement is not accuracy: two reviewers can share a blind spot.", "muted"
                 ),

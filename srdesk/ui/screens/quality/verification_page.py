@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton
 
-from srdesk.engine.model import counted
+from srdesk.engine.model import TA, counted
 from srdesk.engine.quality import (
     SMALLEST_SAMPLE,
     Bound,
@@ -81,9 +81,7 @@ class VerificationPage(Panel):
         self._extend = self._action("Take them in", extend_verification)
         self._disputed = kit.button("", self._show_disputed, "link")
         self._state = Notice("", "info", self._disputed, self._extend, self._widen)
-        self._desk = Desk(
-            session, "VERIFY", is_done=lambda each: bool(each.verification or each.override)
-        )
+        self._desk = Desk(session, TA, "verify")
         self._desk.ending.say("Every record is checked", "The methods text will say so.")
         kit.column(self._early, self._plan, self._state, (self._desk, 1), gap=6, on=self)
         for part in (self._early, self._plan, self._desk):
@@ -103,8 +101,8 @@ class VerificationPage(Panel):
 
     def _show(self, snapshot: Snapshot, now: Verification) -> None:
         starting, self._now = now.planned and self._desk.isHidden(), now
-        self._early.setVisible(not now.planned and not snapshot.standing.complete)
-        self._plan.setVisible(not now.planned and snapshot.standing.complete)
+        self._early.setVisible(not now.planned and not snapshot.screening.complete)
+        self._plan.setVisible(not now.planned and snapshot.screening.complete)
         self._desk.setVisible(now.planned)
         if not now.planned:
             self._state.say("")

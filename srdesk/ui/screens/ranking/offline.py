@@ -58,7 +58,9 @@ class OfflinePage(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         person = self.session.actor
-        self._look.setEnabled(bool(snapshot.standing.excluded or snapshot.standing.held_back))
+        self._look.setEnabled(
+            bool(snapshot.screening.count("exclude") or snapshot.screening.held_back)
+        )
         self._show_method()
         self._ranker.read_meaning()
         self.session.read(self, lambda _: read_reading(snapshot.ledger, person), self._show)
@@ -71,7 +73,7 @@ class OfflinePage(Panel):
         self._stop.setVisible(bool(reading.labels and reading.unread) and not stopped)
         self._resume.setVisible(stopped)
         if stopped:
-            unread = counted(len(snapshot.standing.unread), "record")
+            unread = counted(snapshot.screening.count("unread"), "record")
             self._test.say(f"Screening was stopped early, with {unread} not screened.", "info")
         else:
             self._test.say(reading.verdict, "good" if reading.test_met else "neutral")

@@ -6,11 +6,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from srdesk.engine.model import TA, Correctable, format_id
+from srdesk.engine.model import FT, TA, Correctable, format_id
 from srdesk.engine.records import correct_record
 from srdesk.engine.screening import (
     Event,
     RecordDetails,
+    read_blinds,
     read_details,
     record_history,
     remove_override,
@@ -22,7 +23,7 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Notice
 from srdesk.ui.widgets.dialogs import Dialog
 from srdesk.ui.widgets.record_view import RecordView
-from srdesk.ui.widgets.votes_view import VotesView, sheet_outcome_text
+from srdesk.ui.widgets.votes_view import VotesView, details_outcome_text, outcome_text
 
 _SHORT_FIELDS: dict[Correctable, str] = {
     "year": "Year",
@@ -38,7 +39,7 @@ class RecordDetail(QWidget):
     def __init__(self, session: Session, within: QWidget) -> None:
         super().__init__()
         self._session = session
-        self.sheet: RecordDetails | None = None
+        self.details: RecordDetails | None = None
         self.view, self._votes = RecordView(), VotesView(side_by_side=1)
         self._outcome = kit.label(kind="strong")
         self._history = kit.text_edit("History")
@@ -57,41 +58,56 @@ class RecordDetail(QWidget):
         self._show(None)
 
     def load(self, record: int | None) -> None:
-        def read(review: Review) -> tuple[RecordDetails, list[Event]] | None:
+        def read(review: Review) -> tuple[RecordDetails, list[Event], str] | None:
             ledger = review.ledger()
             if record is None or record not in ledger.catalogue.sources_of:
                 return None
-            sheet = read_details(review, ledger, record, TA)
-            return sheet, record_history(review, ledger, sheet.record)
+            details = read_details(review, ledger, record, TA)
+            said = details_outcome_text(details, ledger.protocol(TA))
+            report = read_blinds(review, ledger, FT).outcome(record)
+            if report.counted_votes and not details.hidden:
+                said = f"Abstract: {said}\nFull text: {outcome_text(report, ledger.protocol(FT))}"
+            said = " ".join([said, *(each.why for each in details.checks)])
+            return details, record_history(review, ledger, details.record), said
 
         self._session.read(self, read, self._show)
 
-    def _show(self, found: tuple[RecordDetails, list[Event]] | None) -> None:
-        sheet, events = found or (None, [])
-        protocol, self.sheet = self._session.snapshot.protocol, sheet
-        self.annotations.show_sheet(sheet)
-        self._correct.setVisible(bool(sheet))
-        self._lift.setVisible(bool(sheet and sheet.outcome.override))
-        self._votes.show_votes(sheet.votes if sheet else (), protocol)
-        self._tabs.setTabText(1, f"Votes ({len(sheet.votes)})" if sheet else "Votes")
+    def _show(self, found: tuple[RecordDetails, list[Event], str] | None) -> None:
+        details, events, said = found or (None, [], "")
+        protocol, self.details = self._session.snapshot.protocol, details
+        self.annotations.show_details(details)
+        self._correct.setVisible(bool(details))
+        self._lift.setVisible(
+            bool(details and (last := details.outcome.override) and last.role == "OVERRIDE")
+        )
+        self._votes.show_votes(details.votes if details else (), protocol)
+        self._tabs.setTabText(1, f"Votes ({len(details.votes)})" if details else "Votes")
         history = "\n\n".join(map(_event_text, events))
         if history != self._history.toPlainText():
             self._history.setPlainText(history)
-        if sheet is None:
+        if details is None:
             self._outcome.clear()
             self.view.show_nothing()
             return
-        self._outcome.setText(sheet_outcome_text(sheet, protocol))
-        self.view.show_sheet(sheet, [vote.quote for _, vote in sheet.votes])
+        self._outcome.setText(said)
+        self.view.show_details(details, [vote.quote for _, vote in details.votes])
 
     def _remove_override(self) -> None:
-        if self.sheet:
-            self._session.write(self, partial(remove_override, record=self.sheet.record.id))
+        if self.details:
+            self._session.write(
+                self,
+                partial(
+                    remove_override,
+                    person=self._session.actor,
+                    record=self.details.record.id,
+                    stage=TA,
+                ),
+            )
 
     def _ask_corrections(self) -> None:
-        if self.sheet is None:
+        if self.details is None:
             return
-        record = self.sheet.record
+        record = self.details.record
         title = kit.line_edit("Title", text=record.citation.title)
         abstract = kit.text_edit("Abstract", "Paste the missing abstract here", lines=11)
         abstract.setPlainText(record.citation.abstract)

@@ -11,6 +11,7 @@ from srdesk.ui.widgets import kit
 _FLAGS = (
     ("No abstract", "no abstract"),
     ("Gained an abstract", "gained an abstract"),
+    ("Decided before an amendment", "before an amendment"),
     ("Other language", "language"),
     ("Retracted", "retracted"),
     ("Addresses reviewers", "addresses reviewers"),

@@ -6,22 +6,26 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from srdesk.engine.model import TA, Label, Verdict, counted, format_id
+from srdesk.engine.model import STAGES, TA, Label, Verdict, counted, format_id
 from srdesk.engine.progress import Progress
 from srdesk.engine.records import tag_records
 from srdesk.engine.screening import (
     Blinds,
     Choices,
+    Fate,
+    Intent,
     Query,
-    decide_records,
+    cast_each,
     filter_choices,
     find_records,
     first_hits,
+    likely_intents,
     read_blinds,
 )
 from srdesk.engine.store import Review
-from srdesk.ui.desk.undo import Action, Change, History, casting
-from srdesk.ui.desk.vote_buttons import Decisions
+from srdesk.ui.desk.merge_dialog import MergeDialog
+from srdesk.ui.desk.undo import Action, Change, History, ask_override, casting
+from srdesk.ui.desk.vote_buttons import VoteButtons
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.records.detail import RecordDetail
 from srdesk.ui.screens.records.filters import Filters
@@ -34,11 +38,13 @@ from srdesk.ui.widgets.record_table import RecordTable
 from srdesk.ui.widgets.table import Column
 from srdesk.ui.widgets.votes_view import LABEL_TONES, label_text
 
+_UNDECIDED: dict[Fate | None, str] = {"unread": "Not screened", "not retrieved": "Not retrieved"}
+
 
 class RecordsScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Records")
-        self._blinds: Blinds | None = None
+        self._blinds: list[Blinds] = []  # for each stage
         self._among: tuple[str, Sequence[int]] | None = None
         self._finding: Task | None = None
         self._asked: Query | None = None
@@ -47,11 +53,16 @@ class RecordsScreen(Screen):
         self.table = RecordTable(
             session,
             "Records",
-            Column("Decision", self._decision, 11, tone=self._tone),
+            Column(
+                "Decision",
+                lambda record: self._decision(record)[0],
+                17,
+                tone=lambda record: self._decision(record)[1],
+            ),
             with_author=True,
             several=True,
         )
-        self._decisions, self._history = Decisions(self), History(session, self)
+        self._decisions, self._history = VoteButtons(self), History(session, self)
         self._all = kit.button("Show all records", self._show_all, "link")
         self._last = kit.label(kind="muted", wrap=False)
         self._lay_out()
@@ -74,6 +85,8 @@ class RecordsScreen(Screen):
         menu.addAction("Select all that are listed", self.table.selectAll)
         menu.addAction("Tag the selected…", partial(self._ask_tag, removed=False))
         menu.addAction("Remove a tag from the selected…", partial(self._ask_tag, removed=True))
+        if not self.session.snapshot.ledger.packet:
+            menu.addAction("Merge as duplicates…", self._merge)
         menu.addAction("Quick triage of the selected", partial(self._advise, "triage"))
         menu.addAction("Audit the selected exclusions", partial(self._advise, "audit"))
         more.setMenu(menu)
@@ -107,14 +120,17 @@ class RecordsScreen(Screen):
         for part in (self._decisions.labels, self._decisions.codes):
             part.setVisible(bool(protocol))
 
-        def show(found: tuple[Blinds, Choices]) -> None:
+        def show(found: tuple[list[Blinds], Choices]) -> None:
             self._blinds = found[0]
             self._filters.offer(protocol, found[1])
             self.table.viewport().update()
 
         self.session.read(
             self,
-            lambda review: (read_blinds(review, ledger, TA), filter_choices(review, ledger)),
+            lambda review: (
+                [read_blinds(review, ledger, stage) for stage in STAGES],
+                filter_choices(review, ledger),
+            ),
             show,
         )
         self._detail.load(self.table.current)
@@ -161,7 +177,7 @@ class RecordsScreen(Screen):
         task = self._finding = self.session.work(self, find, found)
 
     def _follow_selection(self) -> None:
-        listed, total = len(self.table.rows), self.session.snapshot.standing.records
+        listed, total = len(self.table.rows), self.session.snapshot.records
         said = counted(total, "record") if listed == total else f"{listed:,} of {total:,} records"
         chosen = len(self.table.selected)
         if self._finding is None:
@@ -171,37 +187,58 @@ class RecordsScreen(Screen):
         self._decisions.reset()
         self._detail.load(self.table.current)
 
-    def _decision(self, record: int) -> str:
-        if self._blinds is None:
-            return ""
-        outcome = self._blinds.outcome(record)
-        if outcome.decision:
-            return label_text(outcome.decision.votes[0])
-        if record in self.session.snapshot.standing.unread:
-            return "Not screened"
-        return "Conflict" if outcome.conflict else "Pending"
-
-    def _tone(self, record: int) -> Tone | None:
-        decision = self._blinds.outcome(record).decision if self._blinds else None
-        return LABEL_TONES[decision.label] if decision else "neutral"
+    def _decision(self, record: int) -> tuple[str, Tone | None]:
+        """At the latest stage that has come to the record."""
+        for blinds in reversed(self._blinds):
+            status = self.session.snapshot.status(blinds.stage)
+            fate, outcome = status.fates.get(record), blinds.outcome(record)
+            if status.earlier and (fate in (None, "sought") or self._blinds[0].hides(record)):
+                continue
+            where = "Full text: " * blinds.stage.reads_reports
+            if status.waits_for(record) == "check" and not blinds.hides(record):
+                return f"{where}To check", "warning"
+            if decision := outcome.decision:
+                return where + label_text(decision.votes[0]), LABEL_TONES[decision.label]
+            undecided = _UNDECIDED.get(fate) or ("Conflict" if outcome.conflict else "Pending")
+            return where + undecided, "neutral"
+        return "", None
 
     def _decide(self, label: Label, code: str) -> None:
         records, detail = self.table.selected, self._detail
         if not records or not self.session.snapshot.protocol:
             return
         verdict = Verdict(label, code)
-        if detail.sheet and records == [detail.sheet.record.id]:
+        if detail.details and records == [detail.details.record.id]:
             why = detail.annotations.note.text().strip()
             verdict = verdict._replace(why=why, quote=detail.view.selected_quote())
             detail.annotations.save()
         said = f"{label_text(verdict)}: {_named(records)}"
-        change = casting(lambda review, _: decide_records(review, records, verdict, TA))
-        # A year that is typed with the focus in the table must not exclude a study.
-        if len(records) == 1 and label != "exclude":
-            self._do(said, change)
+        person = self.session.actor
+
+        def ask(intents: dict[Intent, list[int]]) -> None:
+            change = casting(lambda review, _: cast_each(review, TA, person, intents, verdict))
+            decide = partial(self._do, said, change)
+            if overrides := intents.get("override"):
+                ask_override(self, person, said, len(records) - len(overrides), decide)
+            # A year that is typed with the focus in the table must not exclude a study.
+            elif len(records) > 1 or label == "exclude":
+                message = f"This is recorded as {person}'s own vote or answer. You can undo it."
+                dialogs.confirm(self, said, message, "Decide", decide)
+            else:
+                decide()
+
+        self.session.read(
+            self,
+            lambda review: likely_intents(review.ledger(), TA, person, records, verdict),
+            ask,
+            topic="intents",
+        )
+
+    def _merge(self) -> None:
+        if len(selected := self.table.selected) in (1, 2):
+            MergeDialog(self.session, self, *selected).open()
         else:
-            message = "This is recorded as your own decision. You can undo it."
-            dialogs.confirm(self, said, message, "Decide", partial(self._do, said, change))
+            self.session.tell("Select the two records to merge, or one of them.", "info")
 
     def _ask_tag(self, removed: bool) -> None:
         records, verb = self.table.selected, "Remove the tag" if removed else "Tag"

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from srdesk.engine.model import (
     ROLE_NAMES,
+    TA,
     PacketMerged,
-    PacketOrigin,
     Role,
     VotesImported,
     counted,
@@ -20,7 +20,6 @@ from srdesk.ui import settings
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.ranking.ranker import Ranker
-from srdesk.ui.screens.screening.setup import last_at_desk, sit_down
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
@@ -32,7 +31,7 @@ class HandPage(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.desk = Desk(session, "A")
+        self.desk = Desk(session, TA, "vote")
         self._listed: object = None  # all that the queue depends on, apart from the person's votes
         self._asking = False
         self._no_seat = EmptyState(
@@ -70,24 +69,22 @@ class HandPage(Panel):
         if not protocol or not people:
             self._pages.setCurrentWidget(self._no_seat)
             return
-        packet = ledger.log.latest(PacketOrigin)
-        names = (session.actor, last_at_desk(session), packet.person if packet else "")
-        seat = next(filter(None, (seat_of(protocol, name) for name in names)), None)
+        packet, seat = ledger.packet, seat_of(protocol, session.actor)
         if seat is None or self._asking:
             self._show_people(people)
             return
-        session.actor = people[seat]
         self._seated.setText(f"{people[seat]}" if packet else f"{people[seat]}, {ROLE_NAMES[seat]}")
         self._change.setVisible(len(people) > 1)
         self._describe_ending(snapshot)
         brought_in = [ledger.log.by_kind.get(kind.KIND) for kind in (VotesImported, PacketMerged)]
-        listed = (seat, protocol, ledger.catalogue, current_stop(ledger), brought_in)
+        listed = (session.actor, protocol, ledger.catalogue, current_stop(ledger), brought_in)
         if listed != self._listed:
             self._listed = listed
-            session.read(self, lambda _: seat_queue(ledger, seat), partial(self._start, seat))
+            person = session.actor
+            session.read(self, lambda _: seat_queue(snapshot.screening, person), self._start)
 
-    def _start(self, seat: Role, records: list[int]) -> None:
-        self.desk.set_queue(records, seat)
+    def _start(self, records: list[int]) -> None:
+        self.desk.set_queue(records)
         if self._pages.currentWidget() is not self.desk:
             self._pages.setCurrentWidget(self.desk)
             self.desk.setFocus()
@@ -111,16 +108,18 @@ class HandPage(Panel):
         self.desk.setFocus()
 
     def _describe_ending(self, snapshot: Snapshot) -> None:
-        standing = snapshot.standing
-        if packet := snapshot.ledger.log.latest(PacketOrigin):
+        screening = snapshot.screening
+        if packet := snapshot.ledger.packet:
             text = f"Close srdesk and send {self.session.path.name} back to {packet.sender}."
-        elif standing.open_conflicts:
-            conflicts = counted(len(standing.open_conflicts), "conflict")
+        elif unsettled := screening.waiting["adjudication"]:
+            conflicts = counted(len(unsettled), "conflict")
             text = f"Go to Conflicts and QC for the {conflicts} with the other reviewer."
-        elif standing.complete:
+        elif screening.complete and screening.unchecked:
+            text = f"Go to Conflicts and QC: {'; '.join(screening.unchecked)}."
+        elif screening.complete:
             text = "Screening is complete. Go to Export for the result."
         else:
-            text = f"Still open: {'; '.join(standing.missing)}."
+            text = f"Still open: {'; '.join(screening.missing)}."
         self.desk.ending.say("You have screened every record", f"{text} Use ← to look back.")
 
     def _show_people(self, people: dict[Role, str]) -> None:
@@ -137,7 +136,7 @@ class HandPage(Panel):
 
     def _sit(self, name: str) -> None:
         self._asking = False
-        sit_down(self.session, name)
+        self.session.actor = name
         self.refresh(self.session.snapshot)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.ai import ScreenJob
-from srdesk.engine.model import PAIR, SEATS, TA, PacketOrigin, Protocol
+from srdesk.engine.model import PAIR, SEATS, TA, Protocol
 from srdesk.engine.screening import seated_people
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Screen
@@ -20,7 +20,7 @@ class ScreeningScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Screening")
         self.by_hand = HandPage(session)
-        if packet := session.snapshot.ledger.log.latest(PacketOrigin):
+        if packet := session.snapshot.ledger.packet:
             self.purpose.setText(
                 f"A packet of “{packet.review_name}” from {packet.sender}. "
                 "Screen it here, then send this file back."

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
 from srdesk.engine.model import Protocol, Stage
 from srdesk.engine.screening import Setup, choose_setup, seated_people, setup_of
-from srdesk.ui import settings
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -109,7 +108,7 @@ class SetupPage(Panel):
 
         def done(protocol: Protocol) -> None:
             if people := [*seated_people(protocol).values()]:
-                sit_down(self.session, people[0])
+                self.session.actor = people[0]
             self.chosen.emit(setup)
 
         self.session.write(
@@ -119,13 +118,3 @@ class SetupPage(Panel):
             ),
             done,
         )
-
-
-def sit_down(session: Session, name: str) -> None:
-    """From now on this person is at the desk, also when the review is next opened here."""
-    session.actor = name
-    settings.remember(f"desk/{session.snapshot.ledger.review_uid}", name)
-
-
-def last_at_desk(session: Session) -> str:
-    return settings.recall(f"desk/{session.snapshot.ledger.review_uid}")

@@ -1,0 +1,129 @@
+"""The conflicts and the To check list of both stages, each worked through at the desk."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtWidgets import QStackedWidget
+
+from srdesk.engine.model import STAGES, Ledger, Stage, counted
+from srdesk.engine.screening import (
+    Blinds,
+    Intent,
+    Status,
+    awaits_check,
+    check_queue,
+    conflict_queue,
+    read_blinds,
+    waits_for,
+)
+from srdesk.ui.desk.desk import Desk
+from srdesk.ui.screens.base import Panel
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.blocks import EmptyState
+
+
+class _QueuePage(Panel):
+    """One desk for each stage. It opens at the first stage that has work."""
+
+    INTENT: ClassVar[Intent | None]
+    UNIT: ClassVar[str]
+    TASK: ClassVar[str]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._desks: dict[Stage, Desk] = {}
+        self._chosen: Stage | None = None
+        self._stage = kit.combo("Stage")
+        self._stage.activated.connect(lambda place: self._choose(STAGES[place]))
+        self._top = kit.holder(kit.row(self._stage, kit.STRETCH))
+        self._none, self._pages = EmptyState(), QStackedWidget()
+        self._pages.addWidget(self._none)
+        kit.column(self._top, (self._pages, 1), gap=6, on=self)
+
+    def count(self, status: Status) -> int:
+        """How many wait for a person."""
+        raise NotImplementedError
+
+    def listed(self, status: Status, blinds: Blinds) -> list[int]:
+        raise NotImplementedError
+
+    def is_open(self, stage: Stage, ledger: Ledger, record: int) -> bool:
+        raise NotImplementedError
+
+    @property
+    def desk(self) -> Desk | None:
+        page = self._pages.currentWidget()
+        return page if isinstance(page, Desk) else None
+
+    def _choose(self, stage: Stage) -> None:
+        self._chosen = stage
+        self.refresh(self.session.snapshot)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        counts = {stage: self.count(snapshot.status(stage)) for stage in STAGES}
+        stage = self._chosen = self._chosen or max(counts, key=lambda each: bool(counts[each]))
+        names = ((f"{each.noun.capitalize()} stage ({n:,})", each) for each, n in counts.items())
+        kit.set_choices(self._stage, names)
+        self._stage.setCurrentIndex(STAGES.index(stage))
+        self._top.setVisible(snapshot.full_text.protocol is not None)
+        self.session.read(
+            self,
+            lambda review: self.listed(
+                snapshot.status(stage), read_blinds(review, snapshot.ledger, stage)
+            ),
+            partial(self._show, stage, counts),
+        )
+
+    def _show(self, stage: Stage, counts: dict[Stage, int], records: Sequence[int]) -> None:
+        if records and stage not in self._desks:
+            self._desks[stage] = self._new_desk(stage)
+        desk, left = self._desks.get(stage), sum(counts.values())
+        title, text = f"No {self.UNIT} is left {self.TASK}", ""
+        if counts[stage]:
+            title = f"{counted(counts[stage], self.UNIT)} {self.TASK}"
+            text = "Each is shown here once every person has cast their own vote or pilot label."
+        elif left:
+            title = f"{counted(left, self.UNIT)} {self.TASK} at the other stage"
+            text = "Choose that stage above."
+        (desk.ending if desk else self._none).say(title, text)
+        if desk:
+            desk.set_queue(records)
+        self._pages.setCurrentWidget(desk or self._none)
+
+    def _new_desk(self, stage: Stage) -> Desk:
+        desk = Desk(
+            self.session, stage, self.INTENT, reveal=True, is_open=partial(self.is_open, stage)
+        )
+        desk.ending.add_action(kit.button("Read them from the first", desk.go_to_first))
+        self._pages.addWidget(desk)
+        return desk
+
+
+class ConflictsPage(_QueuePage):
+    # A settled conflict can be read again here, and a key is then an override.
+    INTENT, UNIT, TASK = None, "conflict", "to settle"
+
+    def count(self, status: Status) -> int:
+        return len(status.waiting["adjudication"])
+
+    def listed(self, status: Status, blinds: Blinds) -> list[int]:
+        return conflict_queue(status, blinds)
+
+    def is_open(self, stage: Stage, ledger: Ledger, record: int) -> bool:
+        return waits_for(ledger, stage, "adjudicate", self.session.actor, record)
+
+
+class ChecksPage(_QueuePage):
+    INTENT, UNIT, TASK = "check", "item", "to check"
+
+    def count(self, status: Status) -> int:
+        return len(status.checks)
+
+    def listed(self, status: Status, blinds: Blinds) -> list[int]:
+        return check_queue(status, blinds)
+
+    def is_open(self, stage: Stage, ledger: Ledger, record: int) -> bool:
+        return awaits_check(self.session.snapshot.status(stage), ledger, record)
