@@ -75,7 +75,7 @@ _ROLE = re.compile(r" ?\[[^\[\]]*\]")
 _DEGREE = r"(?:MD|PhD|MSc|BSc|MPH|MBBS|RN|DrPH|PharmD|FRC[A-Z]+)\b"
 _DEGREES = re.compile(rf"(?<=, )([^,]+?),? {_DEGREE}.*")
 _ONLY_DEGREE = re.compile(rf"(?:{_DEGREE}|[A-Z]{{2,6}}\b)[\W0-9]*")
-_FOOTNOTES = re.compile(r"[ ,*+0-9]+$|(?<=[a-zß-ÿ]{2})\.$")
+_FOOTNOTES = re.compile(r"[ ,*+0-9]+$|(?<=[a-zß-ÿ])\.$")
 # A source is the journal and then, as each database has it:
 #   12(3):101-109, 2019 Apr.    Vol.12(3), 2019, pp. 101-109.
 #   12(3) (pp 101-109), 2019.   v12 n3 p101-109 2019
@@ -121,7 +121,9 @@ def read_xml(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
 
 
 def completed(made: RawRecord) -> RawRecord:
-    parts, fields = made.parts, made.original
+    parts = made.parts
+    # A spreadsheet's user may have retyped the tags in another case.
+    fields = [(name.upper() if len(name) == 2 else name, value) for name, value in made.original]
     parts["origin"] = ["Ovid.", *parts.get("url", ())]
     parts["title"] = [_TITLE_NOTE.sub("", each) for each in parts.get("title", ())]
     parts["abstract"] = [each.removeprefix(": ") for each in parts.get("abstract", ())]

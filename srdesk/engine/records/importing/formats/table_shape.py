@@ -19,7 +19,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(rf"[\W0-9]*(?:{_THINGS})?|=.*", re.IGNORECASE)
-_RULE = re.compile(r"[-=_*#~.\s]{3,}")
+_RULE = re.compile(r"[-=_*#~.`\s]{3,}|```\w+")
 _RULED_HEADING = re.compile(r"[-=_*#~]{3,}.*[-=_*#~]{3,}")
 # Prose has a space after its commas. A program writes none between cells.
 _BARE_SEPARATOR = re.compile(r'\t|[,;|](?![ 0-9])|[^0-9][,;|][0-9]|", "')
