@@ -29,6 +29,14 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--database", default="", metavar="NAME", help="instead of the inferred one"
     )
+    parser.add_argument(
+        "--column",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("PART", "NAME"),
+        help="the column or tag that holds a part, such as: --column abstract Gist",
+    )
     review_command(commands, "sources", _sources, "list every imported row, in file order")
 
 
@@ -37,7 +45,7 @@ def _import(args: argparse.Namespace) -> int:
     from srdesk.engine.store import Review
 
     progress = stderr_progress()
-    files = read_for_import(args.files, args.database, progress)
+    files = read_for_import(args.files, args.database, progress, args.column)
     is_new = not args.review.exists()
     review = Review.create(args.review, ACTOR) if is_new else open_review(args)
     try:

@@ -32,3 +32,18 @@ def test_a_file_of_several_databases_lists_them(command, tmp_path):
         {"database": "Embase", "rows": 2}, {"database": "ERIC", "rows": 1},
     ]  # fmt: skip
     assert [row["position"] for row in command("sources", tmp_path / "new.srdesk").out] == [1, 2, 3]
+
+
+def test_columns_can_be_chosen(command, tmp_path):
+    review = tmp_path / "new.srdesk"
+    files = (
+        saved(tmp_path / "a.csv", "Heading,Gist,Year\nWalks,They walked.,2019\n"),
+        saved(tmp_path / "b.ris", ris([SWIM])),
+    )
+    for part, name, cause in (("title", "Head", "“Head”"), ("topic", "Gist", "“topic”")):
+        ran = command("import", review, *files, "--column", part, name)
+        assert (ran.code, cause in ran.err, review.exists()) == (1, True, False)
+    chosen = ("--column", "title", "heading", "--column", "abstract", "Gist")
+    assert command("import", review, *files, *chosen).code == 0
+    rows = [(row["title"], row["abstract"], row["year"]) for row in command("sources", review).out]
+    assert rows == [("Walks", "They walked.", 2019), (SWIM.title, SWIM.abstract, 2021)]

@@ -21,5 +21,5 @@ from srdesk.engine.records.importing.preview import (
     refuse_unreadable,
     with_columns,
 )
-from srdesk.engine.records.importing.raw_record import Columns, Layout, Part
+from srdesk.engine.records.importing.raw_record import CHOOSABLE, Columns, Layout, Part
 from srdesk.engine.records.importing.shares import Share

@@ -24,7 +24,13 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.records.dedup.placement import place_new_sources
 from srdesk.engine.records.importing.databases import kind_of
 from srdesk.engine.records.importing.own_exports import own_positions
-from srdesk.engine.records.importing.preview import FilePreview, preview_files, refuse_unreadable
+from srdesk.engine.records.importing.preview import (
+    FilePreview,
+    preview_files,
+    refuse_unreadable,
+    with_columns,
+)
+from srdesk.engine.records.importing.raw_record import CHOOSABLE, Part
 from srdesk.engine.records.searches import Search, checked
 from srdesk.engine.store import Review, add_placements, add_sources, read_sources, source_ranges
 
@@ -74,16 +80,49 @@ def import_files(
 
 
 def read_for_import(
-    paths: Sequence[Path], database: str = "", progress: Progress | None = None
+    paths: Sequence[Path],
+    database: str = "",
+    progress: Progress | None = None,
+    columns: Sequence[tuple[str, str]] = (),
 ) -> list[FilePreview]:
-    """Previews that are known to be importable, under `database` if one is given."""
-    files = preview_files(paths, progress)
+    """Previews that are known to be importable, under `database` if one is given.
+
+    `columns` pairs parts with the columns or tags that hold them, in the files that have those.
+    """
+    files = _with_chosen(preview_files(paths, progress), columns, progress)
     refuse_unreadable(files)
     if not (name := database.strip()):
         return files
     return [
         replace(each, search=each.search._replace(database=name, kind=kind_of(name)), split=())
         for each in files
+    ]
+
+
+def _with_chosen(
+    files: list[FilePreview], chosen: Sequence[tuple[str, str]], progress: Progress | None
+) -> list[FilePreview]:
+    layouts: dict[int, dict[Part, Sequence[str]]] = {}
+    for wanted, name in chosen:
+        part = next((each for each in CHOOSABLE if each == wanted.strip().casefold()), None)
+        if part is None:
+            raise UserError(f"A column cannot hold “{wanted}”. Choose from {', '.join(CHOOSABLE)}.")
+        holders = [
+            (at, file.columns, found)
+            for at, file in enumerate(files)
+            if file.columns
+            for found in file.columns.names
+            if found.casefold() == name.strip().casefold()
+        ]
+        if not holders:
+            if others := [file for file in files if file.problem and not file.needs_columns]:
+                refuse_unreadable(others)
+            raise UserError(f"No file has a column or tag “{name}” to choose. Check its spelling.")
+        for at, columns, found in holders:
+            layouts.setdefault(at, dict(columns.layout))[part] = [found]
+    return [
+        with_columns(file, layouts[at], progress) if at in layouts else file
+        for at, file in enumerate(files)
     ]
 
 

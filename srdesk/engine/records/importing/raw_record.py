@@ -30,6 +30,23 @@ Part = Literal[
 # For each part, the tags or columns that may hold it, best first.
 Layout = Mapping[Part, Sequence[str]]
 Fields = list[tuple[str, str]]
+# The parts whose column a person can choose, by what the window calls them.
+CHOOSABLE: dict[Part, str] = {
+    "title": "Title",
+    "abstract": "Abstract",
+    "authors": "Authors",
+    "year": "Year",
+    "doi": "DOI",
+    "pmid": "PMID",
+    "journal": "Journal",
+    "volume": "Volume",
+    "issue": "Issue",
+    "pages": "Pages",
+    "types": "Publication type",
+    "language": "Language",
+    "keywords": "Keywords",
+    "url": "Link",
+}
 
 # These gather the values of all their tags. The others take those of the first tag that has any.
 _GATHERING: frozenset[Part] = frozenset({"year", "doi", "types", "keywords", "url", "origin"})

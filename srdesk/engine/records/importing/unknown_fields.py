@@ -70,7 +70,7 @@ class Survey:
         return (
             "Some columns or tags were not understood, and the file gave "
             f"no {', no '.join(guesses)}. "
-            "If they are there, use Choose columns in the window"
+            "If they are there, choose the columns"
         )
 
     def _likeliest(self, part: Part) -> list[str]:

@@ -5,26 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSizePolicy, QWidget
 
-from srdesk.engine.records.importing import Columns, Layout, Part
+from srdesk.engine.records.importing import CHOOSABLE, Columns, Layout, Part
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.dialogs import Dialog
 
-_ASKED: dict[Part, str] = {
-    "title": "Title",
-    "abstract": "Abstract",
-    "authors": "Authors",
-    "year": "Year",
-    "doi": "DOI",
-    "pmid": "PMID",
-    "journal": "Journal",
-    "volume": "Volume",
-    "issue": "Issue",
-    "pages": "Pages",
-    "types": "Publication type",
-    "language": "Language",
-    "keywords": "Keywords",
-    "url": "Link",
-}
 _LETTERS_IN_A_CHOICE = 22
 
 
@@ -43,7 +27,7 @@ class MappingDialog(Dialog):
         self.setMinimumWidth(780)
         self._columns = columns
         self._boxes: dict[Part, QComboBox] = {}
-        for place, (part, title) in enumerate(_ASKED.items()):
+        for place, (part, title) in enumerate(CHOOSABLE.items()):
             box, example = self._choice(part, title)
             for at, widget in enumerate((kit.label(title, "strong", wrap=False), box, example)):
                 grid.addWidget(widget, place, at)

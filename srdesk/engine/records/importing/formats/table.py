@@ -90,7 +90,7 @@ def _not_understood(reading: Reading, header: Line) -> NotAnExport:
         return unknown_format(reading.name)
     return NotAnExport(
         f"{reading.name}, line {header.number}: no column is named Title. If it is a table of "
-        "records, choose its columns in the window or rename them; if not, export it as RIS."
+        "records, choose its columns or rename them; if not, export it as RIS."
     )
 
 
