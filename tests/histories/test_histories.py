@@ -1,0 +1,31 @@
+"""Random histories of every action. For a long run: `HISTORIES=1000 pytest -s tests/histories`."""
+
+import os
+
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from tests.histories.history import DONE, History
+
+HISTORIES = int(os.environ.get("HISTORIES", "20"))
+SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
+# Shrinking a failure takes minutes, so it is asked for.
+PHASES = (Phase.generate, Phase.shrink) if "HISTORIES_SHRINK" in os.environ else (Phase.generate,)
+
+
+class AnyHistory(History):
+    """A feature's own rules come in as a further base class."""
+
+
+def test_no_history_loses_a_study_or_a_vote():
+    chosen = settings(
+        max_examples=HISTORIES,
+        stateful_step_count=60,
+        phases=PHASES,
+        derandomize=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(seed(SEED)(AnyHistory), settings=chosen)
+    print(f"{DONE.total():,} actions changed a review: {dict(DONE)}")
+    assert len(+DONE) >= 20
