@@ -13,6 +13,7 @@ from keyring.backend import KeyringBackend
 from srdesk.cli import main
 from srdesk.engine.store import Review
 from tests.support.model_server import ModelServer
+from tests.support.services_server import ServicesServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -102,6 +103,16 @@ def server(monkeypatch):
     monkeypatch.setattr("srdesk.engine.ai.runs.batched.FIRST_POLL", 0.01)
     monkeypatch.setattr("srdesk.engine.ai.runs.batched.TIME_TO_APPEAR", timedelta(0))
     scripted = ModelServer()
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def services(monkeypatch):
+    monkeypatch.setattr("srdesk.engine.model.throttle.FIRST_WAIT", 0.001)
+    monkeypatch.setattr("srdesk.engine.lookup.client.PACE", 0)
+    scripted = ServicesServer()
+    monkeypatch.setenv("SRDESK_SERVICES", scripted.url)
     yield scripted
     scripted.close()
 

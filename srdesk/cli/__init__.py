@@ -13,6 +13,7 @@ from srdesk.cli import (
     export,
     fulltext,
     importing,
+    lookup,
     protocol,
     ranking,
     records,
@@ -29,6 +30,7 @@ __all__ = ["main"]
 _COMMAND_GROUPS = (
     window,
     importing,
+    lookup,
     duplicates,
     protocol,
     records,

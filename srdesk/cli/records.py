@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from srdesk.engine.screening import Status
 
 _FIELDS = ("title", "abstract", "authors", "year", "doi", "pmid")
+_RETRACTED: dict[str | None, bool] = {"retracted": True, "concern": False, "clear": False}
 
 
 def register(commands: Commands) -> None:
@@ -26,7 +27,7 @@ def register(commands: Commands) -> None:
 
 
 def _records(args: argparse.Namespace) -> int:
-    from srdesk.engine.model import format_id
+    from srdesk.engine.model import format_id, retraction_state
     from srdesk.engine.quality import pilot_records
     from srdesk.engine.ranking import record_scores
     from srdesk.engine.store import read_records
@@ -41,6 +42,8 @@ def _records(args: argparse.Namespace) -> int:
                 **{name: getattr(record.citation, name) for name in _FIELDS},
                 "pilot": record.id in pilot,
                 "pdf": next((file.name for file in ledger.pdfs(record.id)), None),
+                "retracted": _RETRACTED.get(retraction_state(ledger, record)),
+                "abstract_fetched": record.fetched or None,
                 "score": scores.get(record.id),
                 "decision": _decision(ledger.outcome(record.id, args.stage).decision),
             }

@@ -106,7 +106,7 @@ def collect_pdfs(
         except UserError as error:
             filed.append(Filed(name, "refused", note=str(error)))
             continue
-        stored, pages = _read(review, data)
+        stored, pages = read_pdf(review, data)
         fronts = read_front(pages)
         matches = [Match((record,), how) for record in mapped.get(path, ())]
         is_supplement = as_supplement or bool(_SUPPLEMENT.search(path.stem))
@@ -120,7 +120,7 @@ def collect_pdfs(
     return filed
 
 
-def _read(review: Review, data: bytes) -> tuple[PdfStored, list[Page]]:
+def read_pdf(review: Review, data: bytes) -> tuple[PdfStored, list[Page]]:
     sha256 = hashlib.sha256(data).hexdigest()
     if (known := review.ledger().attachments.stored.get(sha256)) and not known.trouble:
         return known, pdf_pages(review, sha256)

@@ -72,14 +72,22 @@ class PdfMatcher:
                 return Match(tuple(sorted(found)), how if len(found) == 1 else None)
         return inside
 
+    def shows_title(self, record: int, fronts: Sequence[Front]) -> bool:
+        return any(
+            fuzz.partial_ratio(title, front.text) >= _LIKE_TITLE
+            for title in self._titles.get(record, ())
+            for front in fronts
+            # Else the page is looked for in the title, and a lone page number may be found.
+            if len(front.text) * 100 >= len(title) * _LIKE_TITLE
+        )
+
     def doubt(self, record: int, fronts: Sequence[Front]) -> str:
         """Why the file does not look like this record's report, if it does not."""
         if not any(front.text for front in fronts):
             return ""
         titles, dois = self._titles.get(record, ()), self._dois.get(record, set())
         readings = {_bare(each) for front in fronts for found in front.dois for each in found}
-        shown = (fuzz.partial_ratio(title, front.text) for title in titles for front in fronts)
-        if titles and not any(score >= _LIKE_TITLE for score in shown):
+        if titles and not self.shows_title(record, fronts):
             return "The record's title is not on its first pages. Check that it is the right file."
         if dois and readings and dois.isdisjoint(readings):
             return "It shows another DOI than the record's. Check that it is the right version."

@@ -49,6 +49,11 @@ def unretrieved(ledger: Ledger) -> list[int]:
     return [record for record in FT.candidates(ledger) if not is_retrieved(ledger, record)]
 
 
+def sought_reports(ledger: Ledger) -> list[int]:
+    given_up = not_retrieved(ledger)
+    return [record for record in unretrieved(ledger) if record not in given_up]
+
+
 def link_to(citation: Citation) -> str:
     if citation.doi:
         return f"https://doi.org/{quote(citation.doi, safe='/()')}"
@@ -99,7 +104,4 @@ def state_retrieval(
 
 def give_up_on_the_rest(review: Review) -> None:
     with review.writing():
-        ledger = review.ledger()
-        given_up = not_retrieved(ledger)
-        rest = [record for record in unretrieved(ledger) if record not in given_up]
-        state_retrieval(review, rest, given_up=True)
+        state_retrieval(review, sought_reports(review.ledger()), given_up=True)

@@ -69,6 +69,22 @@ from srdesk.engine.model.flags import (
 from srdesk.engine.model.guard import guards_due
 from srdesk.engine.model.languages import language_name
 from srdesk.engine.model.ledger import ONLY_SCREENING, Import, Ledger, require_packet_work
+from srdesk.engine.model.lookups import (
+    AbstractsLookedUp,
+    DatedAnswer,
+    Finding,
+    LookedUp,
+    RetractionsLookedUp,
+    ServiceAnswer,
+    answers_on,
+    fetched_abstracts,
+    listed_retractions,
+    open_questions,
+    retraction_answer,
+    retraction_sentence,
+    retraction_state,
+    with_fetched_abstract,
+)
 from srdesk.engine.model.notes import (
     Correctable,
     HighlightWords,

@@ -8,7 +8,14 @@ from srdesk.engine.model.entries import Entry, Fact, Value
 from srdesk.engine.model.vote import Vote
 
 Matched = Literal[
-    "map", "ID in name", "DOI in name", "PMID in name", "DOI inside", "title inside", "hand"
+    "map",
+    "ID in name",
+    "DOI in name",
+    "PMID in name",
+    "DOI inside",
+    "title inside",
+    "hand",
+    "fetched",
 ]
 
 

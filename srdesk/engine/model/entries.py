@@ -1,6 +1,6 @@
 """The ledger's small entries: what was imported, confirmed, drawn and approved."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -31,6 +31,7 @@ class Fact(Value):
 
 
 F = TypeVar("F", bound=Fact)
+T = TypeVar("T")
 
 
 class Entry(NamedTuple):
@@ -59,6 +60,9 @@ class Log:
 
     by_kind: Mapping[str, tuple[Entry, ...]] = field(default_factory=dict)
     _decoded: dict[int, Logged[Any]] = field(default_factory=dict, compare=False, repr=False)
+    _derived: dict[object, tuple[object, Any]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
     def extended(self, entries: Iterable[Entry]) -> "Log":
         added: dict[str, list[Entry]] = {}
@@ -67,7 +71,7 @@ class Log:
         if not added:
             return self
         grown = {kind: (*self.by_kind.get(kind, ()), *new) for kind, new in added.items()}
-        return Log({**self.by_kind, **grown}, dict(self._decoded))
+        return Log({**self.by_kind, **grown}, dict(self._decoded), self._derived)
 
     def logged(self, fact_type: type[F]) -> list[Logged[F]]:
         """Oldest first."""
@@ -79,6 +83,14 @@ class Log:
 
     def facts(self, fact_type: type[F]) -> list[F]:
         return [logged.fact for logged in self.logged(fact_type)]
+
+    def derived(self, fact_type: type[F], compute: Callable[[Sequence[Logged[F]]], T]) -> T:
+        """A module-level function's result on one kind, computed again only when that has grown."""
+        entries, held = self.by_kind.get(fact_type.KIND), self._derived.get((fact_type, compute))
+        if held is None or held[0] is not entries:
+            held = self._derived[fact_type, compute] = (entries, compute(self.logged(fact_type)))
+        result: T = held[1]
+        return result
 
     def latest(self, fact_type: type[F]) -> F | None:
         logged = self.logged(fact_type)

@@ -13,6 +13,7 @@ Flag = Literal[
     "gained an abstract",
     "language",
     "retracted",
+    "expression of concern",
     "addresses reviewers",
     "before an amendment",
 ]

@@ -11,6 +11,7 @@ from srdesk.engine.model.catalogue import Catalogue, Lineage, Placement
 from srdesk.engine.model.decision import PENDING, Outcome, settle
 from srdesk.engine.model.entries import ENTRY_KINDS, Entry, Log
 from srdesk.engine.model.guard import guarded
+from srdesk.engine.model.lookups import AbstractsLookedUp
 from srdesk.engine.model.notes import RecordCorrected
 from srdesk.engine.model.outside_votes import PacketOrigin
 from srdesk.engine.model.policy import Policy
@@ -67,7 +68,8 @@ class Ledger:
     @property
     def text_version(self) -> object:
         """Equal for two ledgers whose records read the same."""
-        return self.catalogue, self.log.by_kind.get(RecordCorrected.KIND)
+        kinds = (RecordCorrected, AbstractsLookedUp)
+        return self.catalogue, *(self.log.by_kind.get(each.KIND) for each in kinds)
 
     def protocol_history(self, stage: Stage) -> list[Protocol]:
         return [protocol for protocol in self.log.facts(Protocol) if protocol.stage == stage]

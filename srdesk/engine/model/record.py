@@ -63,6 +63,7 @@ class Record(NamedTuple):
     databases: tuple[str, ...]  # one for each source
     lead_source: int  # whose text is shown, and so which source a vote stays with
     corrected: tuple[str, ...] = ()  # the fields of `citation` that a person has changed
+    fetched: str = ""  # the service and the date, if the abstract was looked up
 
 
 class SearchDetails(Fact):

@@ -6,7 +6,15 @@ from math import ceil
 from typing import NamedTuple
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import TA, Ledger, Outcome, Protocol, RecheckDrawn, unread_records
+from srdesk.engine.model import (
+    TA,
+    Ledger,
+    Outcome,
+    Protocol,
+    RecheckDrawn,
+    fetched_abstracts,
+    unread_records,
+)
 from srdesk.engine.protocols import NearMiss
 from srdesk.engine.quality.sampling import shuffled
 from srdesk.engine.store import Review, read_records
@@ -120,7 +128,7 @@ def _due_draw(
 
 def _excluded_again(ledger: Ledger, exclusions: frozenset[int]) -> set[int]:
     drawn_at, catalogue = ledger.log.logged(RecheckDrawn)[-1].entry.id, ledger.catalogue
-    corrected = catalogue.records_of(ledger.events.corrections)
+    corrected = catalogue.records_of({*ledger.events.corrections, *fetched_abstracts(ledger)})
     return {
         record
         for record in exclusions

@@ -13,8 +13,11 @@ from srdesk.engine.model import (
     Record,
     Stage,
     Vote,
+    fetched_abstracts,
     found_after_stop,
     is_retracted,
+    listed_retractions,
+    retraction_sentence,
 )
 from srdesk.engine.store import Review, read_records, sources_mentioning
 
@@ -118,8 +121,10 @@ def changed_texts(review: Review, ledger: Ledger, exclusions: Sequence[int]) -> 
     """Those whose text is no longer the one that they were excluded on, and how it differs."""
     sources_of, changed, title_only = ledger.catalogue.sources_of, {}, []
     corrected = ledger.catalogue.records_of(ledger.events.corrections)
+    fetched = fetched_abstracts(ledger)
     for record in exclusions:
-        if record not in corrected and len(sources_of[record]) == 1:
+        sources = sources_of[record]
+        if record not in corrected and len(sources) == 1 and sources[0] not in fetched:
             continue
         outcome = ledger.outcome(record, TA)
         if record in corrected and _rests_on(outcome, partial(_before_correction, ledger, record)):
@@ -170,14 +175,22 @@ def _retracted(review: Review, ledger: Ledger, stage: Stage, kept: Sequence[int]
     suspects = catalogue.records_of(sources_mentioning(review, sources, RETRACTION_CLUES))
     suspects |= ledger.corrected_records.intersection(kept)
 
+    listed = listed_retractions(ledger)
+
     def is_open(record: int) -> bool:
+        # An answer from before the notice was found was about something else.
+        since = listed[record].entry if record in listed else 0
         answers = (ledger.outcome(record, each).override for each in stage.up_to)
-        answered = any(vote and vote.role == "CHECK" for vote in answers)
+        answered = any(vote and vote.role == "CHECK" and vote.entry > since for vote in answers)
         return not answered and not (later and ledger.outcome(record, later).decision)
 
     why = "It goes on in the review, but has been retracted."
     records = read_records(review, ledger, filter(is_open, sorted(suspects)))
-    return [Check(each.id, "retracted", why) for each in records if is_retracted(each.citation)]
+    found = {each.id: why for each in records if is_retracted(each.citation)}
+    for record in filter(is_open, listed.keys() & kept):
+        opening = found.get(record, "It goes on in the review.")
+        found[record] = f"{opening} {retraction_sentence(listed[record])}"
+    return [Check(record, "retracted", why) for record, why in found.items()]
 
 
 def to_confirm(outcome: Outcome, stage: Stage, checks: Sequence[Check]) -> Vote | None:

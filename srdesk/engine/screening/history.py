@@ -8,14 +8,18 @@ from srdesk.engine.model import (
     ROLE_NAMES,
     STAGES,
     TA,
+    AbstractsLookedUp,
     AdviceGiven,
     Ledger,
     NoteWritten,
     PdfsAttached,
     Record,
     RecordCorrected,
+    RetractionsLookedUp,
     Tagged,
     Vote,
+    answers_on,
+    retraction_sentence,
     same_person,
 )
 from srdesk.engine.screening.blinding import read_blinds
@@ -37,6 +41,7 @@ def record_history(review: Review, ledger: Ledger, record: Record) -> list[Event
     entries = sorted(
         (
             *_imports(review, ledger, record),
+            *_looked_up(ledger, record.id),
             *_votes(review, ledger, record.id),
             *_marks(ledger, {source.id for source in record.sources}, review.actor, hidden),
         ),
@@ -53,6 +58,15 @@ def _imports(review: Review, ledger: Ledger, record: Record) -> Iterator[_Entry]
         place = f"{imported.search.database}, {imported.file.file}, row {source.position}"
         merged = f" Merged here: {why}." if (why := reasons.get(source.id)) else ""
         yield source.import_id, imported.entry.actor, f"Imported from {place}.{merged}"
+
+
+def _looked_up(ledger: Ledger, record: int) -> Iterator[_Entry]:
+    for each in answers_on(ledger, AbstractsLookedUp, record):
+        if each.answer.finding == "found":
+            yield each.entry, each.service, f"Gave an abstract for {each.answer.identifier}."
+    for each in answers_on(ledger, RetractionsLookedUp, record):
+        if each.answer.finding in ("retracted", "concern"):
+            yield each.entry, each.service, retraction_sentence(each)
 
 
 def _votes(review: Review, ledger: Ledger, record: int) -> Iterator[_Entry]:

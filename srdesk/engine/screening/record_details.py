@@ -6,6 +6,7 @@ from typing import NamedTuple
 from srdesk.engine.model import (
     TA,
     Citation,
+    Finding,
     Flag,
     HighlightWords,
     Ledger,
@@ -18,12 +19,15 @@ from srdesk.engine.model import (
     is_retracted,
     is_unread,
     outside_languages,
+    retraction_answer,
     same_person,
 )
 from srdesk.engine.records import Note, read_marks
 from srdesk.engine.screening.blinding import read_blinds
 from srdesk.engine.screening.checks import Check, judged_without_abstract, read_checks
 from srdesk.engine.store import Review, read_record
+
+LISTED_FLAGS: dict[Finding, Flag] = {"retracted": "retracted", "concern": "expression of concern"}
 
 
 class RecordDetails(NamedTuple):
@@ -62,6 +66,9 @@ def predates_amendment(ledger: Ledger, stage: Stage, record: int) -> bool:
 def record_flags(ledger: Ledger, record: Record, hidden: bool = False) -> tuple[Flag, ...]:
     protocol = ledger.protocol(TA)
     flags = text_flags(record.citation, protocol.config.languages_allowed if protocol else ())
+    said = retraction_answer(ledger, record.id)
+    if said and (flag := LISTED_FLAGS.get(said.answer.finding)) and flag not in flags:
+        flags = (flag, *flags)
     if hidden:
         return flags
     gained = record.citation.abstract and judged_without_abstract(ledger.outcome(record.id, TA))

@@ -5,13 +5,23 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model import TA, Citation, Flag, Ledger, Outcome, letters, parse_id
+from srdesk.engine.model import (
+    TA,
+    Citation,
+    Flag,
+    Ledger,
+    Outcome,
+    fetched_abstracts,
+    letters,
+    listed_retractions,
+    parse_id,
+)
 from srdesk.engine.progress import Progress
 from srdesk.engine.ranking import record_scores
 from srdesk.engine.records import read_marks
 from srdesk.engine.screening.blinding import read_blinds
 from srdesk.engine.screening.checks import judged_without_abstract
-from srdesk.engine.screening.record_details import predates_amendment, text_flags
+from srdesk.engine.screening.record_details import LISTED_FLAGS, predates_amendment, text_flags
 from srdesk.engine.store import Review, read_records, search_sources, source_ranges
 
 Order = Literal["id", "score", "newest", "title"]
@@ -127,7 +137,9 @@ def _text_filters(
         yield set(filter(partial(predates_amendment, ledger, TA), ledger.outcomes[TA]))
     elif query.flag:
         traits = _traits(review, ledger, progress)
-        yield {record for record, each in traits.items() if query.flag in each.flags}
+        flagged = {record for record, each in traits.items() if query.flag in each.flags}
+        listed = listed_retractions(ledger).items()
+        yield flagged | {r for r, said in listed if LISTED_FLAGS[said.answer.finding] == query.flag}
 
 
 def _phrases(words: str) -> list[str]:
@@ -140,9 +152,13 @@ def _matching(review: Review, ledger: Ledger, words: str, most: int = -1) -> set
     ids = [parse_id(phrase.strip(",;")) for phrase in phrases]
     if all(ids):
         return set(ledger.catalogue.resolve_all([each for each in ids if each]))
-    # The index holds what was imported, so what people typed since is read here.
-    corrected = ledger.corrected_records
-    typed = {each.id: _text(each.citation) for each in read_records(review, ledger, corrected)}
+
+    # The index holds what was imported, so what was typed or fetched since is read here.
+    def read_later_text() -> dict[int, str]:
+        later = ledger.corrected_records | ledger.catalogue.records_of(fetched_abstracts(ledger))
+        return {each.id: _text(each.citation) for each in read_records(review, ledger, later)}
+
+    typed = review.remembered("later text", ledger.text_version, read_later_text)
     wanted = [letters(phrase) for phrase in phrases]
     return ledger.catalogue.records_of(search_sources(review, phrases, most)) | {
         record for record, text in typed.items() if all(phrase in text for phrase in wanted)

@@ -14,6 +14,8 @@ from srdesk.engine.model import (
     Row,
     Source,
     combine,
+    fetched_abstracts,
+    with_fetched_abstract,
 )
 from srdesk.engine.store.compression import pack, unpack
 from srdesk.engine.store.review import Review
@@ -107,18 +109,22 @@ def read_records(
     corrections: dict[int, list[tuple[int, RecordCorrected]]] = {}
     for order, fact in enumerate(ledger.log.facts(RecordCorrected)):
         corrections.setdefault(fact.source, []).append((order, fact))
+    fetched = fetched_abstracts(ledger)
     for chunk in _chunks(ledger.catalogue.records if records is None else records):
         found = read_sources(review, (source for record in chunk for source in sources_of[record]))
         for record in chunk:
             sources = list(islice(found, len(sources_of[record])))
             whole = combine(record, sources, [databases[source.import_id] for source in sources])
+            whole = with_fetched_abstract(whole, fetched) if fetched else whole
             yield _corrected(whole, corrections) if corrections else whole
 
 
 def _corrected(record: Record, corrections: dict[int, list[tuple[int, RecordCorrected]]]) -> Record:
     made = sorted(each for source in record.sources for each in corrections.get(source.id, ()))
     changes: dict[str, Any] = {name: new for _, fact in made for name, new in fact.changes.items()}
-    return record._replace(citation=record.citation._replace(**changes), corrected=tuple(changes))
+    citation, fetched = record.citation._replace(**changes), record.fetched
+    fetched = "" if "abstract" in changes else fetched
+    return record._replace(citation=citation, corrected=tuple(changes), fetched=fetched)
 
 
 def read_record(review: Review, ledger: Ledger, record: int) -> Record:
@@ -151,6 +157,11 @@ def identifiers(review: Review) -> list[tuple[int, str, str, str]]:
     """Every source's ID, DOI, PMID and title."""
     with review.reading() as db:
         return db.execute("SELECT id, doi, pmid, title FROM sources").fetchall()
+
+
+def sources_without_abstract(review: Review) -> set[int]:
+    with review.reading() as db:
+        return {source for (source,) in db.execute("SELECT id FROM sources WHERE abstract = ''")}
 
 
 def source_ranges(review: Review) -> dict[int, range]:

@@ -23,6 +23,7 @@ from srdesk.ui.theme import colours
 
 FLAG_WARNINGS: dict[Flag, str] = {
     "retracted": "This publication has been retracted.",
+    "expression of concern": "Its journal has published an expression of concern about it.",
     "addresses reviewers": "The text tells reviewers what to do. Judge the study, not that order.",
     "language": "Its language is not among those that the protocol allows.",
     "gained an abstract": "It was decided without an abstract, and has one now. Look again.",
@@ -150,6 +151,8 @@ class RecordView(QTextBrowser):
             heading = (start, heading_end, _style(size, theme.text, bold=True))
             _insert(cursor, abstract, body, [heading, *lights], start, end)
         paragraph("" if abstract else "This record has no abstract.", _style(size, theme.muted), 12)
+        if details and details.record.fetched:
+            paragraph(f"The abstract was fetched from {details.record.fetched}.", small, 8)
         if citation.keywords:
             paragraph(f"Keywords: {'; '.join(citation.keywords)}", small, 12, lit=True)
         if details and details.record.corrected:

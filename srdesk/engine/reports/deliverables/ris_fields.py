@@ -70,6 +70,8 @@ def bibliographic_fields(review: Review, ledger: Ledger, record: Record) -> Fiel
     link = f"https://pubmed.ncbi.nlm.nih.gov/{record.citation.pmid}/"
     if record.citation.pmid and ("UR", link) not in fields:
         fields.append(("UR", link))
+    if record.fetched:
+        fields.append(("N1", f"The abstract was fetched from {record.fetched}."))
     return fields
 
 

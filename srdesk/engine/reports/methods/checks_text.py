@@ -108,7 +108,7 @@ def full_text_verification(evidence: Evidence, full_text: Status) -> Sentences:
 _OPEN: dict[CheckKind, str] = {
     "overruled": "that an AI adjudicator excluded against a person’s vote",
     "reasons_differ": "that two people excluded for different reasons",
-    "retracted": "that went on although retracted",
+    "retracted": "that went on although retracted or under an expression of concern",
 }
 
 

@@ -9,6 +9,7 @@ from srdesk.engine.model import FT, TA
 from srdesk.engine.reports.methods import (
     ai_use,
     checks_text,
+    lookups_text,
     pilot_text,
     reviewers_text,
     selection_text,
@@ -69,7 +70,11 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
     results = evidence.results
     yield Block("title", (results.title,))
     yield Block("heading", ("Study selection",))
-    yield _paragraph(selection_text.identification(evidence))
+    yield _paragraph(
+        selection_text.identification(evidence),
+        lookups_text.searches(evidence),
+        lookups_text.abstracts(evidence),
+    )
     yield _paragraph(selection_text.protocol(evidence, TA))
     yield _paragraph(pilot_text.pilot(evidence))
     yield _paragraph(
@@ -90,7 +95,9 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
     )
     if (full_text := results.full_text) and (tally := results.flow.whole.full_text):
         yield _paragraph(
-            selection_text.protocol(evidence, FT), selection_text.retrieval(evidence, tally)
+            selection_text.protocol(evidence, FT),
+            selection_text.retrieval(evidence, tally),
+            lookups_text.open_pdfs(evidence),
         )
         yield _paragraph(
             reviewers_text.reviewers(evidence, FT),
@@ -100,6 +107,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
             reviewers_text.credit(evidence, FT),
         )
         yield _paragraph(selection_text.full_text_result(evidence, tally))
+    yield _paragraph(lookups_text.retractions(evidence))
     if any(not vote.by_model for vote in evidence.votes):
         yield Block("paragraph", (slots.PEOPLE,))
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from srdesk.engine.model import FT, STAGES, TA, Stage
 from srdesk.engine.reports import Methods, read_methods, read_results
 from srdesk.engine.store import Review
+from srdesk.ui.lookup.offers import RetractionsOffer
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.files_page import FilesPage
 from srdesk.ui.screens.export.methods_page import MethodsPage
@@ -44,7 +45,7 @@ class ExportScreen(Screen):
         self._files, self._methods = FilesPage(session), MethodsPage(session)
         kit.fill(self.tools, kit.label("Stage", "muted", wrap=False), self._stage)
         pages = kit.tabs("Export", ("Files", self._files), ("Methods text", self._methods))
-        kit.fill(self.body, self._notice, (pages, 1))
+        kit.fill(self.body, self._notice, RetractionsOffer(session), (pages, 1))
 
     def _choose_stage(self) -> None:
         self._chosen = self._files.stage = STAGES[self._stage.currentIndex()]

@@ -14,17 +14,19 @@ from srdesk.engine.fulltext import (
     Filed,
     collect_pdfs,
     detach,
-    link_to,
     pdfs_among,
     read_map,
     state_retrieval,
     write_not_retrieved_csv,
 )
+from srdesk.engine.lookup import library_link
 from srdesk.engine.model import FT, counted
 from srdesk.engine.progress import Progress
 from srdesk.engine.reports.deliverables import write_sought_ris
 from srdesk.engine.screening import Blinds, Wait, read_blinds, surplus_reports
 from srdesk.engine.store import Review, read_record
+from srdesk.ui.lookup.offers import PdfsOffer
+from srdesk.ui.lookup.settings_dialog import saved_library
 from srdesk.ui.saving import Writer, save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.fulltext.pairing_page import ask_replacing
@@ -96,7 +98,14 @@ class PdfsPage(Panel):
             kit.STRETCH,
         )
         kit.column(
-            self.zone, self._bar, self._result, self._surplus, (self.table, 1), actions, on=self
+            PdfsOffer(session),
+            self.zone,
+            self._bar,
+            self._result,
+            self._surplus,
+            (self.table, 1),
+            actions,
+            on=self,
         )
         self.zone.dropped.connect(self._add)
         self._filter.activated.connect(lambda: self.refresh(session.snapshot))
@@ -223,7 +232,9 @@ class PdfsPage(Panel):
         if record := self.table.current:
             self.session.read(
                 self,
-                lambda review: link_to(read_record(review, review.ledger(), record).citation),
+                lambda review: library_link(
+                    read_record(review, review.ledger(), record).citation, saved_library()
+                ),
                 opened,
                 topic="link",
             )

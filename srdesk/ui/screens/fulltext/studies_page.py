@@ -5,6 +5,7 @@ from functools import partial
 
 from srdesk.engine.fulltext import Suggestion, group_reports, suggest_studies
 from srdesk.engine.model import counted, format_id
+from srdesk.ui.lookup.offers import CitationsOffer
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -30,7 +31,14 @@ class StudiesPage(Panel):
             kit.button("Take out of their study", lambda: self._group(self.table.selected, True)),
             kit.STRETCH,
         )
-        kit.column(self._count, self._suggestions, (self.table, 1), buttons, on=self)
+        kit.column(
+            self._count,
+            self._suggestions,
+            (self.table, 1),
+            buttons,
+            CitationsOffer(session),
+            on=self,
+        )
 
     def refresh(self, snapshot: Snapshot) -> None:
         studies = snapshot.full_text.studies

@@ -21,6 +21,7 @@ from srdesk.engine.records.importing import (
     with_columns,
 )
 from srdesk.engine.store import Review
+from srdesk.ui.lookup.search_dialog import SearchDialog
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.duplicates.doubts import DoubtsPage
 from srdesk.ui.screens.duplicates.merged import MergedPage
@@ -48,6 +49,7 @@ class ImportScreen(Screen):
         self._waiting: list[Path] = []  # dropped while other files were being read or saved
         self._adders = kit.holder(
             kit.row(
+                kit.button("Search PubMed…", lambda: SearchDialog(self, session).open()),
                 kit.button("Add folder…", self._choose_folder),
                 kit.button("Add files…", self._choose_files),
             )

@@ -8,6 +8,7 @@ from srdesk.engine.quality import FoundSeed, find_seeds
 from srdesk.engine.records import DatabaseCount, count_by_database, hit_warnings, search_of
 from srdesk.engine.records.importing import edit_search, imports_of_file, undo_import, undoable
 from srdesk.engine.store import Review
+from srdesk.ui.lookup.offers import AbstractsOffer
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.importing.search_form import SearchForm
 from srdesk.ui.session import Session
@@ -89,6 +90,7 @@ class ImportedPage(Panel):
         self._seed_advice = kit.label(kind="muted")
         page = kit.column(
             kit.row(*self._figures, gap=12),
+            AbstractsOffer(session),
             self.table,
             self._warning,
             kit.row(self._edit, self._undo, 4, (self._undo_hint, 1)),

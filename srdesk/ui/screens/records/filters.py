@@ -14,6 +14,7 @@ _FLAGS = (
     ("Decided before an amendment", "before an amendment"),
     ("Other language", "language"),
     ("Retracted", "retracted"),
+    ("Expression of concern", "expression of concern"),
     ("Addresses reviewers", "addresses reviewers"),
 )
 _ORDERS = (

@@ -1,0 +1,141 @@
+"""The four look-ups, each for the screen where it is due."""
+
+from functools import partial
+
+from srdesk.engine import lookup
+from srdesk.engine.lookup import MissingAbstracts, Summary
+from srdesk.engine.model import counted
+from srdesk.engine.screening import ADVANCED
+from srdesk.ui.lookup.browser_dialog import BrowserDialog
+from srdesk.ui.lookup.offer import Lookup, Offer
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.widgets import kit
+
+_SENDS = "This sends their DOIs and PMIDs to"
+
+
+class AbstractsOffer(Offer):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Fill missing abstracts")
+        self._again = False
+
+    def describe(self, snapshot: Snapshot) -> None:
+        self.session.read(
+            self, partial(lookup.missing_abstracts, ledger=snapshot.ledger), self._say
+        )
+
+    def _say(self, missing: MissingAbstracts) -> None:
+        self._again = not missing.to_ask
+        said = f"{counted(missing.records, 'record')} without an abstract"
+        if not missing.with_identifier:
+            said += ", and no DOI or PMID to look one up by."
+        elif self._again:
+            said += f". The services had none when asked. {_SENDS} PubMed and OpenAlex again."
+        else:
+            said += f", {missing.to_ask:,} to look up. {_SENDS} PubMed and OpenAlex."
+        self.offer(said if missing.records else "", possible=bool(missing.with_identifier))
+
+    def work(self) -> Lookup:
+        return partial(lookup.fill_abstracts, again=self._again)
+
+    def next_step(self, summary: Summary) -> str:
+        return "Check them" if summary.for_a_person else ""
+
+    def go_on(self) -> None:
+        self.session.go("quality")
+
+
+class RetractionsOffer(Offer):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Check for retractions")
+        self.menu.addAction(
+            "Check all records, also excluded ones", lambda: self.start(lookup.check_retractions)
+        )
+
+    def describe(self, snapshot: Snapshot) -> None:
+        advanced = snapshot.screening.having(*ADVANCED)
+        records = advanced or snapshot.ledger.catalogue.records
+        which = counted(len(records), "advanced record" if advanced else "record")
+
+        def say(day: str) -> None:
+            last = f"last checked on {day}" if day else "not checked yet"
+            self.offer(f"{which}, {last}. {_SENDS} PubMed and OpenAlex." if records else "")
+
+        self.session.read(self, lambda _: lookup.last_check(snapshot.ledger, records), say)
+
+    def work(self) -> Lookup:
+        advanced = self.session.snapshot.screening.having(*ADVANCED)
+        return partial(lookup.check_retractions, among=advanced or None)
+
+    def next_step(self, summary: Summary) -> str:
+        return "Show them" if summary.for_a_person else ""
+
+    def go_on(self) -> None:
+        if self.summary:
+            self.session.show_records("Retracted, or of concern", self.summary.for_a_person)
+
+
+class PdfsOffer(Offer):
+    def __init__(self, session: Session) -> None:
+        by_browser = kit.button("Get the rest in the browser…", lambda: BrowserDialog(self).open())
+        super().__init__(session, "Get the open-access PDFs", by_browser)
+        kit.restyle(self.button, kind="primary")
+        again = partial(lookup.fetch_pdfs, again=True)
+        self.menu.addAction("Ask again about those that had none", lambda: self.start(again))
+
+    def describe(self, snapshot: Snapshot) -> None:
+        sought = snapshot.full_text.count("sought")
+        said = (
+            f"{counted(sought, 'report')} to find. {_SENDS} OpenAlex, PubMed and PMC, and "
+            "downloads from the sites that they list."
+        )
+        self.offer(said if sought else "")
+
+    def work(self) -> Lookup:
+        return lookup.fetch_pdfs
+
+
+class CitationsOffer(Offer):
+    def __init__(self, session: Session) -> None:
+        self._ways = kit.combo(
+            "Direction",
+            (
+                ("Backward and forward", ""),
+                ("References only", "backward"),
+                ("Citing works only", "forward"),
+            ),
+        )
+        super().__init__(session, "Search citations", self._ways)
+        self.menu.addAction(
+            "Search all again, for what is new", lambda: self.start(self._chase(True))
+        )
+        self._again = False
+        self._ways.activated.connect(lambda: self.refresh(session.snapshot))
+
+    @property
+    def _directions(self) -> tuple[lookup.Direction, ...]:
+        return (one,) if (one := self._ways.currentData()) else lookup.DIRECTIONS
+
+    def describe(self, snapshot: Snapshot) -> None:
+        included = len(lookup.included_reports(snapshot.ledger))
+        left = len(lookup.unchased(snapshot.ledger, self._directions))
+        self._again = not left
+        state = f"{left:,} not searched yet" if left else "all searched before"
+        said = (
+            f"{counted(included, 'included report')}, {state}. {_SENDS} OpenAlex and PubMed, and "
+            "imports what is new for screening."
+        )
+        self.offer(said if included else "")
+
+    def work(self) -> Lookup:
+        return self._chase(self._again)
+
+    def _chase(self, again: bool) -> Lookup:
+        return partial(lookup.chase_citations, directions=self._directions, again=again)
+
+    def next_step(self, summary: Summary) -> str:
+        return "Screen them" if summary.for_a_person else ""
+
+    def go_on(self) -> None:
+        self.session.go("screening")
