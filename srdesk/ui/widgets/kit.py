@@ -29,7 +29,7 @@ STRETCH = None
 # A widget or layout, alone or with its share of spare room; a gap in pixels; or STRETCH.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
 LabelKind = Literal["body", "title", "heading", "strong", "muted", "figure", "badge", "key"]
-ButtonKind = Literal["plain", "primary", "link", "row", "good", "warning", "bad"]
+ButtonKind = Literal["plain", "primary", "link", "row", "fold", "good", "warning", "bad"]
 
 
 def restyle(widget: QWidget, **properties: str) -> None:
