@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
 
 
 def _records(args: argparse.Namespace) -> int:
-    from srdesk.engine.model import format_id, retraction_state
+    from srdesk.engine.model import Likelihoods, format_id, retraction_state
     from srdesk.engine.quality import pilot_records
     from srdesk.engine.ranking import record_scores
     from srdesk.engine.store import read_records
@@ -35,7 +35,7 @@ def _records(args: argparse.Namespace) -> int:
     with open_review(args) as review:
         ledger = review.ledger()
         pilot, scores = set(pilot_records(review, ledger)), record_scores(review, ledger)
-        listed = args.stage.candidates(ledger)
+        listed, likelihoods = args.stage.candidates(ledger), Likelihoods(ledger)
         print_lines(
             {
                 "id": format_id(record.id),
@@ -44,6 +44,7 @@ def _records(args: argparse.Namespace) -> int:
                 "pdf": next((file.name for file in ledger.pdfs(record.id)), None),
                 "retracted": _RETRACTED.get(retraction_state(ledger, record)),
                 "abstract_fetched": record.fetched or None,
+                "likelihood": likelihoods.of(record.id),
                 "score": scores.get(record.id),
                 "decision": _decision(ledger.outcome(record.id, args.stage).decision),
             }

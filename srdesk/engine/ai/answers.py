@@ -93,6 +93,16 @@ def stated_verdict(entry: Mapping[str, Any], protocol: Protocol) -> Verdict:
     return Verdict(label, code, text_in(entry, "why"), text_in(entry, "quote"))
 
 
+def stated_likelihood(entry: Mapping[str, Any]) -> int | None:
+    """A whole number from 0 to 100. Anything else gives none, and costs the answer nothing."""
+    given = entry.get("p")
+    if isinstance(given, str) and re.fullmatch(r"[0-9]{1,3}", given.strip()):
+        given = int(given)
+    if isinstance(given, bool) or not isinstance(given, int | float):
+        return None
+    return int(given) if given in range(101) else None
+
+
 def abstract_verdict(entry: Mapping[str, Any], text: str, protocol: Protocol) -> Verdict:
     verdict = stated_verdict(entry, protocol)
     if verdict.quote or verdict.label == "exclude":

@@ -27,6 +27,13 @@ def list_of(item: dict[str, Any]) -> dict[str, Any]:
     return {"type": "array", "items": item}
 
 
+def decisions_schema(protocol: Protocol, **further: dict[str, Any]) -> dict[str, Any]:
+    """Of title/abstract answers. It has `p` only if the pinned prompts say what that is."""
+    likelihood = {"p": {"type": "integer"}} if protocol.asks_likelihood else {}
+    item = object_of(id=TEXT, why=TEXT, quote=TEXT, **further, code=TEXT, d=LABEL, **likelihood)
+    return object_of(decisions=list_of(item))
+
+
 def fixed_part(protocol: Protocol, role: Role, extra: str = "") -> str:
     """The protocol and the prompts are those that its revision pinned."""
     config = protocol.config

@@ -69,6 +69,7 @@ from srdesk.engine.model.flags import (
 from srdesk.engine.model.guard import guards_due
 from srdesk.engine.model.languages import language_name
 from srdesk.engine.model.ledger import ONLY_SCREENING, Import, Ledger, require_packet_work
+from srdesk.engine.model.likelihood import Likelihoods, LikelihoodsGiven
 from srdesk.engine.model.lookups import (
     AbstractsLookedUp,
     DatedAnswer,

@@ -76,6 +76,11 @@ class Protocol(Fact):
     def models_screen(self) -> bool:
         return self.model_sits("A") or self.model_sits("B")
 
+    @property
+    def asks_likelihood(self) -> bool:
+        """Prompts that were pinned before there were close calls do not."""
+        return '"p":' in self.prompts.get("rules", "")
+
     def code_name(self, code: str) -> str:
         """'E3 concept'. A code that an amendment removed stands for itself."""
         return next((f"{code} {known.name}" for known in self.codes if known.code == code), code)

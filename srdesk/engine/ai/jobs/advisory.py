@@ -7,7 +7,12 @@ from typing import Any, ClassVar
 
 from srdesk.engine.ai.answers import text_in
 from srdesk.engine.ai.jobs.seated_model import SeatedModel
-from srdesk.engine.ai.prompts import LABEL, TEXT, citation_text, fixed_part, list_of, object_of
+from srdesk.engine.ai.prompts import (
+    TEXT,
+    citation_text,
+    decisions_schema,
+    fixed_part,
+)
 from srdesk.engine.ai.runs.job import Job, Output, Reviewer
 from srdesk.engine.ai.runs.run_entries import RunApproved
 from srdesk.engine.errors import UserError
@@ -44,13 +49,13 @@ _AUDIT_COLUMNS = ("id", "qc_decision", "code", "why", "year", "title", "doi", "p
 class _Adviser(Reviewer[tuple[Verdict, str]]):
     """It is asked as the model of a seat would be, whoever sits there, but casts no vote."""
 
-    schema, output = SeatedModel.schema, SeatedModel.output
+    output = SeatedModel.output
 
     def __init__(self, protocol: Protocol, role: Role, mode: Mode) -> None:
         self._seated = seated = SeatedModel(protocol, role)
         self.mode: Mode = mode
         self.title, self.model, self.seat = MODE_NAMES[mode], seated.model, seated.seat
-        self.batching = seated.batching
+        self.batching, self.schema = seated.batching, seated.schema
         part = "" if mode == "audit" else _prompt(mode)
         self.system = fixed_part(protocol, role, part)
 
@@ -58,7 +63,7 @@ class _Adviser(Reviewer[tuple[Verdict, str]]):
         return self._seated.items(review, ledger, records)
 
     def checked(self, review: Review, entry: Mapping[str, Any], item: Item) -> tuple[Verdict, str]:
-        return self._seated.checked(review, entry, item), text_in(entry, "change")
+        return self._seated.checked(review, entry, item).verdict, text_in(entry, "change")
 
     def keep(
         self,
@@ -77,14 +82,11 @@ class _Adviser(Reviewer[tuple[Verdict, str]]):
 
 
 class _Triager(_Adviser):
-    schema = object_of(
-        decisions=list_of(object_of(id=TEXT, why=TEXT, quote=TEXT, change=TEXT, code=TEXT, d=LABEL))
-    )
     output = Output(per_record=95, most_per_record=260)
 
     def __init__(self, protocol: Protocol, pasted: Mapping[int, Citation]) -> None:
         super().__init__(protocol, "A", "triage")
-        self._pasted = pasted
+        self._pasted, self.schema = pasted, decisions_schema(protocol, change=TEXT)
 
     def items(self, review: Review, ledger: Ledger, records: Sequence[int]) -> Iterator[Item]:
         yield from super().items(review, ledger, records)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from srdesk.engine.ai.answers import Fault, stated_verdict, text_in
-from srdesk.engine.ai.jobs.seated_model import SeatedModel, conflict_share, votes_wanted
+from srdesk.engine.ai.jobs.seated_model import Judged, SeatedModel, conflict_share, votes_wanted
 from srdesk.engine.ai.prompts import LABEL, TEXT, list_of, object_of
 from srdesk.engine.ai.runs.job import Job, Output
 from srdesk.engine.errors import UserError
@@ -22,7 +22,6 @@ from srdesk.engine.model import (
     Protocol,
     Record,
     Role,
-    Verdict,
 )
 from srdesk.engine.screening import read_status
 from srdesk.engine.store import Review, pdf_bytes, read_records
@@ -30,21 +29,17 @@ from srdesk.engine.store import Review, pdf_bytes, read_records
 # What Claude takes in one request. Its 128 MB are counted after encoding.
 _MOST_SCAN_PAGES, _MOST_SCAN_BYTES = 600, 90 * 2**20
 _PAGE = {"type": "integer"}
+_ITEM = object_of(id=TEXT, why=TEXT, quote=TEXT, page=_PAGE, section=TEXT, code=TEXT, d=LABEL)
 
 
 class ReportReader(SeatedModel):
-    schema = object_of(
-        decisions=list_of(
-            object_of(id=TEXT, why=TEXT, quote=TEXT, page=_PAGE, section=TEXT, code=TEXT, d=LABEL)
-        )
-    )
     output = Output(
         per_record=150, most_per_record=600, thinking=1200, most_thinking=8000, effort="medium"
     )
 
     def __init__(self, protocol: Protocol, role: Role) -> None:
         super().__init__(protocol, role)
-        self.batching = Batching(max_records=1)
+        self.batching, self.schema = Batching(max_records=1), object_of(decisions=list_of(_ITEM))
 
     def can_read(self, ledger: Ledger, record: int) -> bool:
         files = [ledger.attachments.stored[file.sha256] for file in ledger.pdfs(record)]
@@ -69,14 +64,14 @@ class ReportReader(SeatedModel):
         stored = review.ledger().attachments.stored
         return [pdf_bytes(review, each) for each in item.document.split() if stored[each].pages]
 
-    def checked(self, review: Review, entry: Mapping[str, Any], item: Item) -> Verdict:
+    def checked(self, review: Review, entry: Mapping[str, Any], item: Item) -> Judged:
         ledger = review.ledger()
         report = report_of(review, ledger, _files_shown(ledger, item))
         verdict = stated_verdict(entry, self.protocol)
         if not verdict.quote:
             if verdict.label != "unclear":
                 raise Fault("the quote is missing")
-            return verdict
+            return Judged(verdict)
         page = _cited_page(entry)
         if not item.scan_pages:
             if (anchor := report.anchor(verdict.quote, page, whole_words=True)) is None:
@@ -85,10 +80,10 @@ class ReportReader(SeatedModel):
         elif not 1 <= page <= item.scan_pages:
             raise Fault(f"the page is not one of 1 to {item.scan_pages}")
         section = (report.place_in_supplement(page), text_in(entry, "section"))
-        return verdict._replace(page=page, section=": ".join(filter(None, section)))
+        return Judged(verdict._replace(page=page, section=": ".join(filter(None, section))))
 
     def keep(
-        self, review: Review, found: Sequence[tuple[Item, Verdict]], model: str, call: Call
+        self, review: Review, found: Sequence[tuple[Item, Judged]], model: str, call: Call
     ) -> None:
         # Only Claude is sent documents, so any other answer on a scan was made up.
         seen = [each for each in found if not each[0].scan_pages or call.provider != "openai"]

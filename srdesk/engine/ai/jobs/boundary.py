@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from srdesk.engine.ai.jobs.seated_model import SeatedModel
+from srdesk.engine.ai.jobs.seated_model import Judged, SeatedModel
 from srdesk.engine.ai.prompts import citation_text
 from srdesk.engine.ai.runs.job import Job
 from srdesk.engine.errors import UserError
@@ -40,9 +40,9 @@ class _CaseReader(SeatedModel):
         return (Item(at, _shown(case)) for at, case in enumerate(cases, 1) if at in records)
 
     def keep(
-        self, review: Review, found: Sequence[tuple[Item, Verdict]], model: str, call: Call
+        self, review: Review, found: Sequence[tuple[Item, Judged]], model: str, call: Call
     ) -> None:
-        verdicts = {item.text: verdict for item, verdict in found}
+        verdicts = {item.text: each.verdict for item, each in found}
         review.append(
             BoundaryJudged(revision=call.revision, role=self.role, model=model, verdicts=verdicts)
         )

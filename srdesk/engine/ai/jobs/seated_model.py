@@ -1,10 +1,11 @@
 """A model in one of a protocol's seats, whose answers become votes."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from srdesk.engine.ai.answers import abstract_verdict
-from srdesk.engine.ai.prompts import LABEL, TEXT, fixed_part, list_of, object_of
+from srdesk.engine.ai.answers import abstract_verdict, stated_likelihood
+from srdesk.engine.ai.prompts import decisions_schema, fixed_part
 from srdesk.engine.ai.runs.job import Output, Reviewer
 from srdesk.engine.model import (
     ROLE_NAMES,
@@ -12,6 +13,7 @@ from srdesk.engine.model import (
     Call,
     Item,
     Ledger,
+    LikelihoodsGiven,
     Outcome,
     Protocol,
     Role,
@@ -22,21 +24,24 @@ from srdesk.engine.model import (
 from srdesk.engine.quality import record_pilot_result
 from srdesk.engine.store import Review, add_votes
 
+_BATCHES_MIXED = 5
 _ASSUMED_CONFLICT_SHARE = 0.08
 _FEWEST_PAIRS_MEASURED = 20
 
 
-class SeatedModel(Reviewer[Verdict]):
-    schema = object_of(
-        decisions=list_of(object_of(id=TEXT, why=TEXT, quote=TEXT, code=TEXT, d=LABEL))
-    )
-    output = Output(per_record=65, most_per_record=200)
+class Judged(NamedTuple):
+    verdict: Verdict
+    likelihood: int | None = None
+
+
+class SeatedModel(Reviewer[Judged]):
+    output = Output(per_record=69, most_per_record=200)
 
     def __init__(self, protocol: Protocol, role: Role) -> None:
         self.protocol, self.role = protocol, role
         self.title, self.model = ROLE_NAMES[role], protocol.models[role]
         self.seat = protocol.config.seat(protocol.stage, role) or Seat()
-        self.system = fixed_part(protocol, role)
+        self.system, self.schema = fixed_part(protocol, role), decisions_schema(protocol)
         self.batching = protocol.config.batching
 
     def disputed(self, ledger: Ledger, record: int) -> Outcome:
@@ -54,18 +59,21 @@ class SeatedModel(Reviewer[Verdict]):
                 item = item._replace(note=note)
             yield item
 
-    def checked(self, review: Review, entry: Mapping[str, Any], item: Item) -> Verdict:
-        return abstract_verdict(entry, item.text, self.protocol)
+    def checked(self, review: Review, entry: Mapping[str, Any], item: Item) -> Judged:
+        return Judged(abstract_verdict(entry, item.text, self.protocol), stated_likelihood(entry))
 
     def keep(
-        self, review: Review, found: Sequence[tuple[Item, Verdict]], model: str, call: Call
+        self, review: Review, found: Sequence[tuple[Item, Judged]], model: str, call: Call
     ) -> None:
         def vote(item: Item, verdict: Verdict) -> Vote:
             bound = (call.stage, call.revision, self.role)
             judged = (*bound, item.record, item.source, item.saw_abstract, model, True)
             return Vote(*judged, *verdict, call.id)
 
-        add_votes(review, [vote(*each) for each in found])
+        add_votes(review, [vote(item, each.verdict) for item, each in found])
+        given = {item.source: p for item, (_, p) in found if p is not None}
+        if given:
+            review.append(LikelihoodsGiven(call=call.id, by_source=given))
         if call.stage.samples_exclusions:
             record_pilot_result(review, (item.record for item, _ in found))
 
@@ -81,7 +89,23 @@ def votes_wanted(
         for role, needed in (("A", not outcome.a), ("B", not outcome.b), ("ADJ", outcome.conflict)):
             if needed and role in wanted:
                 wanted[role].append(record)
+    if "B" in wanted and not protocol.stage.reads_reports:
+        wanted["B"] = _dealt_anew(wanted["B"], protocol.config.batching.max_records)
     return wanted
+
+
+def _dealt_anew(records: Sequence[int], batch_size: int) -> list[int]:
+    """B meets each record among other neighbours than A does, and in the opposite order.
+
+    Only within a stretch of batches, so that a run that stops early leaves few half screened.
+    """
+    dealt: list[int] = []
+    length = batch_size * _BATCHES_MIXED
+    for start in range(0, len(records), length):
+        stretch = records[start : start + length][::-1]
+        piles = math.ceil(len(stretch) / batch_size)
+        dealt += (record for pile in range(piles) for record in stretch[pile::piles])
+    return dealt
 
 
 def conflict_share(ledger: Ledger, protocol: Protocol) -> dict[str, float]:
