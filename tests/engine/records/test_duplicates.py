@@ -162,3 +162,17 @@ def test_a_row_without_an_abstract_does_not_link_two_posters(review):
     heading = Citation("Poster Abstracts", year=2020, doi="10.5555/s1")
     assert imported(review, heading, heading._replace(abstract=POSTERS[0])).records == (1,)
     assert imported(review, heading._replace(abstract=POSTERS[1])).records == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Spin in abstracts of randomised trials",
+        "Reporting of harms in conference abstracts",
+        "Oral communication skills of new nurses",
+        "Securing future wireless communications",
+    ],
+)
+def test_a_title_about_abstracts_is_not_generic(review, title):
+    paper = PAPER._replace(title=title, doi="10.5555/a")
+    assert imported(review, paper, paper._replace(abstract="An indexer's own.")).records == (1,)

@@ -60,10 +60,14 @@ _MEETING_ISSUE = re.compile(r"\. ?conference\b|meeting ?a")
 _MEETING = re.compile(r"conference|congress|meeting|symposium|workshop")
 _SUPPLEMENT = re.compile(r"sup|\bs ?[0-9]")
 # The heading of a meeting's whole section, which stands above many studies however long it is.
+_OF_A_MEETING = (
+    r"(?:e ?posters?|posters?|oral|free|plenary|meeting|conference|congress|symposium|scientific"
+    r"|selected|accepted|annual|session|late breaking|book of|[0-9]+\w*) "
+)
 _COLLECTION = re.compile(
-    r"^(?:\S+ ){0,12}(?:abstracts|posters|presentations|communications|(?:free|oral) papers)$"
-    r"|^(?:\S+ ){0,3}(?:(?:abstracts|posters|proceedings) (?:of|from|for|presented)\b"
-    r"|(?:poster|oral|abstract|plenary) (?:abstract|session|presentation|communication|book)s?\b)"
+    rf"^(?!.* (?:in|on) ).*\b{_OF_A_MEETING}(?:abstracts|posters|presentations|communications)$"
+    rf"|^(?:{_OF_A_MEETING})*(?:abstracts|posters|proceedings) (?:of|from|for|presented)\b"
+    r"|^(?:poster|oral|abstract|plenary) (?:abstracts?|sessions?|presentations|communications)\b"
 )
 _ENGLISH_WORDS = frozenset(["and", "by", "for", "from", "of", "the", "to", "with"])
 _OTHER_WORDS = re.compile(

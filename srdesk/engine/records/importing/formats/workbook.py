@@ -56,7 +56,11 @@ def _xls_sheets(file: io.BytesIO) -> _Sheets:
     import xlrd
 
     book = xlrd.open_workbook(
-        file_contents=file.read(), logfile=io.StringIO(), ragged_rows=True, on_demand=True
+        file_contents=file.read(),
+        logfile=io.StringIO(),
+        ragged_rows=True,
+        on_demand=True,
+        ignore_workbook_corruption=True,  # some exporters list a sector twice, and Excel allows it
     )
 
     def value(cell: Any) -> object:  # noqa: ANN401
