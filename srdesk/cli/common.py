@@ -4,7 +4,8 @@ import argparse
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -37,6 +38,22 @@ def open_review(args: argparse.Namespace) -> "Review":
     from srdesk.engine.store import Review
 
     return Review.open(args.review, ACTOR)
+
+
+@contextmanager
+def created_if_needed(args: argparse.Namespace) -> Iterator["Review"]:
+    """A command that fails leaves no new, empty review behind."""
+    from srdesk.engine.store import Review
+
+    is_new = not args.review.exists()
+    review = Review.create(args.review, ACTOR) if is_new else open_review(args)
+    try:
+        with review:
+            yield review
+    except BaseException:
+        if is_new:
+            args.review.unlink()
+        raise
 
 
 def print_json(result: object) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from srdesk.cli.common import (
-    ACTOR,
     DONE,
     Commands,
+    created_if_needed,
     open_review,
     print_json,
     print_lines,
@@ -42,20 +42,12 @@ def register(commands: Commands) -> None:
 
 def _import(args: argparse.Namespace) -> int:
     from srdesk.engine.records.importing import commit_files, read_for_import
-    from srdesk.engine.store import Review
 
     progress = stderr_progress()
     files = read_for_import(args.files, args.database, progress, args.column)
-    is_new = not args.review.exists()
-    review = Review.create(args.review, ACTOR) if is_new else open_review(args)
-    try:
-        with review:
-            outcomes = commit_files(review, files, progress)
-            catalogue = review.ledger().catalogue
-    except BaseException:
-        if is_new:
-            args.review.unlink()
-        raise
+    with created_if_needed(args) as review:
+        outcomes = commit_files(review, files, progress)
+        catalogue = review.ledger().catalogue
     for outcome in outcomes:
         for remark in outcome.remarks:
             print(f"{outcome.file.name}: {remark}", file=sys.stderr)

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Callable
 
 from srdesk.cli.common import (
-    ACTOR,
     DONE,
     STILL_PENDING,
     Commands,
+    created_if_needed,
     open_review,
     print_json,
     review_command,
@@ -78,18 +78,10 @@ def _count(query: str) -> int:
 
 def _import_hits(args: argparse.Namespace) -> int:
     from srdesk.engine.lookup import search_pubmed
-    from srdesk.engine.store import Review
 
-    is_new = not args.review.exists()
-    review = Review.create(args.review, ACTOR) if is_new else open_review(args)
-    try:
-        with review:
-            searched = search_pubmed(review, args.query, stderr_progress())
-            catalogue, run = review.ledger().catalogue, searched.run
-    except BaseException:
-        if is_new:
-            args.review.unlink()
-        raise
+    with created_if_needed(args) as review:
+        searched = search_pubmed(review, args.query, stderr_progress())
+        catalogue, run = review.ledger().catalogue, searched.run
     for remark in (*run.warnings, *[searched.message] * bool(run.missing)):
         print(f"srdesk: {remark}", file=sys.stderr)
     print_json(

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.histories.history import DONE, History
+from tests.histories.lookups import Lookups, stock
 
 HISTORIES = int(os.environ.get("HISTORIES", "20"))
 SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
@@ -13,11 +14,12 @@ SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
 PHASES = (Phase.generate, Phase.shrink) if "HISTORIES_SHRINK" in os.environ else (Phase.generate,)
 
 
-class AnyHistory(History):
+class AnyHistory(Lookups, History):
     """A feature's own rules come in as a further base class."""
 
 
-def test_no_history_loses_a_study_or_a_vote():
+def test_no_history_loses_a_study_or_a_vote(services):
+    stock(services)
     chosen = settings(
         max_examples=HISTORIES,
         stateful_step_count=60,

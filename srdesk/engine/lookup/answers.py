@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from srdesk.engine.lookup.client import Client
-from srdesk.engine.lookup.identify import Identified, Question, identify, source_with
+from srdesk.engine.lookup.identify import Identified, Question, identify
 from srdesk.engine.lookup.services import OPENALEX, PUBMED
 from srdesk.engine.lookup.summary import (
     NO_IDENTIFIER,
@@ -90,8 +90,7 @@ class Inquiry:
 
 
 def _answer(found: Identified, read: Reader, reveals_pmid: bool) -> ServiceAnswer:
-    record, identifier, _ = found.question
-    source = source_with(record, identifier)
+    source, identifier = found.source, found.question.identifier
     if not found.work:
         finding: Finding = "other work" if found.other_title else "not listed"
         return ServiceAnswer(source, identifier, finding, found.other_title)

@@ -33,6 +33,7 @@ class Question(NamedTuple):
 
 class Identified(NamedTuple):
     question: Question
+    source: int
     work: Work | None
     other_title: str = ""  # if the service has only another work under the identifier
 
@@ -69,16 +70,20 @@ def is_same_work(cited: Citation, work: Work) -> bool:
 
 
 def identified(question: Question, works: Sequence[Work]) -> Identified:
+    """It goes to the source whose title matched, so that a split leaves it with the right part."""
     record = question.record
-    # One database may have the title in translation, and another as it was printed.
-    titled = [record.citation, *(s.citation for s in record.sources if s.citation.title)]
-    titled = titled[:1] if "title" in record.corrected else titled
-    own = [work for work in works if any(is_same_work(each, work) for each in titled)]
-    if not own:
-        return Identified(question, None, works[0].citation.title or "untitled" if works else "")
-    # OpenAlex can hold one publication twice, and know more of one of the two.
-    fullest = max(own, key=lambda w: (w.retraction == "retracted", len(w.citation.abstract)))
-    return Identified(question, fullest._replace(copies=sum((w.copies for w in own), ())))
+    holder = source_with(record, question.identifier)
+    titled = {each.id: each.citation for each in record.sources if each.citation.title}
+    if "title" in record.corrected or len(titled) < 2:
+        titled = {holder: record.citation}
+    for source in sorted(titled, key=lambda each: each != holder):
+        if own := [work for work in works if is_same_work(titled[source], work)]:
+            # OpenAlex can hold one publication twice, and know more of one of the two.
+            best = max(own, key=lambda w: (w.retraction == "retracted", len(w.citation.abstract)))
+            copies = tuple(copy for work in own for copy in work.copies)
+            return Identified(question, source, best._replace(copies=copies))
+    other_title = works[0].citation.title or "(no title)" if works else ""
+    return Identified(question, holder, None, other_title)
 
 
 def identify(

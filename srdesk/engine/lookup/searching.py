@@ -92,10 +92,10 @@ def saved_searches(ledger: Ledger) -> list[SavedSearch]:
     """The latest first. `search_pubmed` runs one again."""
     dated = [(each.search.search_date, query) for query, each in _pubmed_imports(ledger)]
     dated += ((day, run.query) for day, run in pubmed_runs(ledger))
-    latest: dict[str, str] = {}
-    for day, query in reversed(sorted(dated, key=lambda each: each[0])):  # noqa: C413
-        latest.setdefault(query, day)
-    return [SavedSearch(*each) for each in latest.items()]
+    latest: dict[str, SavedSearch] = {}
+    for day, query in sorted(dated, reverse=True):
+        latest.setdefault(_spaced(query), SavedSearch(query, day))
+    return list(latest.values())
 
 
 def checked_query(query: str) -> str:
@@ -123,7 +123,9 @@ def search_pubmed(review: Review, query: str, progress: Progress) -> Searched:
     makes old records match by indexing them late.
     """
     ledger, query = ledger_for_lookup(review), checked_query(query)
-    earlier = [each for own, each in _pubmed_imports(ledger) if _same_query(own, query)]
+    saved = (each.query for each in saved_searches(ledger))
+    query = next((each for each in saved if _spaced(each) == _spaced(query)), query)
+    earlier = [each for own, each in _pubmed_imports(ledger) if _spaced(own) == _spaced(query)]
     with Client(progress) as client:
         try:
             client.checkpoint("Searching PubMed")
@@ -162,8 +164,9 @@ def search_pubmed(review: Review, query: str, progress: Progress) -> Searched:
     return Searched(run, added)
 
 
-def _same_query(one: str, other: str) -> bool:
-    return one.split() == other.split()
+def _spaced(query: str) -> str:
+    """Line breaks and spacing do not make another search."""
+    return " ".join(query.split())
 
 
 def _pmids_of(review: Review, imports: list[Import]) -> set[str]:

@@ -24,7 +24,7 @@ _ON_RETRACTION: tuple[Finding, ...] = ("retracted", "concern", "clear")  # the g
 
 
 class ServiceAnswer(NamedTuple):
-    """It hangs on the source that has the identifier, and follows it through merges and splits."""
+    """It hangs on one of the record's sources, and follows that through merges and splits."""
 
     source: int
     identifier: str  # the record's own DOI or PMID

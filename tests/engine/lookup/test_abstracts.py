@@ -175,6 +175,18 @@ def test_it_follows_its_source_and_gives_way_to_an_import_or_a_person(review, se
     assert abstracts(review)[2] == "Own."
 
 
+def test_after_a_wrong_merge_it_goes_with_the_title_that_it_matched(review, services):
+    article = services.add()
+    add_records(
+        review, [Citation("Another study, with a wrong DOI", doi=article.doi), article.cited()]
+    )
+    merge(review, 1, 2)
+    fill(review)
+    split(review, 1, [2])
+    assert abstracts(review) == ["", article.abstract]
+    assert keys(fill(review)) == ["other_work"]
+
+
 def test_a_packet_carries_fetched_abstracts_and_sends_nothing_itself(review, services, tmp_path):
     add_records(review, [services.add().cited("doi"), services.add(abstract="").cited("doi")])
     confirm_protocol(review, seats=ALONE)
