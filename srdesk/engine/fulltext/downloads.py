@@ -21,6 +21,7 @@ class Download(NamedTuple):
     stored: PdfStored
     pages: list[Page]
     fronts: list[Front]
+    version: str = ""
 
 
 class Downloads:
@@ -51,7 +52,9 @@ class Downloads:
         """To the record that the source is in by now, unless that has a report."""
         then = self._ledger.catalogue.record_of[source]
         warning = "" if file.stored.scan else self.matcher.doubt(then, file.fronts)
-        attachment = Attachment(sha256=file.stored.sha256, name=name, matched=how, warning=warning)
+        attachment = Attachment(
+            sha256=file.stored.sha256, name=name, matched=how, warning=warning, version=file.version
+        )
         with self._review.writing():
             ledger = self._review.ledger()
             if not (record := ledger.catalogue.record_of.get(source)) or ledger.pdfs(record):

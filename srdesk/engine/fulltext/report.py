@@ -113,6 +113,8 @@ class Report:
         for file, stored, _ in self.parts:
             if file.warning:
                 found.append(f"{file.name}: {file.warning}")
+            if file.version:
+                found.append(f"This copy may differ from the published article: {file.version}.")
             if stored.trouble:
                 found.append(f"{file.name}: {stored.trouble}")
             elif stored.scan:

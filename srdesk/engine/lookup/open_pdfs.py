@@ -156,7 +156,8 @@ def _fetch(client: Client, downloads: Downloads, report: Located) -> PdfLookedUp
             refusals.append(f"{web_host(copy.link)}: {file.stored.trouble}")
         elif downloads.is_report_of(file, record.id):
             found = fact("found", copy_sentence(copy), copy, file.stored.sha256)
-            downloads.attach(file, name, found.source, "fetched", found)
+            version = "" if copy.version == "published" else VERSION_NAMES[copy.version]
+            downloads.attach(file._replace(version=version), name, found.source, "fetched", found)
             return found
         else:
             doubtful = doubtful or (file, name, copy)

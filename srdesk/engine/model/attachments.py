@@ -42,6 +42,7 @@ class Attachment(Value):
     name: str
     matched: Matched
     warning: str = ""  # that it does not look like its record
+    version: str = ""  # of a fetched file, unless it is known to be the published one
 
 
 class PdfsAttached(Fact):

@@ -7,6 +7,7 @@ from srdesk.engine.fulltext import (
     DownloadFolder,
     detach,
     pick_up,
+    read_report,
     sought_reports,
     state_retrieval,
     unpaired,
@@ -72,6 +73,10 @@ def test_each_report_is_found_in_its_best_version_or_says_why_not(review, servic
     ledger = review.ledger()
     assert read_status(review, ledger, FT).having("sought") == [4, 5, 6, 7, 9]
     assert [each.candidates for each in unpaired(ledger)] == [(5,)]
+    assert [read_report(review, ledger, record).cautions for record in (1, 2)] == [
+        [],
+        ["This copy may differ from the published article: accepted manuscript."],
+    ]
     assert pdf_lookups(ledger)[4].open_page == link
 
     services.mend()
