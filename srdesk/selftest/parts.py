@@ -20,7 +20,7 @@ from srdesk.engine.screening import cast_each, choose_setup, read_status
 from srdesk.engine.store import Review
 from srdesk.selftest.echo import echo_server
 from srdesk.ui.screens.export.painting import write_pictures
-from srdesk.ui.steps import STEPS
+from srdesk.ui.steps import STEPS, TOOLS
 from srdesk.ui.window import MainWindow
 
 _PERSON = "Self-test"
@@ -109,7 +109,7 @@ def window(folder: Path) -> str:
     shown.show()
     shown.open_review(folder / "demo.srdesk")
     _wait(shown)
-    for step in STEPS if shown.workspace else ():
+    for step in (*STEPS, *TOOLS) if shown.workspace else ():
         assert shown.workspace
         step.screen(shown.workspace.session).setParent(shown.workspace)
         _wait(shown)

@@ -12,7 +12,7 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.quality import ReasonNeeded
 from srdesk.engine.screening import take_desk
 from srdesk.engine.store import Review
-from srdesk.ui.snapshot import Snapshot, take_snapshot
+from srdesk.ui.snapshot import Snapshot, renewed
 from srdesk.ui.tasks import Failed, Task, Tasks
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import dialogs
@@ -171,9 +171,7 @@ class Session(QObject):
 
         def count(_: Progress) -> Snapshot:
             started = time.thread_time()
-            snapshot = (
-                known if self._review.ledger() is known.ledger else take_snapshot(self._review)
-            )
+            snapshot = renewed(self._review, known)
             self._rested_at = time.monotonic() + (time.thread_time() - started) * _REST_FACTOR
             return snapshot
 

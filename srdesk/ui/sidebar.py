@@ -1,8 +1,9 @@
-"""The list of steps, each with its state."""
+"""The sidebar: the steps, each with its state, and the way on."""
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
+    QFrame,
     QListWidget,
     QListWidgetItem,
     QStyle,
@@ -10,11 +11,54 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.step_states import State
-from srdesk.ui.steps import STEPS
+from srdesk.ui.steps import STEPS, next_step
 from srdesk.ui.theme import colours
+from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.icons import icon
 from srdesk.ui.widgets.table import Index
+
+_APART = 14  # pixels above Records, which is no step of the path
+
+
+class Sidebar(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._due = ""
+        self.setProperty("kind", "sidebar")
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Next: Conflicts and QC") + 62)
+        self.steps = StepList()
+        name = kit.label(session.path.stem[:60], "strong")
+        name.setToolTip(kit.tip(str(session.path)))
+        name.setContentsMargins(10, 8, 0, 0)
+        self.heading = kit.row((name, 1), gap=0)
+        self._advice = kit.label(kind="muted")
+        self._advice.setContentsMargins(4, 0, 4, 0)
+        self._go = kit.button("", lambda: session.go(self._due))
+        self._way_on = kit.holder(kit.column(self._advice, self._go, gap=6))
+        kit.column(self.heading, (self.steps, 1), self._way_on, margin=8, on=self)
+        self.steps.currentRowChanged.connect(self._show_way_on)
+
+    def refresh(self) -> None:
+        self.steps.refresh(self._session.snapshot)
+        self._show_way_on()
+
+    def _show_way_on(self) -> None:
+        due, here = next_step(self._session.snapshot), STEPS[self.steps.currentRow()]
+        # Overview says it itself.
+        self._way_on.setVisible(bool(due and here.key not in (due[0].key, "overview")))
+        if due:
+            step, state = due
+            self._due = step.key
+            self._advice.setText(_shortened(state.advice))
+            self._go.setText(f"Next: {step.title}")
+
+
+def _shortened(advice: str) -> str:
+    return advice if len(advice) <= 110 else f"{advice[:110].rpartition(' ')[0]}…"
 
 
 class StepList(QListWidget):
@@ -34,6 +78,7 @@ class StepList(QListWidget):
             self.item(place).setData(
                 Qt.ItemDataRole.AccessibleTextRole, ", ".join(filter(None, spoken))
             )
+            self.setRowHidden(place, state.mark == "absent")
         self.viewport().update()
 
 
@@ -43,22 +88,32 @@ class _StepPainter(QStyledItemDelegate):
         self._steps = steps
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, self._steps.fontMetrics().height() * 2 + 16)
+        return QSize(100, self._steps.fontMetrics().height() * 2 + 16 + _gap_above(index))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, state = colours(), self._steps.states[index.row()]
-        area = option.rect.adjusted(1, 1, -1, -1)
+        selected = option.state & QStyle.StateFlag.State_Selected
+        area = option.rect.adjusted(1, 1 + _gap_above(index), -1, -1)
         painter.save()
+        if _gap_above(index):
+            line = option.rect.top() + _APART // 2
+            painter.setPen(QColor(theme.border))
+            painter.drawLine(area.left() + 8, line, area.right() - 8, line)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & QStyle.StateFlag.State_Selected:
+        if selected:
             painter.setPen(QColor(theme.outline if self._steps.hasFocus() else theme.border))
             painter.setBrush(QColor(theme.surface))
             painter.drawRoundedRect(QRectF(area), 7, 7)
 
+        locked = state.mark == "locked"
+        ink = theme.info if selected else theme.disabled if locked else theme.muted
+        icon(STEPS[index.row()].icon, ink).paint(
+            painter, QRect(area.left() + 9, area.center().y() - 8, 18, 18)
+        )
         font = QFont(option.font)
-        font.setWeight(QFont.Weight.DemiBold)
+        font.setWeight(QFont.Weight.Normal if locked else QFont.Weight.DemiBold)
         painter.setFont(font)
-        painter.setPen(QColor(theme.muted if state.mark == "locked" else theme.text))
+        painter.setPen(QColor(theme.muted if locked else theme.text))
         words = area.adjusted(36, 6, -4, -6)
         place = Qt.AlignmentFlag.AlignTop if state.note else Qt.AlignmentFlag.AlignVCenter
         painter.drawText(words, place, index.data())
@@ -66,27 +121,18 @@ class _StepPainter(QStyledItemDelegate):
         font.setPointSizeF(font.pointSizeF() * 0.9)
         painter.setFont(font)
         painter.setPen(QColor(theme.muted))
-        note = painter.fontMetrics().elidedText(
-            state.note, Qt.TextElideMode.ElideRight, words.width()
-        )
+        room = words.width() - 18 * (state.mark in ("done", "to do"))
+        note = painter.fontMetrics().elidedText(state.note, Qt.TextElideMode.ElideRight, room)
         painter.drawText(words, Qt.AlignmentFlag.AlignBottom, note)
-        _draw_mark(painter, area, state)
+        mark = QRect(area.right() - 19, words.bottom() - 13, 14, 14)
+        if state.mark == "done":
+            icon("circle-check", theme.good).paint(painter, mark)
+        elif state.mark == "to do":
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.info))
+            painter.drawEllipse(QPointF(mark.center()) + QPointF(1, 1), 3.5, 3.5)
         painter.restore()
 
 
-def _draw_mark(painter: QPainter, area: QRect, state: State) -> None:
-    theme = colours()
-    painter.translate(area.left() + 19, area.center().y() + 1)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    ink = {"done": theme.good, "to do": theme.info}.get(state.mark, theme.disabled)
-    painter.setPen(QPen(QColor(ink), 1.7, c=Qt.PenCapStyle.RoundCap))
-    if state.mark in ("done", "to do"):
-        painter.drawEllipse(QPointF(), 7.5, 7.5)
-    if state.mark == "done":
-        painter.drawPolyline([QPointF(-3.4, 0.2), QPointF(-1, 2.7), QPointF(3.5, -2.5)])
-    elif state.mark == "locked":
-        painter.drawRoundedRect(QRectF(-5.5, -1.5, 11, 8), 1.5, 1.5)
-        painter.drawArc(QRectF(-3.5, -7, 7, 10), 0, 180 * 16)
-    elif state.mark == "none":
-        painter.setBrush(QColor(ink))
-        painter.drawEllipse(QPointF(), 1.6, 1.6)
+def _gap_above(index: Index) -> int:
+    return _APART * (STEPS[index.row()].key == "records")

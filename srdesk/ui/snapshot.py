@@ -1,9 +1,10 @@
 """What every screen may read without waiting: the review at one moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from srdesk.engine.ai import Spending, read_spending
-from srdesk.engine.model import FT, STAGES, Ledger, Protocol, Stage
+from srdesk.engine.model import FT, STAGES, TA, Config, Ledger, Protocol, Stage
+from srdesk.engine.protocols import open_form
 from srdesk.engine.quality import Pilot, read_pilot
 from srdesk.engine.screening import Status, read_status
 from srdesk.engine.store import Review
@@ -16,6 +17,7 @@ class Snapshot:
     full_text: Status
     pilot: Pilot | None  # None until the protocol is confirmed
     spending: Spending
+    config: Config  # in force or, until a protocol is confirmed, as planned
 
     @property
     def protocol(self) -> Protocol | None:
@@ -25,6 +27,14 @@ class Snapshot:
     def records(self) -> int:
         return len(self.screening.fates)
 
+    @property
+    def uses_ai(self) -> bool:
+        return any(self.config.model_sits(TA, role) for role in ("A", "B"))
+
+    @property
+    def one_person_screens(self) -> bool:
+        return self.config.seat(TA, "B") is None and not self.uses_ai
+
     def status(self, stage: Stage) -> Status:
         return self.full_text.up_to[STAGES.index(stage)]
 
@@ -33,4 +43,21 @@ def take_snapshot(review: Review) -> Snapshot:
     ledger = review.ledger()
     screening, full_text = read_status(review, ledger, FT).up_to
     pilot = read_pilot(review, ledger) if screening.protocol else None
-    return Snapshot(ledger, screening, full_text, pilot, read_spending(review))
+    return Snapshot(
+        ledger, screening, full_text, pilot, read_spending(review), _config(review, ledger)
+    )
+
+
+def renewed(review: Review, known: Snapshot) -> Snapshot:
+    """The same object if nothing has changed."""
+    if review.ledger() is not known.ledger:
+        return take_snapshot(review)
+    config = _config(review, known.ledger)
+    return known if config == known.config else replace(known, config=config)
+
+
+def _config(review: Review, ledger: Ledger) -> Config:
+    if protocol := ledger.protocol(TA):
+        return protocol.config
+    form = open_form(review, ledger, TA)
+    return form.rest.model_copy(update={"review_title": form.title}) if form else Config()

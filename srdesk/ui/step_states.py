@@ -9,7 +9,7 @@ from srdesk.ui.snapshot import Snapshot
 
 
 class State(NamedTuple):
-    mark: Literal["none", "to do", "done", "locked"]
+    mark: Literal["none", "to do", "done", "locked", "absent"]
     note: str = ""
     advice: str = ""  # what to do here next; or why it is locked
     unlocked_by: str = ""  # the step that a locked one waits for
@@ -75,15 +75,6 @@ def screening(snapshot: Snapshot) -> State:
     if left := len(status.waiting["votes"]):
         return State("to do", f"{left:,} to screen", f"Screen the {counted(left, 'record')} left.")
     return State("done", f"{status.count(*ADVANCED):,} advanced")
-
-
-def optional(snapshot: Snapshot) -> State:
-    return waiting_for_basics(snapshot) or State("none", "Optional")
-
-
-def ranking(snapshot: Snapshot) -> State:
-    """Ranking by criterion has questions of its own, so it needs no protocol."""
-    return State("none", "Optional") if snapshot.records else _NO_RECORDS
 
 
 def full_text(snapshot: Snapshot) -> State:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, QTimer, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from srdesk.engine.errors import Damaged, Replaced, UserError
@@ -51,7 +51,11 @@ class MainWindow(QMainWindow):
         self.message = Notice("", "info", self._restore, dismiss)
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._message_timer.timeout.connect(lambda: self.tell(""))
-        self.setCentralWidget(kit.holder(kit.column((self._pages, 1), self.message, gap=0)))
+        self.setCentralWidget(self._pages)
+        # It floats over the screen's title, so that it moves no button.
+        self.message.setParent(self)
+        self.message.setProperty("floats", True)
+        self.message.hide()
         self.setWindowTitle("srdesk")
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
 
@@ -81,9 +85,24 @@ class MainWindow(QMainWindow):
     def tell(self, text: str, tone: Tone = "good") -> None:
         self.message.say(text, tone)
         self._restore.hide()
+        self._place_message()
         self._message_timer.stop()
         if text and tone not in ("warning", "bad"):
             self._message_timer.start()
+
+    def _place_message(self) -> None:
+        room = self._pages.geometry().adjusted(12, 6, -12, 0)
+        if self.workspace and self._pages.currentWidget() is self.workspace:
+            room.setLeft(room.left() + self.workspace.sidebar.width())
+            room.setWidth(max(room.width() - self.workspace.tools_width, room.width() // 2))
+        self.message.ensurePolished()
+        room.setHeight(self.message.heightForWidth(room.width()))
+        self.message.setGeometry(room)
+        self.message.raise_()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_message()
 
     def report(self, error: BaseException) -> None:
         if isinstance(error, Replaced) and self.workspace and not self._after_closing:
@@ -91,6 +110,7 @@ class MainWindow(QMainWindow):
         if isinstance(error, UserError):
             self.tell(str(error), "bad")
             self._restore.setVisible(isinstance(error, Damaged))
+            self._place_message()
             return
         report = fault_report(error)
         log.error(report)
@@ -168,9 +188,7 @@ class MainWindow(QMainWindow):
 
     def _move(self, by: int) -> None:
         if self.workspace:
-            steps = self.workspace.steps
-            steps.setCurrentRow((steps.currentRow() + by) % steps.count())
-            self.workspace.page.setFocus()
+            self.workspace.walk(by)
 
     def _ask_name(self) -> None:
         def rename(name: str) -> None:
@@ -220,6 +238,7 @@ class MainWindow(QMainWindow):
         session.failed.connect(self.report)
         self.workspace = Workspace(session)
         session.setParent(self.workspace)
+        self.workspace.page_changed.connect(self._place_message)
         self._pages.addWidget(self.workspace)
         if self._after_closing:
             session.stop()
@@ -232,10 +251,8 @@ class MainWindow(QMainWindow):
         self.review_shown.emit(True)
         settings.note_recent(review.path)
         first = "overview" if snapshot.records else "import"
-        if snapshot.protocol and not snapshot.ledger.votes_by_source:
-            first = "pilot" if snapshot.pilot and snapshot.pilot.rows else first
-        first = "screening" if snapshot.ledger.packet else first
-        self.workspace.go(settings.recall(f"step/{snapshot.ledger.review_uid}", first))
+        last = settings.recall(f"step/{snapshot.ledger.review_uid}", first)
+        self.workspace.go("screening" if snapshot.ledger.packet else last)
 
     def close_review(self, then: Callable[[], object] = lambda: None) -> None:
         """Work under way is asked to stop, and is waited for, so that what it holds is saved."""

@@ -1,47 +1,50 @@
-"""An open review: the sidebar, and the screen of the chosen step."""
+"""An open review: the sidebar, and the screen of the chosen step or tool."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from srdesk.ui.runs.active_run import Runner
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.session import Session
-from srdesk.ui.sidebar import StepList
-from srdesk.ui.steps import STEPS
+from srdesk.ui.sidebar import Sidebar
+from srdesk.ui.steps import STEPS, TOOLS, Tool
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState
+from srdesk.ui.widgets.icons import with_icon
 
 _PLACES = {step.key: place for place, step in enumerate(STEPS)}
+_TOOLS = {tool.key: tool for tool in TOOLS}
 
 
 class Workspace(QWidget):
+    page_changed = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.tool: Tool | None = None  # open in place of the step's own screen
         self._screens: dict[str, Screen] = {}
-        self.steps = StepList()
+        self._offers: list[tuple[Tool, QAction | QPushButton]] = []
+        self._backs: dict[str, QPushButton] = {}
+        self.sidebar = Sidebar(session)
+        self.steps = self.sidebar.steps
         self._unlock = kit.button("", self._go_to_unlock, "primary")
         self._locked = EmptyState("", "", self._unlock)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._locked)
-
-        sidebar = QFrame()
-        sidebar.setProperty("kind", "sidebar")
-        sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Needs the protocol") + 72)
-        name = kit.label(session.path.stem, "strong")
-        name.setToolTip(kit.tip(str(session.path)))
-        name.setContentsMargins(10, 8, 4, 0)
-        kit.column(name, (self.steps, 1), margin=8, on=sidebar)
-        kit.row(sidebar, (self._pages, 1), gap=0, on=self)
+        kit.row(self.sidebar, (self._pages, 1), gap=0, on=self)
 
         session.changed.connect(self._refresh)
         session.step_wanted.connect(self.go)
         session.records_wanted.connect(self._show_records)
-        self.steps.currentRowChanged.connect(self._show_step)
-        self.steps.clicked.connect(self._focus_screen)
-        self.steps.activated.connect(self._focus_screen)
-        self.steps.refresh(session.snapshot)
+        self.steps.currentRowChanged.connect(self._leave_tool)
+        self.steps.clicked.connect(lambda: self.go(self.step))
+        self.steps.activated.connect(lambda: self.go(self.step))
+        self.sidebar.refresh()
         if session.snapshot.spending.unconfirmed_usd:
             Runner.of(session).collect_batches()
 
@@ -53,32 +56,83 @@ class Workspace(QWidget):
     def page(self) -> QWidget:
         return self._pages.currentWidget() or self._locked
 
-    def go(self, step: str) -> None:
-        self.steps.setCurrentRow(_PLACES.get(step, 0))
-        self._focus_screen()
+    @property
+    def tools_width(self) -> int:
+        """Of the buttons beside the screen's title."""
+        return self.page.tools.sizeHint().width() + 16 if isinstance(self.page, Screen) else 0
 
-    def _focus_screen(self) -> None:
+    def go(self, key: str) -> None:
+        """To a step or a tool."""
+        tool = _TOOLS.get(key)
+        if tool:
+            key = self.step if self.step in tool.offered_in else next(iter(tool.offered_in))
+        self.steps.setCurrentRow(_PLACES.get(key, 0))
+        self.tool = tool
+        self._show_step()
         self.page.setFocus()
+
+    def walk(self, by: int) -> None:
+        """To the next or the previous step that this review has."""
+        here, count = self.steps.currentRow(), len(STEPS)
+        places = ((here + by * far) % count for far in range(1, count + 1))
+        self.go(STEPS[next(each for each in places if not self.steps.isRowHidden(each))].key)
+
+    def _leave_tool(self) -> None:
+        self.tool = None
+        self._show_step()
 
     def _go_to_unlock(self) -> None:
         self.go(self.steps.states[self.steps.currentRow()].unlocked_by)
 
     def _refresh(self) -> None:
-        self.steps.refresh(self.session.snapshot)
+        self.sidebar.refresh()
         self._show_step()
 
     def _show_step(self) -> None:
-        place = self.steps.currentRow()
+        place, snapshot = self.steps.currentRow(), self.session.snapshot
         step, state = STEPS[place], self.steps.states[place]
+        if state.mark == "absent":
+            self.go(state.unlocked_by)
+            return
         if state.mark == "locked":
             self._locked.say(f"{step.title} is not open yet", state.advice)
             self._unlock.setText(f"Go to {STEPS[_PLACES.get(state.unlocked_by, 0)].title}")
             self._pages.setCurrentWidget(self._locked)
-            return
-        if step.key not in self._screens:
-            self._screens[step.key] = step.screen(self.session)
-            self._pages.addWidget(self._screens[step.key])
-        self._pages.setCurrentWidget(self._screens[step.key])
+        else:
+            shown = self.tool if self.tool and self.tool.applies(snapshot) else step
+            if shown.key not in self._screens:
+                screen = self._screens[shown.key] = shown.screen(self.session)
+                self._pages.addWidget(screen)
+                (self._offer_tools if shown is step else self._lead_back)(shown.key, screen)
+            if back := self._backs.get(shown.key):
+                back.setText(f"Back to {step.title}")
+            self._pages.setCurrentWidget(self._screens[shown.key])
+        for tool, offer in self._offers:
+            offer.setVisible(tool.applies(snapshot))
+        self.page_changed.emit()
+
+    def _offer_tools(self, step: str, screen: Screen) -> None:
+        menu = None
+        for tool in (each for each in TOOLS if step in each.offered_in):
+            words, opened = tool.offered_in[step], partial(self._open_tool, tool, screen)
+            if not tool.asks_ai:
+                button = with_icon(kit.button(words, opened), "chart-line")
+                screen.tools.addWidget(button)
+                self._offers.append((tool, button))
+                continue
+            if menu is None:
+                button = with_icon(kit.button("Ask AI "), "sparkles")
+                button.setMenu(menu := QMenu(button))
+                screen.tools.addWidget(button)
+                self._offers.append((tool, button))
+            self._offers.append((tool, menu.addAction(words, opened)))
+
+    def _lead_back(self, tool: str, screen: Screen) -> None:
+        self._backs[tool] = with_icon(kit.button("", lambda: self.go(self.step)), "arrow-left")
+        screen.tools.addWidget(self._backs[tool])
+
+    def _open_tool(self, tool: Tool, opener: Screen) -> None:
+        self._show_records("", opener.selected_records(), tool.key)
 
     def _show_records(self, title: str, records: Sequence[int], step: str) -> None:
         self.go(step)

@@ -73,9 +73,16 @@ class User:
     def go(self, step):
         steps = self.window.workspace.steps
         item = steps.item([each.key for each in STEPS].index(step))
+        assert not item.isHidden(), f"this review has no step {step!r}"
         centre = steps.visualItemRect(item).center()
         QTest.mouseClick(steps.viewport(), Qt.MouseButton.LeftButton, pos=centre)
         self.wait()
+
+    def steps(self):
+        steps = self.window.workspace.steps
+        return [
+            item.text() for item in map(steps.item, range(steps.count())) if not item.isHidden()
+        ]
 
     def visible(self, kind=QWidget):
         return [

@@ -45,3 +45,7 @@ class Screen(Panel):
 
     def show_only(self, title: str, records: Sequence[int]) -> None:
         """For a screen that lists records: narrow it to these."""
+
+    def selected_records(self) -> Sequence[int]:
+        """What a tool that is opened from here works on."""
+        return ()

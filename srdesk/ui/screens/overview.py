@@ -12,7 +12,7 @@ from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.figure_view import FigureView
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
-from srdesk.ui.steps import STEPS
+from srdesk.ui.steps import next_step
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, Figure
 
@@ -66,8 +66,7 @@ class OverviewScreen(Screen):
         self._spent.set(dollars(spending.usd))
         unconfirmed = f", and up to {dollars(spending.unconfirmed_usd)} not yet confirmed"
         self._spent.name.setText("Spent on AI" + unconfirmed * bool(spending.unconfirmed_usd))
-        states = ((step, step.state(snapshot)) for step in STEPS)
-        due = next(((step, state) for step, state in states if state.mark == "to do"), None)
+        due = next_step(snapshot)
         self._next.setVisible(due is not None)
         if due:
             step, state = due

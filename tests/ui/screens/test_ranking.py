@@ -17,7 +17,7 @@ def test_the_desk_brings_likely_records_forward_and_can_stop_early(user, review)
         shown.append(desk.current)
         user.press(key)
     assert shown == [1, 20, 30]
-    user.go("ranking")
+    user.click("Progress and stopping")
     assert all(words in user.text() for words in ("by words alone", "not met", "2 of 3 records"))
     user.click("Stop screening early")
     user.type("Stop screening early", "Out of time")
@@ -37,15 +37,14 @@ def test_from_drafted_questions_to_a_grid_that_sorts_again(user, review, server,
         "for_people": ["Dose"],
     }
     server.answer = lambda _: draft
-    user.open(review.path, "ranking")
-    user.tab("Questions")
+    user.open(review.path, "records")
+    user.menu("Ask AI", "Rank")
     user.click("Draft them with AI")
     user.approve()
     assert "Dose" in user.text()
     user.click("Confirm the questions")
     server.answer = by_last_word
     user.click("Approve")
-    user.tab("Grid")
     grid = user.screen.grid
     assert grid.table.rows == [3, 1, 2]
     grid.table.setCurrentIndex(grid.table.model().index(1, 4))
@@ -53,6 +52,9 @@ def test_from_drafted_questions_to_a_grid_that_sorts_again(user, review, server,
     assert "Against." in user.text()
     user.click("Count E1")
     assert grid.table.rows == [1, 3, 2]
+    user.click("Check it against known studies")
+    assert "Post hoc" in user.text()
+    user.click("Close")
     user.will_choose(tmp_path / "grid.csv")
     user.click("Save the grid")
     assert "post hoc" in (tmp_path / "grid.csv").read_text("utf-8-sig")

@@ -34,8 +34,7 @@ def test_two_people_with_a_packet_and_a_conflict(user, review, tmp_path):
     user.open(packet)
     assert "send this file back" in user.text()
     press_each(user, "I2")
-    user.go("export")
-    assert "This is a screening packet" in user.text()
+    assert user.steps() == ["Screening", "Records"]
 
     user.open(review.path, "screening")
     user.tab("Packets")
@@ -80,8 +79,8 @@ def test_from_a_rayyan_import_to_a_third_opinion(user, review, server, tmp_path)
     assert "no such record" in user.text()
     assert decisions(review) == {2: "E5"}
 
-    user.go("advice")
-    user.tab("Third opinion")
+    user.go("quality")
+    user.menu("Ask AI", "Third opinion")
     user.click("Go on without it")
     user.type(user.dialog.windowTitle(), "Advice only")
     user.dialog.action_button.click()
@@ -98,8 +97,8 @@ def test_an_audit_lists_its_advances_first(user, review, server):
     citations = [study(1, title="A diet"), study(2, title="An overlooked trial")]
     ready_to_screen(review, citations=citations, seats=server.seats())
     both_models_vote(review, {1: "E2", 2: "E2"})
-    user.open(review.path, "advice")
-    user.tab("Audit")
+    user.open(review.path, "quality")
+    user.menu("Ask AI", "Audit")
     user.approve()
     user.press("A")
     user.click("Override")
@@ -112,7 +111,7 @@ def test_quick_triage_of_selected_and_of_pasted_records(user, review, server):
     add_records(review, mixed_studies(2))
     confirm_protocol(review, seats=server.seats())
     user.open(review.path, "records")
-    user.menu("More", "Quick triage")
+    user.menu("Ask AI", "Quick triage")
     user.approve()
     assert "Single-reviewer triage: Include" in user.text()
     user.click("Paste records")

@@ -8,18 +8,18 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.ranking import MODEL, copy_model, download_model, model_is_here
 from srdesk.engine.screening import Reading, read_reading, resume_screening, stop_early
 from srdesk.engine.store import Review
-from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.ranking.ranker import Ranker
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import dialogs, kit
-from srdesk.ui.widgets.blocks import Card, Notice, TaskBar
+from srdesk.ui.widgets.blocks import Card, EmptyState, Notice, TaskBar
 from srdesk.ui.widgets.curve import Curve
 
 
-class OfflinePage(Panel):
+class ProgressScreen(Screen):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__(session, "Progress and stopping")
         self._ranker = Ranker.of(session)
         self._reading: Reading | None = None
         self._curve, self._test = Curve("records that you read", "Advanced"), Notice()
@@ -36,12 +36,15 @@ class OfflinePage(Panel):
             )
         )
         self._look = kit.button("List the exclusions to look at again", self._second_look)
-        go = kit.button("Go to Screening", partial(session.go, "screening"))
+        self._nothing = EmptyState(
+            "You have not screened a record yet", "A plot of what you find will be drawn here."
+        )
         progress = Card(
             "Your screening so far",
             (self._curve, 1),
+            (self._nothing, 1),
             self._test,
-            kit.row(go, self._stop, self._resume, kit.STRETCH),
+            kit.row(self._stop, self._resume, kit.STRETCH),
         )
         how = kit.label(
             "When you screen by hand, srdesk starts from the protocol and the seeds, and learns "
@@ -53,7 +56,7 @@ class OfflinePage(Panel):
             Card("A second look", again, kit.row(self._look, kit.STRETCH)),
             kit.STRETCH,
         )
-        kit.row((progress, 3), (side, 2), gap=12, on=self)
+        self.body.addLayout(kit.row((progress, 3), (side, 2), gap=12))
         self._ranker.state_changed.connect(self._show_method)
 
     def refresh(self, snapshot: Snapshot) -> None:
@@ -69,6 +72,8 @@ class OfflinePage(Panel):
         self._reading, snapshot = reading, self.session.snapshot
         finds = [place for place, advanced in enumerate(reading.labels, 1) if advanced]
         self._curve.show_finds(finds, len(reading.labels), reading.total)
+        self._curve.setVisible(bool(reading.labels))
+        self._nothing.setVisible(not reading.labels)
         stopped = current_stop(snapshot.ledger) is not None
         self._stop.setVisible(bool(reading.labels and reading.unread) and not stopped)
         self._resume.setVisible(stopped)
@@ -76,7 +81,8 @@ class OfflinePage(Panel):
             unread = counted(snapshot.screening.count("unread"), "record")
             self._test.say(f"Screening was stopped early, with {unread} not screened.", "info")
         else:
-            self._test.say(reading.verdict, "good" if reading.test_met else "neutral")
+            verdict = reading.verdict if reading.labels else ""
+            self._test.say(verdict, "good" if reading.test_met else "neutral")
 
     def _show_method(self) -> None:
         here, reading = model_is_here(), self._ranker.reading

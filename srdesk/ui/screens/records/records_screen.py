@@ -87,8 +87,6 @@ class RecordsScreen(Screen):
         menu.addAction("Remove a tag from the selected…", partial(self._ask_tag, removed=True))
         if not self.session.snapshot.ledger.packet:
             menu.addAction("Merge as duplicates…", self._merge)
-        menu.addAction("Quick triage of the selected", partial(self._advise, "triage"))
-        menu.addAction("Audit the selected exclusions", partial(self._advise, "audit"))
         more.setMenu(menu)
         self._filters.words.setFixedWidth(360)
         kit.fill(self.tools, self._all, self._filters.words)
@@ -253,9 +251,8 @@ class RecordsScreen(Screen):
         self._history.do(Action(description, 0, change), lambda: self._last.setText(description))
         self.table.setFocus()
 
-    def _advise(self, mode: str) -> None:
-        if self.table.selected:
-            self.session.show_records(mode, self.table.selected, "advice")
+    def selected_records(self) -> Sequence[int]:
+        return self.table.selected
 
 
 def _named(records: Sequence[int]) -> str:

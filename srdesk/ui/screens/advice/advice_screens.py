@@ -11,42 +11,50 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Notice
 from srdesk.ui.widgets.dialogs import Dialog
 
+_DECIDES_NOTHING = "Advice changes no decision until you accept it."
 
-class AdviceScreen(Screen):
+
+class OpinionScreen(Screen):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "AI advice", "Advice changes no decision until you accept it.")
+        super().__init__(session, "Third opinion", _DECIDES_NOTHING)
+        about = "The AI reads each open conflict, and sees both labels but nobody's reasons."
+        self.body.addWidget(
+            AdvicePage(session, AdjudicateJob(), about, "There is no open conflict.")
+        )
+
+
+class AuditScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Audit", _DECIDES_NOTHING)
+        self._all = kit.button("All exclusions", lambda: self.show_only("", ()), "link")
+        self._audit = AdvicePage(
+            session,
+            AuditJob(),
+            "The AI reads the exclusions again, without seeing why they were excluded.",
+            "None of these records is excluded.",
+            self._all,
+        )
+        self.body.addWidget(self._audit)
+
+    def show_only(self, title: str, records: Sequence[int]) -> None:
+        self._all.setVisible(bool(records))
+        self._audit.set_job(AuditJob(ids=tuple(records)) if records else AuditJob())
+
+
+class TriageScreen(Screen):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Quick triage", _DECIDES_NOTHING)
         self._triage = AdvicePage(
             session,
             TriageJob(),
             f"Single-reviewer triage of up to {MOST_TRIAGED} records: one AI reviewer, unchecked.",
-            "Paste some records, or select them on the Records screen and choose More.",
+            "Paste some records, or go back and select some.",
             kit.button("Paste records…", self._ask_text),
         )
-        self._audit = AdvicePage(
-            session,
-            AuditJob(),
-            "The QC reviewer reads the exclusions afresh, without seeing why they were excluded.",
-            "No record is excluded yet.",
-            kit.button("All exclusions", lambda: self._audit.set_job(AuditJob()), "link"),
-        )
-        third = AdvicePage(
-            session,
-            AdjudicateJob(),
-            "The AI reads each open conflict, and sees both labels but nobody's reasons.",
-            "There is no open conflict.",
-        )
-        self._tabs = kit.tabs(
-            "Kinds of advice",
-            ("Quick triage", self._triage),
-            ("Third opinion", third),
-            ("Audit", self._audit),
-        )
-        self.body.addWidget(self._tabs)
+        self.body.addWidget(self._triage)
 
     def show_only(self, title: str, records: Sequence[int]) -> None:
-        page, kind = (self._audit, AuditJob) if title == "audit" else (self._triage, TriageJob)
-        page.set_job(kind(ids=tuple(records)))
-        self._tabs.setCurrentWidget(page)
+        self._triage.set_job(TriageJob(ids=tuple(records)))
 
     def _ask_text(self) -> None:
         hint = (
