@@ -65,6 +65,8 @@ stages = st.sampled_from((TA, TA, FT))
 people = st.sampled_from(PEOPLE)
 codes = st.sampled_from(("E2", "INC", "E2", "INC", "UNC", "E3"))
 many_codes = st.lists(codes, min_size=1, max_size=5)
+# A study is lost by the screening that follows an action, so that often comes straight after.
+then = many_codes | st.none()
 
 
 @cache
@@ -90,7 +92,7 @@ class History(RuleBasedStateMachine):
         self.folder = Path(tempfile.mkdtemp())
         self.review = unsynced(Review.create(self.folder / "review.srdesk", "Kim"))
         self.oracle, self.rows, self.files = Oracle(), 0, 0
-        self.packets, self.cast_here = [], []
+        self.packets, self.cast_here, self.checked_at = [], [], 0
 
     def teardown(self):
         self.review.close()
@@ -146,7 +148,17 @@ class History(RuleBasedStateMachine):
         protocol = confirm_protocol(self.review, qc={"policy": "flag" if flag else "advance"})
         confirm(self.review, Draft(PROTOCOL_TEXT, protocol.config, FT), "Kim")
         self.change_seats(TA, setup, PEOPLE, by_model=False)
-        self.models_screen(ScreenJob, said, apart=0)
+        self.screening_goes_on(["INC", *said, "INC"])
+
+    @rule(said=many_codes)
+    def screening_goes_on(self, said):
+        """Whoever has a seat gives the votes that are missing, at both stages."""
+        for stage, job in ((TA, ScreenJob), (FT, FullTextJob)) if said else ():
+            if stage is FT and (sought := self.status(FT).having("sought")):
+                self.add_pdf(FT.candidates(self.ledger).index(sought[0]), None, False, None)
+            self.models_screen(job, said, apart=0)
+            for seat in PAIR:
+                self.person_screens(stage, seat, said)
 
     @rule(chosen=st.lists(st.tuples(st.integers(0, 4), st.booleans()), min_size=1, max_size=2))
     def import_rows(self, chosen):
@@ -161,20 +173,22 @@ class History(RuleBasedStateMachine):
             joined = earlier.keys() - self.ledger.catalogue.sources_of.keys()
             act.regrouped = self.rows_of(*self.ledger.catalogue.resolve_all(joined))
 
-    @rule(one=pick, other=pick)
-    def merge_two(self, one, other):
+    @rule(one=pick, other=pick, said=then)
+    def merge_two(self, one, other, said):
         with self.acting("merge") as act:
             pair = [one_of(self.ledger.catalogue.records, each) for each in (one, other)]
             act.regrouped = self.rows_of(*pair)
             merge(self.review, *pair)
+        self.screening_goes_on(said)
 
-    @rule(place=pick, row=st.integers(1, 2))
-    def split_one(self, place, row):
+    @rule(place=pick, row=st.integers(1, 2), said=then)
+    def split_one(self, place, row, said):
         with self.acting("split") as act:
             merged = (r for r, rows in self.ledger.catalogue.sources_of.items() if len(rows) > 1)
             record = one_of(merged, place)
             act.regrouped = self.rows_of(record)
             split_row(self.review, record, row)
+        self.screening_goes_on(said)
 
     @rule()
     def undo_merge_or_split(self):
@@ -262,8 +276,8 @@ class History(RuleBasedStateMachine):
             act.against = act.spoke_on if vote.label in vote.stage.kept else frozenset()
             withdraw(self.review, vote.voter, [vote], reason="A reason")
 
-    @rule(stage=stages, back=st.sampled_from(SENT_BACK), keep=st.booleans())
-    def amend_rules(self, stage, back, keep):
+    @rule(stage=stages, back=st.sampled_from(SENT_BACK), keep=st.booleans(), said=then)
+    def amend_rules(self, stage, back, keep, said):
         chosen = set() if back == "all" else back
         rescreen = Rescreen(
             everything=back == "all",
@@ -276,6 +290,7 @@ class History(RuleBasedStateMachine):
             now = self.ledger.protocol(stage)
             draft = Draft(f"{now.text}- Rule {now.revision}.\n", now.config, stage)
             confirm(self.review, draft, "Kim", reason="Clearer", rescreen=rescreen)
+        self.screening_goes_on(said)
 
     @rule(model=st.sampled_from(("opus", "sonnet")))
     def change_model(self, model):
@@ -340,14 +355,19 @@ class History(RuleBasedStateMachine):
         with self.acting("early stop", moves_no_decision=True):
             resume_screening(self.review) if again else stop_early(self.review, "Out of time")
 
-    @rule(place=pick, number=st.none() | st.integers(0, 5), supplement=st.booleans())
-    def add_pdf(self, place, number, supplement):
+    @rule(place=pick, number=st.none() | st.integers(0, 5), supplement=st.booleans(), said=then)
+    def add_pdf(self, place, number, supplement, said):
         with self.acting("PDF", stage=FT) as act:
             record = one_of(FT.candidates(self.ledger), place)
             act.refiled = frozenset() if supplement else self.rows_of(record)
-            file = self.new_file(".pdf")
-            file.write_bytes(pdf((record - 1) % len(STUDIES) if number is None else number))
+            file, doi = (
+                self.new_file(".pdf"),
+                read_record(self.review, self.ledger, record).citation.doi,
+            )
+            own = [each.doi for each in STUDIES].index(doi)
+            file.write_bytes(pdf(own if number is None else number))
             collect_pdfs(self.review, [file], {file: [record]}, as_supplement=supplement)
+        self.screening_goes_on(said)
 
     @rule(place=pick)
     def remove_pdf(self, place):
@@ -362,6 +382,12 @@ class History(RuleBasedStateMachine):
             give_up_on_the_rest(self.review)
 
     @invariant()
+    def after_each_change(self):
+        if self.checked_at != (version := self.ledger.version):
+            self.checked_at = version
+            self.the_counts_add_up()
+            self.reopening_changes_nothing()
+
     def the_counts_add_up(self):
         results = read_results(self.review, self.ledger, FT)
         abstracts, reports = (results.statuses[stage] for stage in STAGES)
@@ -379,7 +405,6 @@ class History(RuleBasedStateMachine):
             assert held <= status.to_check.keys(), "a record waits on no list"
         assert abstracts.count("exclude") <= labels["exclude"]
 
-    @invariant()
     def reopening_changes_nothing(self):
         with Review.open(self.review.path) as again:
             assert again.ledger().outcomes == self.ledger.outcomes
