@@ -125,7 +125,7 @@ def command(capsys):
         capsys.readouterr()
         code = main([str(word) for word in words])
         out, err = capsys.readouterr()
-        listing = words[0] in ("sources", "records", "duplicates", "checks")
+        listing = words[0] in ("sources", "records", "duplicates", "checks", "studies", "rounds")
         if words[0] == "simulate":
             return Ran(code, out.split(), err)
         lines = out.splitlines()

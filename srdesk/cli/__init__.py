@@ -18,6 +18,8 @@ from srdesk.cli import (
     ranking,
     records,
     running,
+    studies,
+    updates,
     votes,
     window,
 )
@@ -38,6 +40,8 @@ _COMMAND_GROUPS = (
     running,
     ranking,
     fulltext,
+    studies,
+    updates,
     export,
 )
 

@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
 
 
 def _records(args: argparse.Namespace) -> int:
-    from srdesk.engine.model import Likelihoods, format_id, retraction_state
+    from srdesk.engine.model import Likelihoods, format_id, read_rounds, retraction_state
     from srdesk.engine.quality import pilot_records
     from srdesk.engine.ranking import record_scores
     from srdesk.engine.store import read_records
@@ -36,10 +36,12 @@ def _records(args: argparse.Namespace) -> int:
         ledger = review.ledger()
         pilot, scores = set(pilot_records(review, ledger)), record_scores(review, ledger)
         listed, likelihoods = args.stage.candidates(ledger), Likelihoods(ledger)
+        rounds = read_rounds(ledger)
         print_lines(
             {
                 "id": format_id(record.id),
                 **{name: getattr(record.citation, name) for name in _FIELDS},
+                "round": rounds.of_record(record.id),
                 "pilot": record.id in pilot,
                 "pdf": next((file.name for file in ledger.pdfs(record.id)), None),
                 "retracted": _RETRACTED.get(retraction_state(ledger, record)),
@@ -118,6 +120,7 @@ def _status(args: argparse.Namespace) -> int:
                 "to_find": reports.count("sought"),
                 "not_retrieved": reports.count("not retrieved"),
                 "studies": len(reports.studies),
+                "ongoing": len(reports.ongoing),
                 "unverified": len(reports.unverified),
                 "surplus": [format_id(record) for record in surplus_reports(reports)],
             },

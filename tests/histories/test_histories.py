@@ -7,6 +7,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from tests.histories.history import DONE, History
 from tests.histories.lookups import Lookups, stock
+from tests.histories.rounds import RoundsHistory
 
 HISTORIES = int(os.environ.get("HISTORIES", "20"))
 SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
@@ -14,7 +15,7 @@ SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
 PHASES = (Phase.generate, Phase.shrink) if "HISTORIES_SHRINK" in os.environ else (Phase.generate,)
 
 
-class AnyHistory(Lookups, History):
+class AnyHistory(RoundsHistory, Lookups, History):
     """A feature's own rules come in as a further base class."""
 
 

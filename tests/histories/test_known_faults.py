@@ -298,12 +298,14 @@ def test_full_text_starts_with_the_people_who_screened(review):
 def test_an_edited_export_is_moved_aside(review, tmp_path):
     both_models_vote(review, dict.fromkeys(ready_to_screen(review, 1), "INC"))
     export(review, tmp_path / "out", stage=TA)
-    assert not any("kept as" in note for note in export(review, tmp_path / "out", stage=TA).notes)
+    assert not any(
+        "kept as" in note.text for note in export(review, tmp_path / "out", stage=TA).notes
+    )
     (tmp_path / "out" / "TA_methods_selection.docx").write_bytes(b"my own words")
     for told in (True, False):
         notes = export(review, tmp_path / "out", stage=TA).notes
         (kept,) = (tmp_path / "out").glob("*edited*")
-        assert (kept.read_bytes(), kept.name in " ".join(notes)) == (b"my own words", told)
+        assert (kept.read_bytes(), kept.name in str(notes)) == (b"my own words", told)
 
 
 def test_an_older_copy_written_over_the_open_review_loses_neither(review, tmp_path):

@@ -15,4 +15,19 @@ from srdesk.engine.fulltext.retrieval import (
     unfound_records,
     write_not_retrieved_csv,
 )
-from srdesk.engine.fulltext.studies import Suggestion, group_reports, studies_of, suggest_studies
+from srdesk.engine.fulltext.studies import (
+    Suggestion,
+    group_reports,
+    registrations_of,
+    studies_of,
+    suggest_studies,
+)
+from srdesk.engine.fulltext.study_details import (
+    Study,
+    choose_primary,
+    name_study,
+    ongoing_reports,
+    read_studies,
+    state_ongoing,
+    usual_name,
+)

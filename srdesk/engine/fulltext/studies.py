@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import Fact, Ledger
+from srdesk.engine.model import Fact, Ledger, Record
 from srdesk.engine.store import Review, read_records
 
 # The primary registries of the WHO's trial registry network, with ClinicalTrials.gov and UMIN.
@@ -39,6 +39,14 @@ class Suggestion(NamedTuple):
 def registrations_in(text: str) -> tuple[str, ...]:
     found = (re.sub(r"[:#\s]", "", each) for each in _REGISTRATION.findall(text.translate(_DASHES)))
     return tuple(dict.fromkeys(re.sub(r"(?<=\D)-(?=\d+$)", "", each).upper() for each in found))
+
+
+def registrations_of(ledger: Ledger, record: Record) -> set[str]:
+    """Those that its title, its abstract or its PDFs name."""
+    numbers = set(registrations_in(f"{record.citation.title} {record.citation.abstract}"))
+    for file in ledger.pdfs(record.id):
+        numbers.update(ledger.attachments.stored[file.sha256].registrations)
+    return numbers
 
 
 def studies_of(ledger: Ledger, records: Sequence[int]) -> tuple[tuple[int, ...], ...]:
@@ -75,10 +83,7 @@ def suggest_studies(review: Review, ledger: Ledger, records: Sequence[int]) -> l
     """Among these records, those that share a number and are not yet one study."""
     sharing: dict[str, list[int]] = {}
     for record in read_records(review, ledger, records):
-        numbers = set(registrations_in(f"{record.citation.title} {record.citation.abstract}"))
-        for file in ledger.pdfs(record.id):
-            numbers.update(ledger.attachments.stored[file.sha256].registrations)
-        for number in numbers:
+        for number in registrations_of(ledger, record):
             sharing.setdefault(number, []).append(record.id)
     study_of = {record: study for study in studies_of(ledger, records) for record in study}
     return [

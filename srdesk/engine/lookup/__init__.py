@@ -20,6 +20,7 @@ from srdesk.engine.lookup.open_pdfs import (
 from srdesk.engine.lookup.pubmed import Listing
 from srdesk.engine.lookup.retractions import check_retractions, last_check, last_checked
 from srdesk.engine.lookup.searching import (
+    PubmedSearched,
     SavedSearch,
     Searched,
     ServiceFailed,

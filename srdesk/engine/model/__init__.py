@@ -56,6 +56,7 @@ from srdesk.engine.model.early_stop import (
     current_stop,
     found_after_stop,
     is_unread,
+    stop_in_round,
     unread_records,
 )
 from srdesk.engine.model.entries import Entry, Fact, Logged, Value
@@ -116,6 +117,15 @@ from srdesk.engine.model.record import (
     combine,
     format_id,
     parse_id,
+)
+from srdesk.engine.model.rounds import (
+    PREVIOUS_VERSION,
+    PreviousListImported,
+    Round,
+    Rounds,
+    UpdateStarted,
+    UpdateTakenBack,
+    read_rounds,
 )
 from srdesk.engine.model.samples import (
     GateOverridden,

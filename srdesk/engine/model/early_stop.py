@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from srdesk.engine.model.entries import Fact, Logged
 from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.rounds import read_rounds
 from srdesk.engine.model.stage import TA
 
 
@@ -30,12 +31,21 @@ class ScreeningResumed(Fact):
 
 def current_stop(ledger: Ledger) -> Logged[EarlyStop] | None:
     """A new revision ends it, since the test was about the earlier rules and reviewers."""
-    stops = ledger.log.logged(EarlyStop)
-    if not stops:
+    stops, protocol = ledger.log.logged(EarlyStop), ledger.protocol(TA)
+    if not (stops and protocol):
         return None
-    stop, protocol = stops[-1], ledger.protocol(TA)
-    resumed = any(fact.stop == stop.entry.id for fact in ledger.log.facts(ScreeningResumed))
-    return stop if protocol and stop.fact.revision == protocol.revision and not resumed else None
+    # Resuming an update's screening leaves an earlier round's stop standing.
+    rounds = read_rounds(ledger)
+    latest = {rounds.of_import(each.entry.id): each for each in stops}
+    resumed = {fact.stop for fact in ledger.log.facts(ScreeningResumed)}
+    standing = (each for each in reversed(latest.values()) if each.entry.id not in resumed)
+    return next((each for each in standing if each.fact.revision == protocol.revision), None)
+
+
+def stop_in_round(ledger: Ledger) -> Logged[EarlyStop] | None:
+    """The current stop, unless it was an earlier round that it ended."""
+    stop = current_stop(ledger)
+    return stop if stop and stop.entry.id > read_rounds(ledger).current.started else None
 
 
 def is_unread(ledger: Ledger, record: int) -> bool:

@@ -1,6 +1,6 @@
 """One reading of a review, and the figure and methods text that are made from it."""
 
-from srdesk.engine.reports.figure.boxes import diagram
+from srdesk.engine.reports.figure.boxes import FigureOptions, diagram
 from srdesk.engine.reports.figure.layout import (
     FONT_SIZE,
     INK,
@@ -15,4 +15,4 @@ from srdesk.engine.reports.figure.layout import (
 from srdesk.engine.reports.figure.text_width import FAMILIES
 from srdesk.engine.reports.methods.sections import Methods, read_methods
 from srdesk.engine.reports.methods.slots import Slot, fill_slot
-from srdesk.engine.reports.results import read_results, results_of
+from srdesk.engine.reports.results import in_round, read_results, results_of

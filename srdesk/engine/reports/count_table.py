@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from srdesk.engine.model import FT, TA, Stage
 from srdesk.engine.reports.results import Results
+from srdesk.engine.reports.update_counts import Update
 from srdesk.engine.screening import ADVANCED, JUDGED, Tally
 
 
@@ -21,6 +22,8 @@ def count_table(results: Results) -> Iterator[Count]:
     for origin in whole.origins:
         yield Count(f"{origin.name} ({origin.kind})", origin.identified, 1)
     yield Count("Duplicate records removed", whole.duplicates)
+    if results.rounds.is_update:
+        yield Count("Records already found for a previous version", whole.found_before)
     yield Count("Records marked as ineligible by automation tools", screening.count("unread"))
     yield Count("Records screened", screening.count(*JUDGED))
     yield Count("Records excluded", screening.count("exclude"))
@@ -29,7 +32,7 @@ def count_table(results: Results) -> Iterator[Count]:
     yield Count("Records excluded by automation", len(screening.by_automation))
     if pending := screening.count("pending"):
         yield Count("Records pending", pending)
-        if held_back := len(results.screening.held_back):
+        if held_back := len(set(results.screening.held_back).intersection(whole.records)):
             yield Count("Decided so far, but waiting for a check or a second vote", held_back, 1)
     yield Count("Reports sought for retrieval", screening.count(*ADVANCED))
     yield Count("Include on title and abstract", screening.count("include"), 1)
@@ -46,8 +49,30 @@ def count_table(results: Results) -> Iterator[Count]:
         yield Count("Reports awaiting classification", reports.count("unclear"))
         if pending := reports.count("pending"):
             yield Count("Reports pending", pending)
-        yield Count("Reports of included studies", reports.count("include"))
-        yield Count("Studies included in review", results.studies or 0)
+        if whole.ongoing:
+            yield Count("Reports of ongoing studies", len(whole.ongoing))
+        if update := results.update:
+            yield from _update(update)
+        else:
+            yield Count("Reports of included studies", len(whole.included))
+            yield Count("Studies included in review", results.studies or 0)
+
+
+def _update(update: Update) -> Iterator[Count]:
+    yield Count("Studies included in previous version of review", update.published_studies)
+    yield Count("Reports of studies included in previous version", update.published_reports)
+    if update.previous_changed:
+        yield Count("Previous studies that are still included", len(update.previous))
+        yield Count("Previous reports that are still included", len(update.kept_reports))
+    yield Count("New studies included in review", len(update.new))
+    yield Count("Reports of new included studies", len(update.new_study_reports))
+    if update.added_reports:
+        yield Count("New reports of previous studies", len(update.added_reports))
+    if update.reconsidered:
+        yield Count("New reports that earlier searches had found", len(update.reconsidered), 1)
+    yield Count("Total studies included in review", len(update.previous) + len(update.new))
+    reports = len(update.kept_reports) + len(update.new_reports)
+    yield Count("Reports of total included studies", reports)
 
 
 def _reasons(results: Results, stage: Stage, tally: Tally) -> Iterator[Count]:

@@ -1,10 +1,13 @@
 """One reading of a review. Every deliverable is written from it, so their numbers agree."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from srdesk.engine.errors import UserError
+from srdesk.engine.fulltext import Study, read_studies
 from srdesk.engine.model import (
     FT,
     PENDING,
@@ -15,12 +18,16 @@ from srdesk.engine.model import (
     Outcome,
     Protocol,
     Record,
+    Rounds,
     Stage,
     counted,
+    read_rounds,
 )
 from srdesk.engine.progress import Progress
 from srdesk.engine.quality import Agreement
 from srdesk.engine.reports.flow import Flow, read_flow
+from srdesk.engine.reports.searches import SearchRun, read_searches
+from srdesk.engine.reports.update_counts import Update, read_update
 from srdesk.engine.screening import (
     Blinds,
     Fate,
@@ -48,7 +55,9 @@ class Results:
     status: Status
     title: str
     made_at: datetime
-    flow: Flow
+    rounds: Rounds
+    flow: Flow  # of the current round
+    totals: Flow  # of all rounds
     blinds: Mapping[Stage, Blinds]
 
     @property
@@ -81,7 +90,23 @@ class Results:
         """What keeps the numbers provisional."""
         hidden = len(self.unlabelled_pilot)
         unlabelled = [f"{counted(hidden, 'pilot record')} to label"] * bool(hidden)
-        return [*self.status.missing, *unlabelled]
+        unsearched = self.rounds.is_update and not self.round_searches
+        return [*["the update has no search yet"] * unsearched, *self.status.missing, *unlabelled]
+
+    @cached_property
+    def searches(self) -> list[SearchRun]:
+        return read_searches(self.rounds)
+
+    @property
+    def round_searches(self) -> list[SearchRun]:
+        return [each for each in self.searches if each.round == self.rounds.current.number]
+
+    @cached_property
+    def update(self) -> Update | None:
+        """For an update, once the figure reaches full text."""
+        if self.rounds.is_update and self.full_text:
+            return read_update(self.ledger, self.rounds, self.full_text)
+        return None
 
     @cached_property
     def unchecked(self) -> list[str]:
@@ -186,14 +211,31 @@ def read_results(review: Review, ledger: Ledger, stage: Stage | None) -> Results
 
 
 def results_of(review: Review, status: Status) -> Results:
-    protocol = status.ledger.protocol(TA)
+    protocol, rounds = status.ledger.protocol(TA), read_rounds(status.ledger)
+    totals = read_flow(review, status)
     return Results(
         status=status,
         title=(protocol and protocol.config.review_title) or review.path.stem,
         made_at=datetime.now().astimezone().replace(microsecond=0),
-        flow=read_flow(review, status),
+        rounds=rounds,
+        flow=read_flow(review, status, rounds) if rounds.is_update else totals,
+        totals=totals,
         blinds={each: read_blinds(review, status.ledger, each) for each in status.stage.up_to},
     )
+
+
+@contextmanager
+def in_round(review: Review, number: int | None) -> Iterator[Review]:
+    """The review as it was when this round was closed. The current round is the review itself."""
+    rounds = read_rounds(review.ledger())
+    chosen = rounds.current if number is None else rounds.numbered(number)
+    if chosen.elsewhere:
+        raise UserError(f"Round {number} was screened elsewhere, so it has no files here.")
+    if chosen.closed is None:
+        yield review
+    else:
+        with review.as_of(chosen.closed) as earlier:
+            yield earlier
 
 
 @dataclass(frozen=True)
@@ -203,6 +245,17 @@ class Exporting:
     review: Review
     results: Results
     progress: Progress
+
+    @cached_property
+    def studies(self) -> list[Study]:
+        """Included and ongoing, by name."""
+        full_text = self.results.full_text
+        included = full_text.having("include") if full_text else ()
+        return read_studies(self.review, self.results.ledger, included)
+
+    @cached_property
+    def study_of(self) -> dict[int, Study]:
+        return {record: study for study in self.studies for record in study.reports}
 
     def records(self, step: str, ids: Sequence[int]) -> Iterator[Record]:
         records = read_records(self.review, self.results.ledger, ids)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
+from srdesk.engine.files import printable_line
 from srdesk.engine.model import (
     DECIDERS,
     ROLE_NAMES,
     UNNAMED_PERSON,
+    Citation,
     Decision,
     Record,
     Vote,
@@ -19,6 +21,7 @@ T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 _LONGEST_KEY_NAME = 30
+_AUTHORS_NAMED = 3
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -69,3 +72,23 @@ def citation_key(record: Record) -> str:
     family = letters(cited.authors[0].split(",")[0]) if cited.authors else ""
     name = re.sub("[^a-z]", "", family)[:_LONGEST_KEY_NAME] or "record"
     return f"{name}{cited.year or ''}_{format_id(record.id)}"
+
+
+def reference_text(cited: Citation) -> str:
+    """'Okafor N, Lind E. Walking for low mood. J Mood. 2021;4(2):10-9. doi:10.5555/x'."""
+
+    def short(name: str) -> str:
+        family, _, given = name.partition(",")
+        parts = re.findall(r"[^\W\d_]+", given)
+        initials = (part if part.isupper() and len(part) < 4 else part[0] for part in parts)
+        return f"{family} {''.join(initials)}".strip()
+
+    names = [*map(short, cited.authors[:_AUTHORS_NAMED])]
+    names += ["et al"] * (len(cited.authors) > _AUTHORS_NAMED)
+    volume = cited.volume + (f"({cited.issue})" if cited.issue else "")
+    place = ":".join(filter(None, (volume, cited.pages)))
+    when = ";".join(filter(None, (str(cited.year or ""), place)))
+    parts = filter(None, map(printable_line, (", ".join(names), cited.title, cited.journal, when)))
+    ended = [part if part.endswith((".", "?", "!")) else f"{part}." for part in parts]
+    identifier = f"doi:{cited.doi}" if cited.doi else cited.pmid and f"PMID {cited.pmid}"
+    return " ".join(filter(None, (*ended, identifier)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
 
-from srdesk.engine.fulltext import is_retrieved, not_retrieved, studies_of
+from srdesk.engine.fulltext import is_retrieved, not_retrieved, ongoing_reports, studies_of
 from srdesk.engine.model import PENDING, Ledger, Outcome, Protocol, Stage, counted, unread_records
 from srdesk.engine.quality import Agreement, Recheck, between_reviewers, is_verified, read_recheck
 from srdesk.engine.screening.checks import Check, read_checks
@@ -109,8 +109,17 @@ class Status:
 
     @cached_property
     def studies(self) -> tuple[tuple[int, ...], ...]:
-        """The included reports, grouped."""
-        return studies_of(self.ledger, self.having("include"))
+        """The included reports, grouped, without the ongoing studies."""
+        ongoing = set(self.ongoing)
+        every = studies_of(self.ledger, self.having("include"))
+        return tuple(study for study in every if study not in ongoing)
+
+    @cached_property
+    def ongoing(self) -> tuple[tuple[int, ...], ...]:
+        """The eligible studies that have no results yet."""
+        marked = ongoing_reports(self.ledger)
+        every = studies_of(self.ledger, self.having("include")) if marked else ()
+        return tuple(filter(marked.issuperset, every))
 
     @cached_property
     def missing(self) -> list[str]:

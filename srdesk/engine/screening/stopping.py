@@ -14,6 +14,8 @@ from srdesk.engine.model import (
     is_by,
     is_unread,
     p_value_text,
+    read_rounds,
+    unread_records,
 )
 from srdesk.engine.quality import ALPHA, hypergeometric_cdf
 from srdesk.engine.store import Review
@@ -91,7 +93,10 @@ class Reading(NamedTuple):
 
 
 def read_reading(ledger: Ledger, person: str) -> Reading:
-    labels, records = [*own_labels(ledger, person).values()], ledger.catalogue.records
+    """Of the current round alone: how an earlier one ended says nothing of the new records."""
+    is_new = read_rounds(ledger).is_new
+    labels = [label for record, label in own_labels(ledger, person).items() if is_new(record)]
+    records = [*filter(is_new, ledger.catalogue.records)]
     unread = frozenset(record for record in records if is_unread(ledger, record))
     return Reading(labels, len(records), stopping_p(labels, len(records)), unread)
 
@@ -106,7 +111,7 @@ def stop_early(review: Review, reason: str) -> EarlyStop:
             raise UserError("The stopping test is not met, so stopping needs a reason on record.")
         stop = EarlyStop(
             revision=protocol.revision,
-            records=reading.unread,
+            records=reading.unread | unread_records(ledger),
             reason=reason.strip(),
             screened=len(reading.labels),
             found=sum(reading.labels),

@@ -29,7 +29,7 @@ from srdesk.engine.store.copies import copy_database, new_database
 from srdesk.engine.store.file_errors import disk_errors, refusal, system_errors
 from srdesk.engine.store.integrity import recognise
 from srdesk.engine.store.replaced import Watch
-from srdesk.engine.store.schema import mark_format, migrations
+from srdesk.engine.store.schema import DATED_BY, mark_format, migrations
 
 T = TypeVar("T")
 
@@ -119,6 +119,16 @@ class Review:
     def copy_to(self, target: Path, progress: Progress | None = None) -> None:
         """Write the review to a new file, while other threads go on using it."""
         copy_database(self._db.conn, self.path, target, self._lock, progress or Progress())
+
+    def as_of(self, entry: int) -> "Review":
+        """The review as it was after this entry, to read and then close. It refuses any change."""
+        earlier = Review(self.path, self.actor)
+        with disk_errors(self.path):
+            # SQLite looks for a name among the temporary views first.
+            for table, column in DATED_BY.items():
+                rows = f"SELECT * FROM main.{table} WHERE {column} <= {entry:d}"
+                earlier._db.execute(f"CREATE TEMP VIEW {table} AS {rows}")
+        return earlier
 
     def keep_added_rows(self) -> None:
         """For a long sitting: what is added from now on survives the file being written over."""

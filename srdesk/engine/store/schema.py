@@ -91,6 +91,12 @@ _TABLES = {
 
 
 LEDGER_TABLES = tuple(name for name in _TABLES if name != "identity")
+# The column that holds the entry which added a row. Other tables are only reached through these.
+DATED_BY = {
+    "entries": "id",
+    "sources": "import_id",
+    **dict.fromkeys(("placements", "calls", "replies", "votes"), "entry"),
+}
 
 
 @migrations()

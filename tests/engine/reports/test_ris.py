@@ -88,7 +88,9 @@ def test_an_exclusion_before_its_recheck_is_marked_and_an_undecided_record_is_na
     assert held["KW"] == ["TA-Exclude-E2", "TA-Provisional", "TA-Pending-Check"]
     assert "waits for the QC recheck" in held["N1"][0]
     add_records(review, [study(9)])
-    assert "leave out 1 record without a decision" in export(review, tmp_path, stage=TA).notes[0]
+    assert (
+        "leave out 1 record without a decision" in export(review, tmp_path, stage=TA).notes[0].text
+    )
 
 
 def test_a_ris_source_keeps_its_own_fields(review, tmp_path):

@@ -34,6 +34,7 @@ def write_corpus(job: Exporting, path: Path) -> list[int]:
                 left_out.append(record.id)
         if len(left_out) == len(wanted):
             yaml.safe_dump([], file)
+        file.writelines(f"# Left out: {format_id(record)}\n" for record in left_out)
     return left_out
 
 

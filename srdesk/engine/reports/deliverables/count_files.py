@@ -7,15 +7,16 @@ from typing import Any
 from srdesk import __version__
 from srdesk.engine.files import markdown_text
 from srdesk.engine.reports.count_table import count_table
-from srdesk.engine.reports.figure.boxes import diagram
+from srdesk.engine.reports.figure.boxes import Diagram
 from srdesk.engine.reports.figure.mermaid import mermaid
 from srdesk.engine.reports.flow import Column
 from srdesk.engine.reports.results import Results
+from srdesk.engine.reports.update_counts import previously_included
 from srdesk.engine.screening import ADVANCED, JUDGED, Tally
 
 
 def prisma_counts(results: Results) -> dict[str, Any]:
-    flow = results.flow
+    flow = results.totals
     return {
         "review_title": results.title,
         "stage": results.stage,
@@ -29,10 +30,31 @@ def prisma_counts(results: Results) -> dict[str, Any]:
         "to_check": sum(len(each.checks) for each in results.status.up_to),
         "checked": not (results.missing or results.unchecked),
         "studies_included": results.studies,
+        "studies_ongoing": len(results.full_text.ongoing) if results.full_text else None,
         "agreement": results.agreement.figures(),
         "exclusion_reasons": {code: results.reason(code) for code in results.tally.by_code},
         "databases_and_registers": _column(flow.searched),
         "other_methods": _column(flow.other) if flow.other else None,
+        "round": results.rounds.current.number,
+        "searches": [each._asdict() for each in results.searches],
+        "update": _update(results) if results.rounds.is_update else None,
+    }
+
+
+def _update(results: Results) -> dict[str, Any]:
+    flow, update, published = results.flow, results.update, previously_included(results.rounds)
+    as_published = None if published is None else len(published)
+    return {
+        "name": results.rounds.current.name,
+        "previous_studies": len(update.previous) if update else as_published,
+        "previous_studies_as_published": as_published,
+        **_column(flow.whole),
+        "found_before": flow.whole.found_before,
+        "new_studies": len(update.new) if update else None,
+        "total_studies": results.studies,
+        "previous_reports": len(update.kept_reports) if update else None,
+        "new_reports": len(update.new_reports) if update else None,
+        "new_reports_from_earlier_searches": len(update.reconsidered) if update else None,
     }
 
 
@@ -52,11 +74,11 @@ def _column(column: Column) -> dict[str, Any]:
         "included": screening.count("include"),
         "unclear": screening.count("unclear"),
         "sought": screening.count(*ADVANCED),
-        "full_text": _full_text(column.full_text) if column.full_text else None,
+        "full_text": _full_text(column, column.full_text) if column.full_text else None,
     }
 
 
-def _full_text(reports: Tally) -> dict[str, Any]:
+def _full_text(column: Column, reports: Tally) -> dict[str, Any]:
     return {
         "still_sought": reports.count("sought"),
         "not_retrieved": reports.count("not retrieved"),
@@ -64,7 +86,8 @@ def _full_text(reports: Tally) -> dict[str, Any]:
         **_exclusions(reports),
         "awaiting_classification": reports.count("unclear"),
         "pending": reports.count("pending"),
-        "reports_included": reports.count("include"),
+        "reports_included": len(column.included),
+        "reports_ongoing": len(column.ongoing),
     }
 
 
@@ -82,7 +105,7 @@ def write_counts_json(results: Results, path: Path) -> None:
     path.write_text(text + "\n", "utf-8")
 
 
-def write_counts_markdown(results: Results, path: Path) -> None:
+def write_counts_markdown(results: Results, figure: Diagram, path: Path) -> None:
     rows = (
         f"| {'&emsp;' * row.depth}{markdown_text(row.label)} | {row.number:,} |"
         for row in count_table(results)
@@ -91,8 +114,10 @@ def write_counts_markdown(results: Results, path: Path) -> None:
         f"# PRISMA counts: {markdown_text(results.title)}",
         f"{results.stage.noun.capitalize()} stage, srdesk {__version__}, "
         f"{results.made_at:%Y-%m-%d}.",
+        results.rounds.is_update
+        and f"The searches of the update “{markdown_text(results.rounds.current.name)}” alone.",
         results.missing and f"**{results.provisional_notice}**",
         "\n".join((f"| Box | {'Provisional n' if results.missing else 'n'} |", "|---|--:|", *rows)),
-        "\n".join(("```mermaid", *mermaid(diagram(results)), "```")),
+        "\n".join(("```mermaid", *mermaid(figure), "```")),
     )
     path.write_text("\n\n".join(str(part) for part in parts if part) + "\n", "utf-8")

@@ -16,6 +16,18 @@ _FATE_WORDS = {
     "sought": "Still sought",
 }
 
+# The columns that people read, in order. The last two are there only while something is open.
+_SHOWN = {
+    TA: (
+        "ID", "Decision", "Title", "Authors", "Year", "Journal", "Code", "Exclusion reason",
+        "Why", "Quote", "Decided by", "DOI", "To check", "Waits for",
+    ),
+    FT: (
+        "ID", "Decision", "Title", "Authors", "Year", "Study name", "Exclusion reason", "Why",
+        "Quote", "Page", "Decided by", "DOI", "To check", "Waits for",
+    ),
+}  # fmt: skip
+
 
 class Field(NamedTuple):
     heading: str
@@ -25,12 +37,16 @@ class Field(NamedTuple):
 
 def write_log(job: Exporting, path: Path) -> None:
     results = job.results
-    fields = list(_fields(results))
+    shown = _SHOWN[results.stage]
+    every = list(_fields(job))
+    first = sorted((f for f in every if f.heading in shown), key=lambda f: shown.index(f.heading))
+    fields = [*first, *(field for field in every if field.heading not in shown)]
     with workbook(path) as book:
         write_summary(book, results)
         sheets = []
         for name, belongs in _sheets(results).items():
             sheet = Sheet(book, name, [field.width for field in fields])
+            sheet.fold(len(first))
             sheet.add_header([field.heading for field in fields])
             sheets.append((sheet, belongs))
         for record in job.records("Writing the Excel log", list(results.fates)):
@@ -59,6 +75,7 @@ def _sheets(results: Results) -> dict[str, Callable[[int], bool]]:
         }
     return {
         **by_decision,
+        **({"New_in_update": results.rounds.is_new} if results.rounds.is_update else {}),
         "All_Records": lambda record: True,
         "Conflicts": lambda record: outcome(record).conflict,
         "QC_and_Overrides": checked,
@@ -66,7 +83,9 @@ def _sheets(results: Results) -> dict[str, Callable[[int], bool]]:
     }
 
 
-def _fields(results: Results) -> Iterator[Field]:
+def _fields(job: Exporting) -> Iterator[Field]:
+    results, study_of = job.results, job.study_of
+
     def deciding(record: Record) -> Vote | None:
         decision = results.decision(record.id)
         return decision.votes[0] if decision else None
@@ -88,13 +107,17 @@ def _fields(results: Results) -> Iterator[Field]:
         before = results.outcome(record.id).replaced
         return before and _wrapped(f"{vote_label(before.votes[0])}, by {decided_by(before)}")
 
+    def study_name(record: Record) -> Value:
+        study = study_of.get(record.id)
+        return study and _wrapped(study.name + " (ongoing)" * study.ongoing)
+
     yield Field("ID", 10, lambda record: format_id(record.id))
     yield Field("Decision", 13, fate)
-    yield Field("Title", 60, lambda record: _wrapped(record.citation.title))
+    yield Field("Title", 50, lambda record: _wrapped(record.citation.title))
     yield Field("Code", 9, lambda record: (vote := deciding(record)) and vote.code)
     yield Field("Exclusion reason", 26, criterion)
     yield from _grounds("", deciding, results)
-    yield Field("Decided by", 34, by)
+    yield Field("Decided by", 28, by)
     if checks := grouped(results.status.checks, lambda each: each.record):
         shown = {
             r: " ".join(c.why for c in own)
@@ -113,6 +136,10 @@ def _fields(results: Results) -> Iterator[Field]:
         )
         studies = {each: n for n, study in enumerate(full_text.studies, 1) for each in study}
         yield Field("Study", 9, lambda record: studies.get(record.id))
+        yield Field("Study name", 20, study_name)
+        yield Field("Study ID", 10, lambda record: (own := study_of.get(record.id)) and own.id)
+    if results.rounds.is_update:
+        yield Field("Round", 9, lambda record: results.rounds.of_record(record.id))
     yield from _citation_fields(results)
     used = {role for record in results.fates for role, _ in results.outcome(record).counted_votes}
     for role in ROLE_NAMES:
@@ -132,8 +159,8 @@ def _grounds(
         heading = f"{whose}: {name}" if whose else name.capitalize()
         return Field(heading, width, lambda record: (vote := vote_of(record)) and read(vote))
 
-    yield field("why", 40, lambda vote: _wrapped(vote.why))
-    yield field("quote", 44, lambda vote: _wrapped(vote.quote))
+    yield field("why", 30, lambda vote: _wrapped(vote.why))
+    yield field("quote", 34, lambda vote: _wrapped(vote.quote))
     if results.stage is FT:
         yield field("page", 12 if whose else 8, lambda vote: vote.page)
         yield field("section", 16, lambda vote: vote.section)
@@ -166,9 +193,9 @@ def _citation_fields(results: Results) -> Iterator[Field]:
             for source, database, file in zip(record.sources, record.databases, files, strict=True)
         )
 
-    yield Field("Authors", 28, lambda record: "; ".join(record.citation.authors))
+    yield Field("Authors", 20, lambda record: "; ".join(record.citation.authors))
     yield Field("Year", 8, lambda record: record.citation.year)
-    yield Field("Journal", 28, lambda record: record.citation.journal)
+    yield Field("Journal", 20, lambda record: record.citation.journal)
     yield Field("DOI", 30, lambda record: link(record.citation.doi, "https://doi.org/"))
     yield Field(
         "PMID", 11, lambda record: link(record.citation.pmid, "https://pubmed.ncbi.nlm.nih.gov/")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from srdesk.engine.ai import write_audit_csv
 from srdesk.engine.files import Edits, files_under, replacing
@@ -13,16 +14,19 @@ from srdesk.engine.records import doubtful_pairs, write_duplicates_csv
 from srdesk.engine.reports.deliverables.corpus import write_corpus
 from srdesk.engine.reports.deliverables.count_files import write_counts_json, write_counts_markdown
 from srdesk.engine.reports.deliverables.excel_log import write_log
+from srdesk.engine.reports.deliverables.extraction_sheet import write_extraction_sheet
 from srdesk.engine.reports.deliverables.methods_files import methods_markdown, write_methods_docx
 from srdesk.engine.reports.deliverables.pdf_names import pdf_pattern
-from srdesk.engine.reports.deliverables.ris_files import write_decision_files
+from srdesk.engine.reports.deliverables.ris_files import write_decision_files, write_new_only
 from srdesk.engine.reports.deliverables.supplement import Extra, write_supplement
-from srdesk.engine.reports.figure.boxes import diagram
+from srdesk.engine.reports.deliverables.word_figure import write_figure_docx
+from srdesk.engine.reports.deliverables.word_tables import write_tables
+from srdesk.engine.reports.figure.boxes import FigureOptions, diagram
 from srdesk.engine.reports.figure.layout import Drawing, lay_out
 from srdesk.engine.reports.figure.svg import write_svg
 from srdesk.engine.reports.methods.sections import read_methods
 from srdesk.engine.reports.methods.slots import MARK
-from srdesk.engine.reports.results import Exporting, Results, read_results
+from srdesk.engine.reports.results import Exporting, Results, in_round, read_results, results_of
 from srdesk.engine.store import Review
 
 # Paints the figure into a PNG and a PDF file. That takes Qt, so the caller brings it.
@@ -32,22 +36,34 @@ _LOG, _COUNTS = "screening_log.xlsx", "prisma_counts.json"
 _PNG, _PDF = "prisma_flow.png", "prisma_flow.pdf"
 _MARKDOWN, _WORD = "methods_selection.md", "methods_selection.docx"
 _AUDIT = "audit_report.csv"
+_NEW_ONLY = "new_only.ris"
 _NOT_ALWAYS_WRITTEN = (_PNG, _PDF, _MARKDOWN, _WORD, _AUDIT)
+_IDS_IN_A_NOTE = 5
 
 
 @dataclass(frozen=True)
 class Choices:
-    only_references: bool = False  # the three RIS files, unless the rest would go stale
+    only_references: bool = False  # the RIS files, unless the rest would go stale
     with_pdfs: bool = False  # of the included records, linked from their RIS file
     in_supplement: frozenset[Extra] = frozenset()
+    figure: FigureOptions = FigureOptions()  # noqa: RUF009
+    earlier_stages: bool = False  # their sets too
+    round: int | None = None  # by default the current one
+
+
+class Note(NamedTuple):
+    """What a person should know before using the files."""
+
+    text: str
+    records: Sequence[int] = ()  # all that it speaks of, of which the text names at most a few
 
 
 @dataclass(frozen=True)
 class Exported:
     folder: Path
     files: list[str]
-    results: Results
-    notes: list[str]  # what a person should know before using the files
+    results: Results  # of the last stage
+    notes: list[Note]
 
 
 def export(
@@ -59,17 +75,32 @@ def export(
     paint: Painter | None = None,
     progress: Progress | None = None,
 ) -> Exported:
-    choices, results = choices or Choices(), read_results(review, review.ledger(), stage)
-    job, prefix = Exporting(review, results, progress or Progress()), results.prefix
-    notes = list(_notes(results))
-    stale = [pdf_pattern(prefix), *(f"{prefix}_{name}" for name in _NOT_ALWAYS_WRITTEN)]
-    edits = Edits()
-    with replacing(folder, stale, edits) as scratch:
-        write_decision_files(job, scratch, with_pdfs=choices.with_pdfs)
-        if not choices.only_references or _holds_more_than_references(folder, prefix):
-            notes += _write_the_rest(job, scratch, choices, paint)
-        files = files_under(scratch)
-    return Exported(folder, files, results, [*edits.notes, *notes])
+    """With no stage, for the latest that has been begun."""
+    choices, edits, notes = choices or Choices(), Edits(), list[Note]()
+    with in_round(review, choices.round) as review:
+        last = read_results(review, review.ledger(), stage)
+        earlier = last.status.up_to[:-1] if choices.earlier_stages else ()
+        sets = [*(results_of(review, each) for each in earlier), last]
+        stale = [name for each in sets for name in _stale(each.prefix)]
+        with replacing(folder, stale, edits) as scratch:
+            for results in sets:
+                job, own = Exporting(review, results, progress or Progress()), [*_notes(results)]
+                write_decision_files(job, scratch, with_pdfs=choices.with_pdfs)
+                if results.rounds.is_update:
+                    write_new_only(job, scratch / f"{results.prefix}_{_NEW_ONLY}")
+                if not choices.only_references or _holds_more_than_references(
+                    folder, results.prefix
+                ):
+                    own += _write_the_rest(job, scratch, choices, paint)
+                lead = f"{results.stage.noun.capitalize()}: " * bool(earlier)
+                notes += (note._replace(text=lead + note.text) for note in own)
+            files = files_under(scratch)
+    return Exported(folder, files, last, [*map(Note, edits.notes), *notes])
+
+
+def _stale(prefix: str) -> list[str]:
+    names = (*_NOT_ALWAYS_WRITTEN, _NEW_ONLY)
+    return [pdf_pattern(prefix), *(f"{prefix}_{name}" for name in names)]
 
 
 def _holds_more_than_references(folder: Path, prefix: str) -> bool:
@@ -79,8 +110,7 @@ def _holds_more_than_references(folder: Path, prefix: str) -> bool:
 
 def _write_the_rest(
     job: Exporting, scratch: Path, choices: Choices, paint: Painter | None
-) -> Iterator[str]:
-    """Yields notes."""
+) -> Iterator[Note]:
     review, results, ledger = job.review, job.results, job.results.ledger
 
     def named(name: str) -> Path:
@@ -88,10 +118,12 @@ def _write_the_rest(
 
     write_log(job, named(_LOG))
     write_counts_json(results, named(_COUNTS))
-    write_counts_markdown(results, named("prisma_counts.md"))
+    figure = diagram(results, choices.figure)
+    write_counts_markdown(results, figure, named("prisma_counts.md"))
     job.progress.checkpoint("Drawing the figure")
-    drawing = lay_out(diagram(results))
+    drawing = lay_out(figure)
     write_svg(drawing, named("prisma_flow.svg"))
+    write_figure_docx(drawing, results, named("prisma_flow.docx"))
     if paint:
         paint(drawing, named(_PNG), named(_PDF))
 
@@ -100,52 +132,65 @@ def _write_the_rest(
         named(_MARKDOWN).write_text(methods_markdown(methods), "utf-8")
         write_methods_docx(methods, results, named(_WORD))
         if left := len(methods.open_slots):
-            yield f"The methods text has {counted(left, 'place')} marked {MARK}."
+            yield Note(f"The methods text has {counted(left, 'place')} marked {MARK}.")
     else:
-        yield "No methods text is written while the counts are provisional."
+        yield Note("No methods text is written while the counts are provisional.")
+    write_tables(job, named("tables.docx"))
 
     if left_out := write_corpus(job, named("literature_corpus.yaml")):
-        yield (
+        yield Note(
             f"The literature corpus leaves out {counted(len(left_out), 'record')} without a title, "
-            f"an author or a year: {_ids(left_out)}."
+            f"an author or a year: {_ids(left_out)}. Its last lines list them.",
+            left_out,
         )
     write_duplicates_csv(review, ledger, named("duplicates.csv"))
     write_audit_csv(review, ledger, named(_AUDIT))
     if pairs := len(doubtful_pairs(ledger)):
-        yield f"Nobody has settled {counted(pairs, 'pair')} of records that may be duplicates."
+        yield Note(f"Nobody has settled {counted(pairs, 'pair')} of possible duplicates.")
     if results.stage is FT:
         write_not_retrieved_csv(review, ledger, named("not_retrieved.csv"))
+        write_extraction_sheet(job, named("extraction_sheet.xlsx"))
     write_supplement(job, named("supplement.zip"), choices.in_supplement)
 
 
 def _ids(records: Sequence[int]) -> str:
-    return ", ".join(map(format_id, records))
+    named, more = records[:_IDS_IN_A_NOTE], len(records) - _IDS_IN_A_NOTE
+    return ", ".join(map(format_id, named)) + f" and {more:,} more" * (more > 0)
 
 
-def _notes(results: Results) -> Iterator[str]:
+def _notes(results: Results) -> Iterator[Note]:
     tally = results.tally
     pending = [record for record, fate in results.fates.items() if fate == "pending"]
-    held_back = sum(results.decision(record) is not None for record in pending)
-    if undecided := len(pending) - held_back + tally.count("sought"):
-        yield (
-            f"The RIS files leave out {counted(undecided, 'record')} without a decision. "
-            "The log lists them on its Pending sheet."
+    held_back = [record for record in pending if results.decision(record)]
+    if undecided := sorted({*pending, *tally.having("sought")}.difference(held_back)):
+        yield Note(
+            f"The RIS files leave out {counted(len(undecided), 'record')} without a decision. "
+            "The log lists them on its Pending sheet.",
+            undecided,
         )
     if held_back:
-        yield (
-            f"The exclude file holds {counted(held_back, 'exclusion')} that a check may still "
-            f"reverse, with the keyword {results.prefix}-Pending-Check."
+        yield Note(
+            f"The exclude file holds {counted(len(held_back), 'exclusion')} that a check may "
+            f"still reverse, with the keyword {results.prefix}-Pending-Check.",
+            held_back,
         )
-    if unjudged := tally.count("unread", "not retrieved"):
+    if unjudged := tally.having("unread", "not retrieved"):
         why = "not retrieved" if results.stage is FT else "left unread by the early stop"
-        yield (
-            f"The RIS files leave out {counted(unjudged, 'record')} {why}. "
-            "The log lists them on its All_Records sheet."
+        yield Note(
+            f"The RIS files leave out {counted(len(unjudged), 'record')} {why}. "
+            "The log lists them on its All_Records sheet.",
+            unjudged,
         )
     if withheld := len(results.withheld[results.stage]):
-        yield (
+        yield Note(
             f"The votes on {counted(withheld, 'record')} are left out, since a person has still to "
             "cast their own."
         )
+    if results.update and (dropped := results.update.dropped_reports):
+        yield Note(
+            f"The update no longer includes {counted(len(dropped), 'report')} of the previous "
+            f"version: {_ids(dropped)}.",
+            dropped,
+        )
     if results.unchecked and not results.missing:
-        yield f"Still open: {'; '.join(results.unchecked)}."
+        yield Note(f"Still open: {'; '.join(results.unchecked)}.")

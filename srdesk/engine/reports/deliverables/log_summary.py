@@ -21,13 +21,16 @@ def write_summary(book: Workbook, results: Results) -> None:
         sheet.add()
         sheet.add([Styled(name, "heading"), Styled(unit, "heading")])
 
-    section("PRISMA counts", "Provisional" if results.missing else "n")
+    of_round = f" of the update “{results.rounds.current.name}”" * results.rounds.is_update
+    of_all = ", all rounds" * results.rounds.is_update
+    sheet.add(["On the other sheets, the + above the last column opens every vote and field."])
+    section(f"PRISMA counts{of_round}", "Provisional" if results.missing else "n")
     for row in count_table(results):
         sheet.add([Styled("     " * row.depth + row.label, "wrapped"), row.number])
 
     agreement = results.agreement
     if agreement.n:
-        section("Agreement of reviewers A and B (agreement is not accuracy)", "")
+        section(f"Agreement of reviewers A and B{of_all} (agreement is not accuracy)", "")
         positive, negative = ("advanced", "excluded")
         if results.stage is FT:
             positive, negative = ("included", "excluded or found it unclear")
@@ -45,7 +48,7 @@ def write_summary(book: Workbook, results: Results) -> None:
 
     recheck = results.screening.recheck
     if results.stage is TA and recheck.drawn:
-        section("QC recheck of exclusions", "n")
+        section(f"QC recheck of exclusions{of_all}", "n")
         for name, group in (("Random sample", recheck.random), ("Near misses", recheck.near_miss)):
             sheet.add([f"{name}: drawn", len(group.records)])
             sheet.add([f"{name}: rechecked", group.rechecked])

@@ -3,11 +3,10 @@
 import re
 from pathlib import Path
 
-import docx
 from docx.enum.text import WD_COLOR_INDEX
-from docx.shared import Pt
 
 from srdesk.engine.files import markdown_text
+from srdesk.engine.reports.deliverables.word_files import new_document
 from srdesk.engine.reports.methods.sections import Methods
 from srdesk.engine.reports.results import Results
 
@@ -34,12 +33,7 @@ def methods_markdown(methods: Methods) -> str:
 
 
 def write_methods_docx(methods: Methods, results: Results, path: Path) -> None:
-    document = docx.Document()
-    about = document.core_properties
-    about.author, about.last_modified_by, about.comments = "srdesk", "srdesk", ""
-    about.created = about.modified = results.made_at
-    normal = document.styles["Normal"]
-    normal.font.name, normal.font.size = "Calibri", Pt(11)
+    document = new_document(results)
     for block in methods.blocks:
         paragraph = document.add_paragraph(style=_WORD_STYLES[block.kind])
         for place, (text, open_slot) in enumerate(methods.runs(block)):

@@ -27,7 +27,8 @@ _CORRECTED_TAGS = {
 _OURS = frozenset({"ID", "LB"})
 # What an earlier export wrote. It would contradict today's decision.
 _OUR_MARK = re.compile(
-    r"(?:TA|FT)-(?:Include|Unclear|Exclude-[A-Z0-9_-]+|Provisional|Pending-\w+)$|srdesk R\d{5,} \|"
+    r"(?:TA|FT)-(?:Include|Unclear|Exclude-[A-Z0-9_-]+|Provisional|Ongoing|Pending-\w+)$"
+    r"|srdesk R\d{5,} \|"
 )
 _TYPES = (
     ("CHAP", re.compile(r"book (?:section|chapter)", re.I)),

@@ -10,6 +10,7 @@ from srdesk.engine.reports.deliverables.pdf_names import write_pdfs
 from srdesk.engine.reports.deliverables.ris_fields import Fields, bibliographic_fields
 from srdesk.engine.reports.results import Exporting, Results
 from srdesk.engine.reports.wording import decided_by, decision_tag, describe_vote, vote_label
+from srdesk.engine.screening import ADVANCED
 from srdesk.engine.store import Review
 
 RIS_NAMES: dict[Label, str] = {
@@ -39,6 +40,18 @@ def write_decision_files(job: Exporting, folder: Path, *, with_pdfs: bool = Fals
         write_ris(folder / name, (entry(record, label) for record in records))
 
 
+def write_new_only(job: Exporting, path: Path) -> None:
+    """What an update adds to a library that holds the previous version's."""
+    results = job.results
+    new = (
+        results.update.new_reports
+        if results.update
+        else results.flow.whole.screening.having(*ADVANCED)
+    )
+    shown = [record for record in new if results.decision(record)]
+    write_ris(path, (reference(job, each) for each in job.records(f"Writing {path.name}", shown)))
+
+
 def write_ris(path: Path, references: Iterable[Fields]) -> None:
     with path.open("w", encoding="utf-8", newline="\r\n") as file:
         for number, fields in enumerate(references):
@@ -59,6 +72,8 @@ def reference(job: Exporting, record: Record) -> Fields:
     keywords = [decision_tag(decision)]
     if results.missing:
         keywords.append(f"{results.prefix}-Provisional")
+    if (study := job.study_of.get(record.id)) and study.ongoing:
+        keywords.append(f"{results.prefix}-Ongoing")
     if results.fates[record.id] == "pending":
         keywords.append(f"{results.prefix}-Pending-Check")
     return [

@@ -15,12 +15,13 @@ Row = Sequence[object]
 def write_searches(results: Results, path: Path) -> None:
     header = (
         "source", "kind", "search_date", "search_string", "reported_hits",
-        "file", "sha256", "rows", "imported_at",
+        "file", "sha256", "rows", "imported_at", "round",
     )  # fmt: skip
     rows = (
         (
             search.database, search.kind, search.search_date, search.search_string,
             search.reported_hits, file.file, file.sha256, file.rows, entry.at,
+            results.rounds.of_import(entry.id),
         )
         for entry, file, search in results.ledger.imports.values()
     )  # fmt: skip
@@ -31,6 +32,7 @@ def write_records(job: Exporting, path: Path, with_abstracts: bool) -> None:
     results = job.results
     header = ["id", "title", "authors", "year", "journal", "doi", "pmid", "sources"]
     header += (f"{stage}_{part}" for stage in results.stages for part in ("status", "code", "by"))
+    in_rounds = results.rounds.is_update
 
     def row(record: Record) -> Iterator[object]:
         cited = record.citation
@@ -44,9 +46,12 @@ def write_records(job: Exporting, path: Path, with_abstracts: bool) -> None:
             yield from (decision.code, decided_by(decision)) if decision else (None, None)
         if with_abstracts:
             yield cited.abstract
+        if in_rounds:
+            yield results.rounds.of_record(record.id)
 
     records = job.records("Writing the supplement", results.ledger.catalogue.records)
-    write_csv(path, header + ["abstract"] * with_abstracts, (list(row(each)) for each in records))
+    header += ["abstract"] * with_abstracts + ["round"] * in_rounds
+    write_csv(path, header, (list(row(each)) for each in records))
 
 
 def write_votes(job: Exporting, path: Path) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
@@ -56,8 +57,17 @@ class Sheet:
         self._sheet = book.create_sheet(name)
         self._rows = self._links = 0
         self._filtered_to = ""
+        self._looks: dict[str, Any] = {}
         for number, width in enumerate(widths, 1):
             self._sheet.column_dimensions[get_column_letter(number)].width = width
+
+    def fold(self, shown: int) -> None:
+        """Before any row: the columns after these are one group, which a click on + opens."""
+        self._sheet.sheet_properties.outlinePr.summaryRight = False
+        self._sheet.sheet_format.outlineLevelCol = 1
+        for number, column in enumerate(self._sheet.column_dimensions.values(), 1):
+            column.collapsed = number == shown
+            column.hidden, column.outlineLevel = number > shown, int(number > shown)
 
     def add_header(self, names: Sequence[str]) -> None:
         """As the first row: it stays in view with the IDs, and carries the filters."""
@@ -80,10 +90,15 @@ class Sheet:
         if self._links >= _LINKS_PER_SHEET or len(link) > _LINK_CHARACTERS:
             style, link = "plain" if style == "link" else style, ""
         cell = WriteOnlyCell(self._sheet, _fitted(value) if isinstance(value, str) else value)
-        cell.style = style
+        # Looking a style up by its name, for every cell, would take a third of the time.
+        if style not in self._looks:
+            cell.style = style
+            self._looks[style] = copy(cell._style)  # type: ignore[attr-defined]
+        cell._style = self._looks[style]  # type: ignore[attr-defined]
         if isinstance(value, str):
             cell.data_type = "s"
             if value[:1] in _FORMULA_STARTS:
+                cell._style = copy(self._looks[style])  # type: ignore[attr-defined]
                 cell.quotePrefix = True  # so that it stays text when someone edits the cell
         if link:
             cell.hyperlink = link

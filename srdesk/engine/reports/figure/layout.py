@@ -8,10 +8,12 @@ from srdesk.engine.reports.figure.text_width import text_width, wrapped
 
 UNITS_PER_INCH = 96
 FONT_SIZE = 12
-_LEADING, _PADDING, _INDENT, _MARGIN = 16, 9, 11, 12
+LEADING = 16
+_PADDING, _INDENT, _MARGIN = 9, 11, 12
 _BAND, _GAP, _ARROW, _HEAD = 26, 10, 26, 7
 # The main and the side boxes' widths, with one branch and with two.
 _WIDTHS = {1: (250, 310), 2: (196, 240)}
+_PREVIOUS_WIDTH = 150
 _LOWEST_BOX = 40
 
 Style = Literal["box", "to come", "unfinished", "heading", "band", "notice"]
@@ -59,6 +61,8 @@ class Area(NamedTuple):
 class Frame(NamedTuple):
     area: Area
     style: Style
+    # What it says, unbroken and with each one's indent, for a program that breaks lines itself.
+    paragraphs: tuple[tuple[str, int], ...]
 
 
 class Text(NamedTuple):
@@ -98,13 +102,16 @@ class Drawing:
 def lay_out(diagram: Diagram) -> Drawing:
     main, side = _WIDTHS[len(diagram.branches)]
     span = main + _ARROW + side
-    first = _MARGIN + _BAND + _GAP
+    edge = _MARGIN + _BAND + _GAP
+    first = edge + (_PREVIOUS_WIDTH + _ARROW if diagram.previous else 0)
     lefts = [first + place * (span + _ARROW) for place in range(len(diagram.branches))]
     drawing = Drawing(diagram.title, lefts[-1] + span + _MARGIN)
 
     y: float = _MARGIN
     if diagram.notice:
         y = _banner(drawing, diagram.notice, _MARGIN, y, drawing.width - 2 * _MARGIN, "notice")
+    if diagram.previous:
+        _banner(drawing, "Previous studies", edge, y, _PREVIOUS_WIDTH, "heading")
     y = max(
         _banner(drawing, branch.heading, left, y, span, "heading")
         for branch, left in zip(diagram.branches, lefts, strict=True)
@@ -132,6 +139,13 @@ def lay_out(diagram: Diagram) -> Drawing:
     for last in above.values():
         x, level = last.middle[0], end.middle[1]
         _arrow(drawing, (x, last.bottom), (x, level), (end.right, level))
+    if diagram.previous and diagram.total:
+        least = Area(edge, tops["identified"], _PREVIOUS_WIDTH, _LOWEST_BOX)
+        previous, new = _place(drawing, diagram.previous, least), end
+        end = _place(drawing, diagram.total, Area(first, new.bottom + _ARROW, main, _LOWEST_BOX))
+        _arrow(drawing, (new.middle[0], new.bottom), (new.middle[0], end.y))
+        x, level = previous.middle[0], end.middle[1]
+        _arrow(drawing, (x, previous.bottom), (x, level), (end.x, level))
     _band(drawing, "Identification", tops["identified"], tops["screened"] - _ARROW)
     _band(drawing, "Screening", tops["screened"], y - _ARROW)
     _band(drawing, "Included", y, end.bottom)
@@ -140,17 +154,17 @@ def lay_out(diagram: Diagram) -> Drawing:
 
 
 def _baseline(top: float) -> float:
-    return top + (_LEADING + FONT_SIZE * 0.72) / 2
+    return top + (LEADING + FONT_SIZE * 0.72) / 2
 
 
 def _banner(drawing: Drawing, text: str, x: float, y: float, width: float, style: Style) -> float:
     """Returns where the next thing may start."""
     room = width - 2 * _PADDING
     rows = list(wrapped(text, room, FONT_SIZE, bold=True))
-    area = Area(x, y, width, len(rows) * _LEADING + _GAP)
-    drawing.frames.append(Frame(area, style))
+    area = Area(x, y, width, len(rows) * LEADING + _GAP)
+    drawing.frames.append(Frame(area, style, ((text, 0),)))
     for place, row in enumerate(rows):
-        at = (area.middle[0], _baseline(y + _GAP / 2 + place * _LEADING))
+        at = (area.middle[0], _baseline(y + _GAP / 2 + place * LEADING))
         drawing.texts.append(Text(row, at, room, style, bold=True, centred=True))
     return area.bottom + _GAP
 
@@ -161,8 +175,8 @@ def _band_length(name: str) -> int:
 
 def _band(drawing: Drawing, name: str, top: float, bottom: float) -> None:
     area = Area(_MARGIN, top, _BAND, bottom - top)
-    at = (_baseline(area.middle[0] - _LEADING / 2), area.middle[1])
-    drawing.frames.append(Frame(area, "band"))
+    at = (_baseline(area.middle[0] - LEADING / 2), area.middle[1])
+    drawing.frames.append(Frame(area, "band", ((name, 0),)))
     drawing.texts.append(Text(name, at, area.height, "band", bold=True, centred=True, turned=True))
 
 
@@ -176,17 +190,18 @@ def _place(drawing: Drawing, box: Box, least: Area, suffix: str = "") -> Area:
         rows.append((line, indent, room, list(wrapped(line.text, room, FONT_SIZE))))
     # Space tells one item from the next once any of them runs over several lines.
     spacing = 3 if any(len(parts) > 1 for *_, parts in rows) else 0
-    filled = sum(len(parts) * _LEADING + spacing for *_, parts in rows) - spacing
+    filled = sum(len(parts) * LEADING + spacing for *_, parts in rows) - spacing
     area = least._replace(height=max(least.height, filled + 2 * _PADDING))
-    drawing.frames.append(Frame(area, style))
+    paragraphs = tuple((line.text, indent) for line, indent, *_ in rows)
+    drawing.frames.append(Frame(area, style, paragraphs))
     y = area.y + (area.height - filled) / 2
     for place, (line, indent, room, parts) in enumerate(rows):
-        own = Area(area.x + indent - 3, y, room + 6, len(parts) * _LEADING)
+        own = Area(area.x + indent - 3, y, room + 6, len(parts) * LEADING)
         name = f"{box.lines[0].label}: {line.label}" if line.depth else line.label
         drawing.spots.append(Spot(own if place else area, line, name + suffix))
         for part in parts:
             drawing.texts.append(Text(part, (area.x + indent, _baseline(y)), room, style))
-            y += _LEADING
+            y += LEADING
         y += spacing
     return area
 

@@ -15,6 +15,10 @@ def mermaid(diagram: Diagram) -> Iterator[str]:
     if diagram.notice:
         yield f'    notice["{_escaped(diagram.notice)}"]'
     yield _node("included", diagram.included)
+    if diagram.previous and diagram.total:
+        yield _node("previous", diagram.previous)
+        yield _node("total", diagram.total)
+        yield from ("    previous --> total", "    included --> total")
     for prefix, branch in zip(("", "other_"), diagram.branches, strict=False):
         for step, row in branch.rows.items():
             yield _node(prefix + step, row.main)

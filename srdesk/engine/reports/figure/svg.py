@@ -29,7 +29,7 @@ def write_svg(drawing: Drawing, path: Path) -> None:
     )
     add("title").text = f"PRISMA 2020 flow diagram: {printable_line(drawing.title)}"
     add("rect", **size, fill=PAPER)
-    for area, style in drawing.frames:
+    for area, style, _ in drawing.frames:
         look = LOOKS[style]
         dashes = "4 3" if look.dashed else None
         add(

@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from srdesk.engine.model import (
     LABELS,
+    PREVIOUS_VERSION,
     UNNAMED_PERSON,
+    Fact,
     Ledger,
+    Logged,
     Outcome,
     Stage,
     Vote,
@@ -18,6 +22,7 @@ from srdesk.engine.reports.results import Results
 from srdesk.engine.reports.wording import listed
 from srdesk.engine.store import Exchange, Review, all_exchanges, entry_times
 
+F = TypeVar("F", bound=Fact)
 Sentences = Iterator[str | Slot]
 
 
@@ -32,9 +37,17 @@ class Evidence:
     def ledger(self) -> Ledger:
         return self.results.ledger
 
+    @property
+    def since(self) -> int:
+        """The ledger entry at which the round began."""
+        return self.results.rounds.current.started
+
+    def in_round(self, fact_type: type[F]) -> list[Logged[F]]:
+        return [each for each in self.ledger.log.logged(fact_type) if each.entry.id > self.since]
+
     def outcomes(self, stage: Stage) -> list[Outcome]:
-        """Those of the records that the stage has decided."""
-        decided = self.results.statuses[stage].having(*LABELS)
+        """Those of the round's records that the stage has decided."""
+        decided = filter(self.results.rounds.is_new, self.results.statuses[stage].having(*LABELS))
         return [self.ledger.outcome(record, stage) for record in decided]
 
     def models_screened(self, stage: Stage) -> bool:
@@ -46,14 +59,16 @@ class Evidence:
 
     @cached_property
     def votes(self) -> list[Vote]:
-        """All that were ever cast at the stages covered, oldest first."""
+        """All that were cast in the round at the stages covered, oldest first."""
         every = (vote for votes in self.ledger.votes_by_source.values() for vote in votes)
-        covered = (vote for vote in every if vote.stage in self.results.stages)
+        since, stages = self.since, self.results.stages
+        own = (vote for vote in every if vote.entry > since and vote.voter != PREVIOUS_VERSION)
+        covered = (vote for vote in own if vote.stage in stages)
         return sorted(covered, key=lambda vote: vote.id)
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
-        every = all_exchanges(self.review)
+        every = (each for each in all_exchanges(self.review) if each.call.id > self.since)
         return [each for each in every if each.call.stage in self.results.stages]
 
     def when(self, votes: Iterable[Vote]) -> str:

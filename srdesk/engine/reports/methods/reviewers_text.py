@@ -46,17 +46,17 @@ def reviewers(evidence: Evidence, stage: Stage) -> Sentences:
 
 
 def elsewhere(evidence: Evidence) -> Sentences:
-    log = evidence.ledger.log
-    for each in log.logged(VotesImported):
+    imported = evidence.in_round(VotesImported)
+    for each in imported:
         fact = each.fact
         lost = f"; {counted(fact.unmatched, 'row')} matched no record" * bool(fact.unmatched)
         yield (
             f"On {each.entry.at[:10]}, {counted(fact.votes, 'vote')} {was(fact.votes)} imported "
             f"from {fact.tool}{lost}."
         )
-    if log.logged(VotesImported):
+    if imported:
         yield slots.OTHER_TOOL
-    if people := list(dict.fromkeys(fact.person for fact in log.facts(PacketMerged))):
+    if people := list(dict.fromkeys(each.fact.person for each in evidence.in_round(PacketMerged))):
         yield (
             f"{listed(people)} screened in a separate file that held nobody else’s votes; those "
             "votes are dated by their return."

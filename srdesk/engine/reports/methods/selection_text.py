@@ -1,33 +1,45 @@
 """Where the records came from, the rules that they were held to, and what became of them."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from srdesk import __version__
-from srdesk.engine.model import FT, TA, Stage, counted, current_stop, p_value_text
+from srdesk.engine.model import FT, TA, ImportKind, Stage, counted, p_value_text, stop_in_round
 from srdesk.engine.protocols import LogEntry, amendment_log
 from srdesk.engine.records import current_answers, doubtful_pairs
-from srdesk.engine.reports.flow import Origin
 from srdesk.engine.reports.methods import slots
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, quoted, was
-from srdesk.engine.reports.wording import listed
+from srdesk.engine.reports.searches import SearchRun
+from srdesk.engine.reports.wording import grouped, listed
 from srdesk.engine.screening import ADVANCED, JUDGED, Tally
+
+
+def searches(evidence: Evidence) -> Sentences:
+    """Each with its own date and count."""
+    results = evidence.results
+    runs, whole = results.round_searches, results.flow.whole
+
+    def source(name: str, kind: ImportKind, own: list[SearchRun]) -> Iterator[str]:
+        dated = grouped(own, lambda each: each.date)
+        kinds = [kind] * (kind != "database" and kind not in name.casefold())
+        for place, (day, same) in enumerate(dated.items()):
+            when = f"searched {day}" if day else "date not recorded" * (len(dated) > 1)
+            details = (*kinds, f"n = {sum(each.identified for each in same):,}", when)
+            yield f"{name}{' again' * bool(place)} ({'; '.join(filter(None, details))})"
+
+    sources = grouped(runs, lambda each: (each.source, each.kind))
+    found = listed([each for place, own in sources.items() for each in source(*place, own)])
+    who = "The searches for this update" if results.rounds.is_update else "We"
+    yield f"{who} identified {counted(whole.identified, 'record')} from {found}."
+    if not all(each.date for each in runs):
+        yield slots.SEARCH_DATES
 
 
 def identification(evidence: Evidence) -> Sentences:
     ledger, whole = evidence.ledger, evidence.results.flow.whole
-    searches = [each.search for each in ledger.imports.values()]
-
-    def origin(place: Origin) -> str:
-        own = (each for each in searches if (each.database, each.kind) == place[:2])
-        dates = list(dict.fromkeys(each.search_date for each in own if each.search_date))
-        details = [f"n = {place.identified:,}", *[f"searched {listed(dates)}"] * bool(dates)]
-        kind = [place.kind] * (place.kind != "database")
-        return f"{place.name} ({'; '.join([*kind, *details])})"
-
-    found = listed([origin(place) for place in whole.origins])
-    yield f"We identified {counted(whole.identified, 'record')} from {found}."
-    if not all(each.search_date for each in searches):
-        yield slots.SEARCH_DATES
+    yield from searches(evidence)
+    if before := whole.found_before:
+        yield f"Of these, {before:,} had been found for a previous version."
     yield (
         f"In srdesk {__version__}, {counted(whole.duplicates, 'duplicate')} "
         f"{was(whole.duplicates)} removed, leaving {counted(len(whole.records), 'record')}."
@@ -95,7 +107,8 @@ def _changed_policies(before: LogEntry, entry: LogEntry) -> Sentences:
 
 
 def early_stop(evidence: Evidence) -> Sentences:
-    logged, unread = current_stop(evidence.ledger), evidence.results.screening.count("unread")
+    logged = stop_in_round(evidence.ledger)
+    unread = evidence.results.flow.whole.screening.count("unread")
     if not (logged and unread):
         return
     stop, entry = logged.fact, logged.entry
@@ -157,7 +170,34 @@ def full_text_result(evidence: Evidence, tally: Tally) -> Sentences:
     )
     if awaiting:
         yield f"Classification is awaited for {counted(awaiting, 'report')}."
-    yield (
-        f"The review includes {counted(results.studies or 0, 'study', 'studies')}, described in "
-        f"{counted(tally.count('include'), 'report')}."
-    )
+    yield from included(evidence)
+
+
+def _studies(studies: int, reports: int, new: str = "") -> str:
+    return f"{counted(studies, f'{new}study', f'{new}studies')} ({counted(reports, 'report')})"
+
+
+def included(evidence: Evidence) -> Sentences:
+    results = evidence.results
+    total = _studies(results.studies or 0, len(results.totals.whole.included))
+    if ongoing := len(results.flow.whole.ongoing):
+        verb = "describes a study that is" if ongoing == 1 else "describe studies that are"
+        yield f"{counted(ongoing, 'report')} {verb} still ongoing, and not counted as included."
+    if (update := results.update) is None:
+        yield f"The review includes {total}."
+        return
+    added = len(update.added_reports)
+    further = f" and {counted(added, 'new report')} of studies included before" * bool(added)
+    new = _studies(len(update.new), len(update.new_study_reports), "new ")
+    yield f"The update adds {new}{further}."
+    if earlier := len(update.reconsidered):
+        yield f"Of these reports, {earlier:,} had been found by earlier searches."
+    previous = _studies(len(update.previous), len(update.kept_reports))
+    if update.previous_changed:
+        published = _studies(update.published_studies, update.published_reports)
+        yield (
+            f"Of the {published} in the previous version, {previous} remain after reassessment "
+            f"and regrouping, so the review now includes {total}."
+        )
+    else:
+        yield f"With the {previous} of the previous version, the review now includes {total}."

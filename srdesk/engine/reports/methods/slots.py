@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from srdesk.engine.model import Fact, Ledger
+from srdesk.engine.model import Fact, Ledger, read_rounds
 from srdesk.engine.store import Review
 
 MARK = "[TO COMPLETE]"
@@ -62,10 +62,17 @@ INTERESTS = Slot(
     "any interests in the AI tools, and who takes responsibility",
     "The authors have no interest in these tools, and are responsible for the selection.",
 )
+# An update takes these over. The others speak of one round's work.
+_LASTING = {each.key for each in (REGISTRATION, RATIONALE, INTERESTS)}
 
 
 def filled_slots(ledger: Ledger) -> dict[str, str]:
-    return {fact.key: fact.text for fact in ledger.log.facts(SlotFilled)}
+    since = read_rounds(ledger).current.started
+    return {
+        each.fact.key: each.fact.text
+        for each in ledger.log.logged(SlotFilled)
+        if each.entry.id > since or each.fact.key in _LASTING
+    }
 
 
 def fill_slot(review: Review, key: str, text: str) -> None:

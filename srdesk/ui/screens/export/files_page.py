@@ -26,7 +26,6 @@ _IMPORTING = {
     ),
 }
 _EXTRAS: dict[Extra, str] = {"abstracts": "Abstracts", "pdfs": "PDFs", "calls": "Raw AI calls"}
-_LONGEST_NOTE = 400
 
 
 class FilesPage(QWidget):
@@ -145,7 +144,7 @@ class FilesPage(QWidget):
         self._last_folder = done.folder
         self._result.heading.setText(f"Exported for {program}" if program else "Exported")
         self._written.setText(f"✓ {counted(len(done.files), 'file')} in {done.folder}")
-        notes = (n if len(n) <= _LONGEST_NOTE else f"{n[:_LONGEST_NOTE]}…" for n in done.notes)
+        notes = (note.text for note in done.notes)
         names = dict.fromkeys(name.partition("/")[0] for name in done.files)
         for label, text in (
             (self._advice, _IMPORTING.get(program, "")),

@@ -37,7 +37,7 @@ _ENLARGED = 8
 def paint(painter: QPainter, drawing: Drawing) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(QRectF(0, 0, drawing.width, drawing.height), QColor(PAPER))
-    for area, style in drawing.frames:
+    for area, style, _ in drawing.frames:
         look = LOOKS[style]
         painter.setPen(_pen(look.stroke, look.dashed))
         painter.setBrush(QColor(look.fill))

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from srdesk.engine.model import counted, current_stop
+from srdesk.engine.model import counted, stop_in_round
 from srdesk.engine.progress import Progress
 from srdesk.engine.ranking import MODEL, copy_model, download_model, model_is_here
 from srdesk.engine.screening import Reading, read_reading, resume_screening, stop_early
@@ -74,7 +74,7 @@ class ProgressScreen(Screen):
         self._curve.show_finds(finds, len(reading.labels), reading.total)
         self._curve.setVisible(bool(reading.labels))
         self._nothing.setVisible(not reading.labels)
-        stopped = current_stop(snapshot.ledger) is not None
+        stopped = stop_in_round(snapshot.ledger) is not None
         self._stop.setVisible(bool(reading.labels and reading.unread) and not stopped)
         self._resume.setVisible(stopped)
         if stopped:
