@@ -19,7 +19,10 @@ def register(commands: Commands) -> None:
     labels = review_command(commands, "labels", _labels, "import people's labels", staged=True)
     labels.add_argument("file", type=Path, metavar="FILE.csv")
     labels.add_argument(
-        "--as", dest="intent", required=True, choices=("pilot", "override", "vote", "check")
+        "--as",
+        dest="intent",
+        required=True,
+        choices=("pilot", "override", "vote", "check", "adjudicate", "consensus"),
     )
     labels.add_argument("--reason", default="", metavar="TEXT", help="why pilot labels change")
     review_command(commands, "checks", _checks, "list what waits for a person's eye", staged=True)

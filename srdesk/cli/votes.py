@@ -14,16 +14,25 @@ from srdesk.cli.common import (
 
 
 def register(commands: Commands) -> None:
-    votes = review_command(commands, "votes", _votes, "import votes from a packet or another tool")
+    votes = review_command(
+        commands, "votes", _votes, "import a reply, a packet or another tool's votes"
+    )
     votes.add_argument("file", type=Path, metavar="FILE")
     votes.add_argument(
         "--list",
         choices=("irrelevant", "full-text", "included", "excluded"),
         help="which of Covidence's lists the file is",
     )
-    packet = review_command(commands, "packet", _packet, "write a screening packet for a colleague")
-    packet.add_argument("seat", choices=("A", "B"), metavar="SEAT", help="A or B")
+    packet = review_command(
+        commands, "packet", _packet, "write a packet for a colleague", staged=True
+    )
+    packet.add_argument("seat", metavar="A|B|NAME", help="a seat, or a reviewer's name")
     packet.add_argument("file", type=Path, metavar="FILE.srdesk")
+    summary = "write the small file that takes a packet's votes back"
+    reply = commands.add_parser("reply", help=summary, description=summary)
+    reply.add_argument("review", type=Path, metavar="PACKET")
+    reply.add_argument("file", type=Path, metavar="FILE")
+    reply.set_defaults(run=_reply)
 
 
 def _votes(args: argparse.Namespace) -> int:
@@ -31,13 +40,13 @@ def _votes(args: argparse.Namespace) -> int:
     from srdesk.engine.screening.teams import (
         ListNeeded,
         import_votes,
-        is_review_file,
+        is_returned_file,
         merge_packet,
         read_other_votes,
     )
 
     with open_review(args) as review:
-        if is_review_file(args.file):
+        if is_returned_file(args.file):
             merged = merge_packet(review, args.file)
             print_json(
                 {
@@ -48,6 +57,7 @@ def _votes(args: argparse.Namespace) -> int:
                     "unscreened": merged.unscreened,
                     "gone": merged.gone,
                     "voided": merged.voided,
+                    "other_pdf": merged.other_pdf,
                 }
             )
             return DONE
@@ -63,6 +73,22 @@ def _packet(args: argparse.Namespace) -> int:
     from srdesk.engine.screening.teams import write_packet
 
     with open_review(args) as review:
-        records = write_packet(review, args.seat, args.file, stderr_progress())
+        records = write_packet(review, args.seat, args.file, stderr_progress(), args.stage)
     print_json({"file": str(args.file), "records": records})
+    return DONE
+
+
+def _reply(args: argparse.Namespace) -> int:
+    from srdesk.engine.screening.teams import write_reply
+
+    with open_review(args) as packet:
+        reply = write_reply(packet, args.file)
+    print_json(
+        {
+            "file": str(args.file),
+            "votes": reply.votes,
+            "unscreened": reply.unscreened,
+            "send_to": reply.origin.sender,
+        }
+    )
     return DONE

@@ -3,8 +3,9 @@ import zipfile
 import pytest
 
 from srdesk.engine.model import TA
+from srdesk.engine.screening import Ballot, cast
 from tests.support.exports import ris, saved, table
-from tests.support.reviews import add_records, confirm_protocol, decisions, person_votes, study
+from tests.support.reviews import add_records, confirm_protocol, decisions, study, verdict
 
 STUDIES = [study(n) for n in range(1, 5)]
 NOTES = [
@@ -43,9 +44,12 @@ def rayyan_zip(folder):
 
 
 @pytest.mark.parametrize("write", [rayyan_csv, rayyan_ris, rayyan_zip])
-def test_rayyans_reviewers_take_the_seats(votes, review, tmp_path, write):
+def test_all_of_rayyans_reviewers_come_in(votes, review, tmp_path, write):
     out = votes(write(tmp_path)).out
-    assert (out["seats"], out["left_out"]) == ({"First": "A", "Second": "B"}, {"Third": 1})
+    assert (out["seats"], out["left_out"]) == (
+        dict.fromkeys(("First", "Second", "Third"), "TEAM"),
+        {},
+    )
     assert [each["position"] for each in out["unmatched"]] == [4]
     assert decisions(review) == {1: "INC", 2: "E9"}
     assert review.ledger().outcome(3, TA).conflict
@@ -54,7 +58,7 @@ def test_rayyans_reviewers_take_the_seats(votes, review, tmp_path, write):
 
 def test_importing_again_keeps_what_was_changed_here(votes, review, tmp_path):
     votes(rayyan_csv(tmp_path))
-    person_votes(review, "A", {3: "INC"})
+    cast(review, TA, "vote", [Ballot("First", 3, verdict("INC"))])
     assert votes(rayyan_csv(tmp_path)).out["imported"] == 0
     assert decisions(review)[3] == "INC"
 

@@ -98,7 +98,7 @@ def may_drop(act, stage, record, word, now):
     if stage == "ft" and record.rows & act.refiled:
         return True
     if record.rows & act.spoke_on and (stage == act.stage or act.from_elsewhere):
-        shared_role = word.role not in ("A", "B")
+        shared_role = word.role not in ("A", "B", "TEAM")
         return word.person == act.person or shared_role or (act.from_elsewhere and harmless)
     if stage == act.stage and act.sends_back and not act.keeps_peoples_votes:
         rescue = word.role in ("QC", "VERIFY", "CHECK") and word.label != "exclude"

@@ -20,10 +20,11 @@ from srdesk.engine.screening import (
     choose_setup,
     read_status,
     restore_desk,
+    shares_out,
     stop_early,
     take_desk,
 )
-from srdesk.engine.screening.teams import merge_packet, packets_out, write_packet
+from srdesk.engine.screening.teams import merge_packet, write_packet
 from srdesk.engine.store import Review, read_record
 from tests.support.deliverables import confirm_exclusions
 from tests.support.exports import ris, saved
@@ -259,7 +260,7 @@ def test_a_new_code_keeps_half_screened_records_and_the_packet_that_is_out(revie
     codes = [*(code.model_dump() for code in before.codes), {"code": "E10", "label": "Setting"}]
     after = amend(review, Rescreen(), PROTOCOL_TEXT, exclusion_codes=codes)
     assert proposed_rescreen(before, after) == Rescreen(keep_peoples_votes=True)
-    assert [each.fact.person for each in packets_out(review.ledger())] == ["Lee"]
+    assert [each.person for each in shares_out(review.ledger(), TA)] == ["Lee"]
     assert merge_packet(review, packet).votes == 2
     assert decisions(review) == {1: "INC", 2: "E2"}
 

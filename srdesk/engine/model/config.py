@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from srdesk.engine.model.entries import Value
 from srdesk.engine.model.stage import FT, STAGES, SeatName, Stage
 from srdesk.engine.model.text import same_person
-from srdesk.engine.model.vote import ADVANCE_CODES, Role
+from srdesk.engine.model.vote import ADVANCE_CODES, PAIR, Role
 
 Provider = Literal["claude", "claude-batch", "openai"]
 
@@ -112,6 +112,15 @@ class Seat(Section):
     endpoint: Text = ""
 
 
+def _usable_team(names: tuple[str, ...]) -> tuple[str, ...]:
+    if len(names) == 1:
+        raise ValueError("a team needs at least two people")
+    for place, name in enumerate(names):
+        if any(same_person(name, other) for other in names[:place]):
+            raise ValueError(f"{name} is listed twice")
+    return tuple(" ".join(name.split()) for name in names)
+
+
 class QcSettings(Section):
     near_miss: dict[str, tuple[FilledText, ...]] = Field(default_factory=dict)
     random_exclusion_sample: Annotated[int, Field(ge=SMALLEST_RECHECK, strict=True)] = 100
@@ -143,6 +152,7 @@ class Config(Section):
     expected_unclear_percent: Annotated[int, Field(ge=0, le=100, strict=True)] | None = None
     models: dict[SeatName, Text] = Field(default_factory=dict)
     seats: dict[SeatName, Seat | None] = Field(default_factory=dict)  # None: nobody sits there
+    team: Annotated[tuple[FilledText, ...], AfterValidator(_usable_team)] = ()
     model_labels: dict[str, Text] = Field(default_factory=dict)
     batching: Batching = Batching()
     dedup: DedupSettings = DedupSettings()
@@ -168,7 +178,17 @@ class Config(Section):
     def codes(self, stage: Stage) -> tuple[Code, ...]:
         return (self.ft_exclusion_codes if stage is FT else None) or self.exclusion_codes
 
+    def team_at(self, stage: Stage) -> tuple[str, ...]:
+        """The people who fill seats A and B together, unless a later stage names its own."""
+        own = stage.earlier and any(stage.seats[role] in self.seats for role in PAIR)
+        return () if own else self.team
+
+    def _team_sits(self, stage: Stage, role: Role) -> bool:
+        return bool(self.team and role in PAIR and self.team_at(stage))
+
     def seat(self, stage: Stage, role: Role) -> Seat | None:
+        if self._team_sits(stage, role):
+            return (self.seats.get(stage.seats[role]) or Seat()).model_copy(update={"person": ""})
         name = stage.seats.get(role)
         return self.seats.get(name, Seat()) if name else None
 
@@ -178,4 +198,4 @@ class Config(Section):
 
     def model_sits(self, stage: Stage, role: Role) -> bool:
         seat = self.seat(stage, role)
-        return seat is not None and not seat.person
+        return seat is not None and not (seat.person or self._team_sits(stage, role))

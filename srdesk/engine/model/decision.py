@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
     pilot: Vote | None = None
     verification: Vote | None = None
     override: Vote | None = None  # a person's last word: an override, or the answer to a check
-    conflict: bool = False  # A and B disagree
+    conflict: bool = False  # its reviewers disagree
     screened: Decision | None = None  # what the seats decided, before QC and people
     replaced: Decision | None = None  # what the final decision took the place of
     decision: Decision | None = None
@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     qc_flagged: bool = False  # QC would advance it, and no person has looked yet
     hold: Hold | None = None
     lost_by: str = ""  # what took its advance away, while only a person may exclude it
+    further: tuple[Vote, ...] = ()  # of team members beyond the first two
 
     @property
     def advances(self) -> bool:
@@ -57,13 +58,26 @@ class Outcome(NamedTuple):
 
     @property
     def counted_votes(self) -> list[tuple[Role, Vote]]:
-        return [
-            (vote.role if role == "OVERRIDE" else role, vote)
+        counted = [
+            (vote.role if role in ("ADJ", "OVERRIDE") else role, vote)
             for role, vote in zip(_ROLES, self, strict=False)
             if isinstance(vote, Vote)
         ]
+        counted[2:2] = ((vote.role, vote) for vote in self.further)
+        return counted
+
+    @property
+    def screening_votes(self) -> list[Vote]:
+        """One for each reviewer."""
+        return [vote for vote in (self.a, self.b, *self.further) if vote]
+
+    def vote_by(self, person: str) -> Vote | None:
+        """Their vote as one of its reviewers."""
+        return next((vote for vote in self.screening_votes if is_by(vote, person)), None)
 
     def vote(self, role: Role) -> Vote | None:
+        if role == "TEAM":
+            return next(iter(self.further), None)
         vote = self[_PLACES[role]]
         return vote if isinstance(vote, Vote) else None
 
@@ -74,6 +88,7 @@ class Outcome(NamedTuple):
 _ROLES: tuple[Role, ...] = ("A", "B", "ADJ", "QC", "PILOT", "VERIFY", "OVERRIDE")
 _PLACES: dict[Role, int] = {role: place for place, role in enumerate(_ROLES)}
 _PLACES["CHECK"] = _PLACES["OVERRIDE"]
+_PLACES["CONSENSUS"] = _PLACES["ADJ"]
 PENDING = Outcome()
 
 
@@ -86,17 +101,31 @@ def disagree(a: Vote, b: Vote) -> bool:
     return a.label != b.label and a.stage.in_conflict(a.label, b.label)
 
 
+def _in_conflict(a: Vote, b: Vote, further: Sequence[Vote]) -> bool:
+    """No majority settles it: one reviewer's advance always gets a hearing."""
+    return disagree(a, b) or (bool(further) and any(disagree(a, vote) for vote in further))
+
+
 def seats_decide(
-    a: Vote | None, b: Vote | None, adjudicator: Vote | None, policy: Policy
+    a: Vote | None,
+    b: Vote | None,
+    adjudicator: Vote | None,
+    policy: Policy,
+    further: Sequence[Vote] = (),
 ) -> Decision | None:
     if a and not b and not a.by_model and a.entry < policy.alone_until:
         return Decision(a.voter, (a,))
     if not a or not b:
         return None
-    if disagree(a, b):
+    if _in_conflict(a, b, further):
         if policy.liberal:
-            return Decision("LIBERAL", (a if a.advances else b,))
-        return Decision("ADJ", (adjudicator,)) if adjudicator else None
+            return Decision("LIBERAL", (next(v for v in (a, b, *further) if v.advances),))
+        return Decision(adjudicator.role, (adjudicator,)) if adjudicator else None
+    if further:
+        ranked = sorted(
+            (a, b, *further), key=lambda v: (v.label == "unclear", policy.code_rank(v.code))
+        )
+        return Decision("A+B", tuple(ranked))
     if a.advances:
         b_leads = a.label == "unclear" and b.label == "include"
     else:
@@ -171,13 +200,15 @@ def _last_words(votes: Iterable[Vote]) -> list[Vote]:
 
 def _settle(votes: Sequence[Vote], policy: Policy, corrections: Sequence[int]) -> Outcome:
     by_role: list[list[Vote]] = [[] for _ in _ROLES]
+    by_team: list[Vote] = []
     for vote in votes:
-        by_role[_PLACES[vote.role]].append(vote)
+        (by_team if vote.role == "TEAM" else by_role[_PLACES[vote.role]]).append(vote)
     if policy.tenures:
         _seat_pilot_labels(by_role, policy)
     counted = [_counted(own, corrections) for own in by_role]
+    further = _seat_team(counted, by_team, policy) if by_team else ()
     a, b, adjudicator, qc, pilot, verification, override = counted
-    screened = decision = seats_decide(a, b, adjudicator, policy)
+    screened = decision = seats_decide(a, b, adjudicator, policy, further)
     replaced, flagged = None, False
     if screened and not screened.advances:
         if qc and qc.advances:
@@ -190,12 +221,32 @@ def _settle(votes: Sequence[Vote], policy: Policy, corrections: Sequence[int]) -
         flagged = flagged and not (replaced or verification or override)
     if override:
         replaced, decision = decision, Decision(override.voter, (override,))
-    conflict = bool(a and b and disagree(a, b))
-    read_by_person = any(vote and not vote.by_model for vote in counted)
+    conflict = bool(a and b and _in_conflict(a, b, further))
+    read_by_person = bool(further) or any(vote and not vote.by_model for vote in counted)
     return Outcome(
         a, b, adjudicator, qc, pilot, verification, override,
-        conflict, screened, replaced, decision, read_by_person, flagged,
+        conflict, screened, replaced, decision, read_by_person, flagged, further=further,
     )  # fmt: skip
+
+
+def _seat_team(
+    counted: list[Vote | None], votes: Sequence[Vote], policy: Policy
+) -> tuple[Vote, ...]:
+    """Put each member's latest vote in a free seat of `counted`. Returns those beyond two."""
+    reviewers = [vote for vote in counted[:2] if vote]
+    for vote in votes:
+        own = next((n for n, each in enumerate(reviewers) if is_by(each, vote.voter)), None)
+        if own is None:
+            reviewers.append(vote)
+        elif vote.id > reviewers[own].id:
+            reviewers[own] = vote
+    first = reviewers[0]
+    # If the team has given way to fixed seats, each seat must still be able to get its vote.
+    in_b = not counted[0] and (
+        counted[1] or (is_by(first, policy.person_in_b) and first.entry >= policy.alone_until)
+    )
+    counted[:2] = [*reviewers, None][:2][:: -1 if in_b else 1]
+    return tuple(reviewers[2:])
 
 
 def _seat_pilot_labels(by_role: list[list[Vote]], policy: Policy) -> None:
@@ -239,7 +290,7 @@ def _merged(
         vote
         for place, (own, _) in enumerate(parts)
         for vote in own
-        if leading in (place, None) or vote.role not in SEATS
+        if leading in (place, None) or vote.role not in (*SEATS, "CONSENSUS")
     ]
     counted += (vote for vote in votes if vote.entry > lineage.merged_at)
     counted.sort(key=lambda vote: vote.id)
@@ -263,7 +314,7 @@ def _merged(
 def _heard(vote: Vote, whole: Outcome, merged_at: int) -> bool:
     """Whether the merged record's exclusion was made in the face of this vote, or by its voter."""
     assert whole.decision
-    counted = whole.vote(vote.role)
+    counted = whole.vote_by(vote.voter) if vote.role == "TEAM" else whole.vote(vote.role)
     if counted is vote:
         return any(each.entry > merged_at for each in whole.decision.votes)
     return counted is not None and counted.entry > merged_at and is_by(counted, vote.voter)

@@ -1,6 +1,7 @@
 """Ledger entries of votes that were cast somewhere else."""
 
 from srdesk.engine.model.entries import Fact, Log
+from srdesk.engine.model.stage import TA, Stage
 from srdesk.engine.model.vote import Role
 
 
@@ -17,6 +18,7 @@ class PacketOrigin(Fact):
     # For each of its sources, in order: the one that it stands for, and a checksum of that title.
     sources: tuple[tuple[int, int], ...]
     as_of: int = 0  # the review's latest entry when the packet was written
+    stage: Stage = TA
 
 
 class PacketSent(Fact):
@@ -27,6 +29,15 @@ class PacketSent(Fact):
     role: Role
     revision: int
     records: int
+    stage: Stage = TA
+    sources: tuple[int, ...] = ()  # one for each record; format 1 does not name them
+
+
+class ShareTakenBack(Fact):
+    """What a packet still holds is open to the others again. Its votes can still come back."""
+
+    KIND = "share_taken_back"
+    sent: int  # the entry of the PacketSent
 
 
 class PacketMerged(Fact):
@@ -38,6 +49,7 @@ class PacketMerged(Fact):
     votes: int
     # By source, when the colleague last touched it, so that an older copy undoes nothing.
     touched: dict[int, str]
+    stage: Stage = TA
 
 
 class VotesImported(Fact):

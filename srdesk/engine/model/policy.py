@@ -52,6 +52,7 @@ class Policy:
     qc_only_flags: bool = False
     alone_until: int = 0  # a person's vote from before this entry decides without a second one
     tenures: tuple[Tenure, ...] = ()
+    person_in_b: str = ""
     amendments: Mapping[int, Amendment] = field(default_factory=dict)  # by the revision it starts
 
     @classmethod
@@ -75,6 +76,7 @@ class Policy:
                 (end for each, end in periods if each.fact.single_screening), default=0
             ),
             tenures=_tenures(periods),
+            person_in_b=now.person_in("B"),
             amendments=amendments,
         )
 

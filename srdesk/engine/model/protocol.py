@@ -69,6 +69,10 @@ class Protocol(Fact):
         return self.config.person_in(self.stage, role)
 
     @property
+    def team(self) -> tuple[str, ...]:
+        return self.config.team_at(self.stage)
+
+    @property
     def single_screening(self) -> bool:
         return self.config.seat(self.stage, "B") is None
 

@@ -6,16 +6,20 @@ from srdesk.engine.model.stage import Stage
 from srdesk.engine.model.text import same_person
 
 Label = Literal["include", "unclear", "exclude"]
-Role = Literal["A", "B", "ADJ", "QC", "PILOT", "VERIFY", "CHECK", "OVERRIDE"]
+Role = Literal["A", "B", "TEAM", "ADJ", "CONSENSUS", "QC", "PILOT", "VERIFY", "CHECK", "OVERRIDE"]
 
 LABELS: tuple[Label, ...] = ("include", "unclear", "exclude")
 PAIR: tuple[Role, ...] = ("A", "B")
+# A team member's vote has no seat of its own. It counts in whichever is free, or beside both.
+SCREENING: tuple[Role, ...] = ("A", "B", "TEAM")
 SEATS: tuple[Role, ...] = ("A", "B", "ADJ")
 ADVANCE_CODES: dict[Label, str] = {"include": "INC", "unclear": "UNC"}
 ROLE_NAMES: dict[Role, str] = {
     "A": "Reviewer A",
     "B": "Reviewer B",
+    "TEAM": "Team member",
     "ADJ": "Adjudicator",
+    "CONSENSUS": "Consensus",
     "QC": "QC reviewer",
     "PILOT": "Pilot label",
     "VERIFY": "Verification",
@@ -25,6 +29,7 @@ ROLE_NAMES: dict[Role, str] = {
 DECIDERS = {
     "A+B": "both reviewers",
     "ADJ": "the adjudicator",
+    "CONSENSUS": "consensus of the reviewers",
     "LIBERAL": "one reviewer, under the liberal policy",
     "QC": "the QC reviewer",
 }
@@ -87,7 +92,7 @@ def is_by(vote: Vote, person: str) -> bool:
 
 
 class Decision(NamedTuple):
-    by: str  # "A+B", "ADJ", "LIBERAL", "QC", or a person's name
+    by: str  # "A+B", "ADJ", "CONSENSUS", "LIBERAL", "QC", or a person's name
     votes: tuple[Vote, ...]  # those that decided it; the first gives label, code and reason
 
     @property

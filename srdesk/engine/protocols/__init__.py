@@ -9,7 +9,12 @@ from srdesk.engine.protocols.amendments import (
     amendment_log,
     log_text,
 )
-from srdesk.engine.protocols.confirmation import AmendmentNeedsReason, change_seats, confirm
+from srdesk.engine.protocols.confirmation import (
+    AmendmentNeedsReason,
+    change_seats,
+    confirm,
+    with_seats,
+)
 from srdesk.engine.protocols.draft import advice
 from srdesk.engine.protocols.form import (
     CaseRow,

@@ -87,7 +87,9 @@ def _settings(protocol: Protocol) -> Iterable[str]:
             )
             for role in protocol.stage.seats
             if (seat := config.seat(protocol.stage, role))
+            and (seat.person or protocol.model_sits(role))
         },
+        "Team": ", ".join(protocol.team),
         "Conflicts": config.conflict_policy,
         "What QC does": qc.policy,
         "Random recheck": f"{qc.random_exclusion_sample} exclusions, seeded with {qc.random_seed}",

@@ -1,10 +1,21 @@
 """Confirming a protocol, amending it, and changing who sits in its seats."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import SEATS, Amendment, Ledger, Protocol, Rescreen, Role, Seat, Stage
+from srdesk.engine.model import (
+    PAIR,
+    SEATS,
+    Amendment,
+    Config,
+    Ledger,
+    Protocol,
+    Rescreen,
+    Role,
+    Seat,
+    Stage,
+)
 from srdesk.engine.progress import Progress
 from srdesk.engine.protocols.amendments import RescreenChosen
 from srdesk.engine.protocols.draft import Draft, blockers
@@ -78,7 +89,9 @@ def amended(
         voided.update(vote.voter for vote in lost if not vote.by_model)
         if outcome.decision:
             rests_on = (
-                [outcome.override] if outcome.override else [v for v in votes if v.role in SEATS]
+                [outcome.override]
+                if outcome.override
+                else [v for v in votes if v.role in (*SEATS, "TEAM", "CONSENSUS")]
             )
             records["again" if any(map(voids, rests_on)) else "carried"] += 1
         elif len(lost) < len(votes):
@@ -106,10 +119,25 @@ def try_new_patterns(review: Review, draft: Draft) -> None:
         )
 
 
-def change_seats(review: Review, seats: Mapping[Role, Seat | None], stage: Stage) -> Protocol:
+def change_seats(
+    review: Review,
+    seats: Mapping[Role, Seat | None],
+    stage: Stage,
+    team: Sequence[str] | None = None,
+) -> Protocol:
     """Seats only say who is asked for missing votes, so no vote is lost by changing them."""
     with review.writing():
         current = review.ledger().confirmed_protocol(stage)
-        named = {stage.seats[role]: seat for role, seat in seats.items()}
-        config = changed_config(current.config, seats={**current.config.seats, **named})
+        config = with_seats(current.config, seats, stage, team)
         return confirm(review, Draft(current.text, config, stage), review.actor)
+
+
+def with_seats(
+    config: Config, seats: Mapping[Role, Seat | None], stage: Stage, team: Sequence[str] | None
+) -> Config:
+    """A `team` takes seats A and B, and an empty one gives them up. With None it stays as it is."""
+    team = config.team_at(stage) if team is None else tuple(team)
+    named = {**config.seats, **{stage.seats[role]: seat for role, seat in seats.items()}}
+    for role in PAIR if team and stage.earlier else ():
+        named.pop(stage.seats[role], None)
+    return changed_config(config, seats=named, team=team)

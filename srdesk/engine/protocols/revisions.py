@@ -158,9 +158,12 @@ def with_inherited_reviewers(ledger: Ledger, draft: Draft) -> Draft:
     seats, models = dict(config.seats), dict(config.models)
     # A and B only go together: half of a pair could seat one person twice.
     pair_given = any(stage.seats[role] in seats for role in PAIR)
+    team = config.team
+    if known and not (pair_given or team):
+        team = known.team
     for role, name in stage.seats.items():
-        if names[role] in giver.seats and not (role in PAIR and pair_given):
+        if names[role] in giver.seats and not (role in PAIR and (pair_given or team)):
             seats.setdefault(name, giver.seats[names[role]])
         if name not in models and giver.models.get(names[role]):
             models[name] = giver.models[names[role]]
-    return replace(draft, config=changed_config(config, seats=seats, models=models))
+    return replace(draft, config=changed_config(config, seats=seats, models=models, team=team))

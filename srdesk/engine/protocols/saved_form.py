@@ -121,7 +121,8 @@ def with_files(form: Form, paths: Sequence[Path]) -> Form:
         return form if form.codes else with_config(form, form.rest)
     config = read_config(configs[0])
     # The team is chosen elsewhere, so a file that names none unseats nobody.
-    return with_config(form, changed_config(config, seats=config.seats or form.rest.seats))
+    named = config if config.seats or config.team else form.rest
+    return with_config(form, changed_config(config, seats=named.seats, team=named.team))
 
 
 def confirm_form(

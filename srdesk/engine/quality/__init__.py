@@ -1,6 +1,6 @@
 """The pilot and its gate, the recheck, verification and agreement."""
 
-from srdesk.engine.quality.agreement import Agreement, between_reviewers
+from srdesk.engine.quality.agreement import Agreement, between_pairs, between_reviewers
 from srdesk.engine.quality.bounds import ALPHA, hypergeometric_cdf
 from srdesk.engine.quality.explanations import (
     agreement_sentence,
@@ -39,6 +39,7 @@ from srdesk.engine.quality.recheck import (
     record_due_draw,
     start_recheck,
 )
+from srdesk.engine.quality.sampling import spread_sample
 from srdesk.engine.quality.seeds import FoundSeed, find_seeds
 from srdesk.engine.quality.verification import (
     SMALLEST_SAMPLE,

@@ -1,8 +1,9 @@
 """How often two reviewers agree. Agreement is not accuracy."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import combinations
 
 from srdesk.engine.model import Outcome, Vote
 
@@ -54,3 +55,13 @@ def between_reviewers(outcomes: Iterable[Outcome]) -> Agreement:
     return Agreement.of(
         (_positive(each.a), _positive(each.b)) for each in outcomes if each.a and each.b
     )
+
+
+def between_pairs(records: Iterable[Sequence[Vote]]) -> dict[tuple[str, str], Agreement]:
+    """For each two people, over the records on which both have a vote. In order of name."""
+    seen: dict[tuple[str, str], list[tuple[bool, bool]]] = {}
+    for votes in records:
+        people = sorted((vote.voter, _positive(vote)) for vote in votes if not vote.by_model)
+        for (one, first), (other, second) in combinations(people, 2):
+            seen.setdefault((one, other), []).append((first, second))
+    return {pair: Agreement.of(seen[pair]) for pair in sorted(seen)}

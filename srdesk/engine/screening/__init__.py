@@ -1,6 +1,15 @@
 """Who screens, their votes, what they may see, and the status of each stage."""
 
 from srdesk.engine.screening.blinding import Blinds, read_blinds
+from srdesk.engine.screening.calibration import (
+    CALIBRATION_SIZES,
+    Calibration,
+    calibrations,
+    can_calibrate,
+    draw_calibration,
+    end_calibration,
+    open_calibration,
+)
 from srdesk.engine.screening.checks import CheckKind, changed_texts, is_outdated, to_confirm
 from srdesk.engine.screening.history import Event, record_history
 from srdesk.engine.screening.label_files import import_labels
@@ -9,6 +18,7 @@ from srdesk.engine.screening.queues import (
     awaits_check,
     check_queue,
     conflict_queue,
+    own_votes,
     seat_queue,
     waits_for,
 )
@@ -22,15 +32,20 @@ from srdesk.engine.screening.search import (
     first_hits,
 )
 from srdesk.engine.screening.seats import (
+    Lineup,
     Setup,
+    choose_lineup,
     choose_setup,
+    lineup_of,
     people_of,
     restore_desk,
+    reviewers_of,
     seat_of,
     seated_people,
     setup_of,
     take_desk,
 )
+from srdesk.engine.screening.shares import Share, shares_out, take_back
 from srdesk.engine.screening.status import (
     ADVANCED,
     JUDGED,
@@ -55,4 +70,12 @@ from srdesk.engine.screening.voting import (
     own_vote,
     remove_override,
     withdraw,
+)
+from srdesk.engine.screening.workload import (
+    Portion,
+    Workload,
+    portions,
+    read_workloads,
+    votes_by_day,
+    votes_cast,
 )

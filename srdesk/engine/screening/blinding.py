@@ -14,11 +14,14 @@ from srdesk.engine.model import (
     is_by,
 )
 from srdesk.engine.quality import pilot_records
+from srdesk.engine.screening.calibration import is_calibrating
 from srdesk.engine.store import Review
 
 
 def owes_vote(outcome: Outcome, seat: Role) -> bool:
     """What a model said before a person took its seat stands only if something came of it."""
+    if seat == "TEAM":
+        return not (outcome.a and outcome.b)
     vote = outcome.vote(seat)
     return not vote or (vote.by_model and not (outcome.screened or outcome.conflict))
 
@@ -42,6 +45,8 @@ class Blinds:
         if outcome.override:
             return False
         if record in self.pilot and not outcome.pilot:
+            return True
+        if is_calibrating(self.ledger, self.stage, record):
             return True
         return not outcome.hold and any(owes_vote(outcome, seat) for seat in self.people_seats)
 
@@ -70,4 +75,5 @@ def read_blinds(review: Review, ledger: Ledger, stage: Stage) -> Blinds:
         for record in (pilot_records(review, ledger) if piloting else ())
         if not (waived and (a := ledger.outcome(record, stage).a) and a.revision in waived)
     )
-    return Blinds(ledger, stage, review.actor, pilot, tuple(filter(protocol.person_in, PAIR)))
+    seats: tuple[Role, ...] = ("TEAM",) if protocol.team else (*filter(protocol.person_in, PAIR),)
+    return Blinds(ledger, stage, review.actor, pilot, seats)

@@ -99,8 +99,11 @@ def _from_votes(outcome: Outcome, stage: Stage) -> Iterator[tuple[CheckKind, str
     if not (decision and a and b) or decision.advances or decision is not outcome.screened:
         return
     if outcome.conflict and outcome.by_automation:
-        for vote in (each for each in (a, b) if each.advances and not each.by_model):
+        for vote in (
+            each for each in outcome.screening_votes if each.advances and not each.by_model
+        ):
             yield "overruled", f"{vote.voter} advanced it, and the AI adjudicator excluded it."
+    b = next((vote for vote in (b, *outcome.further) if vote.code != a.code), b)
     by_two_people = not (a.by_model or b.by_model or outcome.conflict)
     if stage.reads_reports and by_two_people and a.code != b.code:
         yield (

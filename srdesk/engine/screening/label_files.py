@@ -16,7 +16,7 @@ from srdesk.engine.model import (
     format_id,
 )
 from srdesk.engine.screening.checks import read_checks
-from srdesk.engine.screening.seats import seated_name, seated_people
+from srdesk.engine.screening.seats import reviewers_of, seated_name
 from srdesk.engine.screening.voting import Ballot, Intent, cast, own_vote
 from srdesk.engine.store import Review
 
@@ -69,9 +69,9 @@ def import_labels(
 def _person(protocol: Protocol, intent: Intent, written: str) -> str:
     if written.strip() or intent != "vote":
         return seated_name(protocol, written) or UNNAMED_PERSON
-    if len(people := seated_people(protocol)) != 1:
+    if len(people := reviewers_of(protocol)) != 1:
         raise UserError("the column by must name the reviewer whose vote it is")
-    return next(iter(people.values()))
+    return people[0]
 
 
 def _read_row(ledger: Ledger, protocol: Protocol, cells: dict[str, str]) -> tuple[int, Verdict]:

@@ -1,9 +1,9 @@
-"""Who screens (two models, a person and a model, two people, or one), and who is at the desk."""
+"""Who screens (models, named people or a team), and who is at the desk."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.folders import user_folder
@@ -11,23 +11,25 @@ from srdesk.engine.model import (
     PAIR,
     ROLE_NAMES,
     STAGES,
+    Config,
     Ledger,
     Outcome,
     Protocol,
     Role,
     Seat,
     Stage,
-    is_by,
     same_person,
 )
-from srdesk.engine.protocols import change_seats
+from srdesk.engine.protocols import change_seats, with_seats
 from srdesk.engine.store import Review
 
-Setup = Literal["two models", "person and model", "two people", "one person"]
+Setup = Literal["two models", "person and model", "two people", "team", "one person"]
 OTHER_SEAT: dict[Role, Role] = {"A": "B", "B": "A"}
 
 
 def setup_of(protocol: Protocol) -> Setup:
+    if protocol.team:
+        return "team"
     if protocol.single_screening:
         return "one person"
     by_people: tuple[Setup, ...] = ("two models", "person and model", "two people")
@@ -38,12 +40,20 @@ def seated_people(protocol: Protocol) -> dict[Role, str]:
     return {seat: name for seat in PAIR if (name := protocol.person_in(seat))}
 
 
+def reviewers_of(protocol: Protocol) -> list[str]:
+    """The people who cast screening votes."""
+    return [*(protocol.team or seated_people(protocol).values())]
+
+
 def people_of(protocol: Protocol) -> list[str]:
     """Everybody who has a seat of any kind."""
-    return [*dict.fromkeys(filter(None, map(protocol.person_in, protocol.stage.seats)))]
+    seated = filter(None, map(protocol.person_in, protocol.stage.seats))
+    return [*dict.fromkeys((*protocol.team, *seated))]
 
 
 def seat_of(protocol: Protocol, name: str) -> Role | None:
+    if team := protocol.team:
+        return "TEAM" if any(same_person(each, name) for each in team) else None
     people = seated_people(protocol)
     return next((seat for seat in people if same_person(people[seat], name)), None)
 
@@ -56,7 +66,8 @@ def seated_name(protocol: Protocol, name: str) -> str:
 
 def own_seat_on(outcome: Outcome, person: str) -> Role | None:
     """The seat in which this person's vote on a record counts."""
-    return next((s for s in PAIR if (vote := outcome.vote(s)) and is_by(vote, person)), None)
+    vote = outcome.vote_by(person)
+    return vote and ("A" if vote is outcome.a else "B" if vote is outcome.b else "TEAM")
 
 
 def take_desk(review: Review, person: str) -> None:
@@ -87,21 +98,64 @@ def voters_in(ledger: Ledger, seat: Role, stage: Stage) -> set[str]:
     return {vote.voter for vote in votes if vote and not vote.by_model and vote.role == seat}
 
 
-def seat_people(review: Review, names: Mapping[Role, str | None], stage: Stage) -> Protocol:
+def _seats(
+    config: Config, names: Mapping[Role, str | None], stage: Stage
+) -> dict[Role, Seat | None]:
+    def seat(role: Role, name: str) -> Seat:
+        # The way to reach a model is kept, in case one takes the seat again.
+        held = config.seat(stage, role) or config.seat(stage, "A") or Seat()
+        return held.model_copy(update={"person": " ".join(name.split())})
+
+    return {role: None if name is None else seat(role, name) for role, name in names.items()}
+
+
+def seat_people(
+    review: Review,
+    names: Mapping[Role, str | None],
+    stage: Stage,
+    team: Sequence[str] | None = None,
+) -> Protocol:
     """For each seat a person's name, "" for a model, or None for nobody."""
     with review.writing():
         config = review.ledger().confirmed_protocol(stage).config
+        return change_seats(review, _seats(config, names, stage), stage, team)
 
-        def seat(role: Role, name: str) -> Seat:
-            # The way to reach a model is kept, in case one takes the seat again.
-            held = config.seat(stage, role) or config.seat(stage, "A") or Seat()
-            return held.model_copy(update={"person": " ".join(name.split())})
 
-        return change_seats(
-            review,
-            {role: None if name is None else seat(role, name) for role, name in names.items()},
-            stage,
-        )
+class Lineup(NamedTuple):
+    """An answer to "who screens?". Without an `adjudicator`, a model settles conflicts."""
+
+    setup: Setup
+    people: tuple[str, ...] = ()
+    adjudicator: str = ""
+
+    @property
+    def team(self) -> tuple[str, ...]:
+        return tuple(filter(str.strip, self.people)) if self.setup == "team" else ()
+
+    def names(self, stage: Stage) -> dict[Role, str | None]:
+        """For `seat_people`. It refuses a lineup that lacks a name."""
+        setup = self.setup
+        first, second, *_ = (name.strip() for name in (*(self.team or self.people), "", ""))
+        if setup != "two models" and not first:
+            raise UserError("Give the name of the person who screens.")
+        if setup in ("two people", "team") and (not second or same_person(first, second)):
+            raise UserError("Two people need two different names. Give the second reviewer's.")
+        names: dict[Role, str | None] = {
+            "A": "" if setup in ("two models", "team") else first,
+            "B": {"two people": second, "one person": None}.get(setup, ""),
+            "ADJ": first if setup == "one person" else self.adjudicator,
+        }
+        if stage.samples_exclusions:
+            names["QC"] = first if setup in ("one person", "two people", "team") else ""
+        return names
+
+    def applied_to(self, config: Config, stage: Stage) -> Config:
+        """For a protocol that is not confirmed yet."""
+        return with_seats(config, _seats(config, self.names(stage), stage), stage, self.team)
+
+
+def lineup_of(protocol: Protocol) -> Lineup:
+    return Lineup(setup_of(protocol), tuple(reviewers_of(protocol)), protocol.person_in("ADJ"))
 
 
 def choose_setup(
@@ -113,20 +167,18 @@ def choose_setup(
     *,
     stage: Stage,
 ) -> Protocol:
-    """Without an `adjudicator`, a model settles conflicts. No vote is lost by a change."""
-    first, second = first.strip(), second.strip()
-    if setup != "two models" and not first:
-        raise UserError("Give the name of the person who screens.")
-    if setup == "two people" and (not second or same_person(first, second)):
-        raise UserError("Two people need two different names. Give the second reviewer's.")
+    return choose_lineup(review, Lineup(setup, (first, second), adjudicator), stage)
+
+
+def choose_lineup(review: Review, lineup: Lineup, stage: Stage) -> Protocol:
+    """No vote is lost by a change."""
+    names = lineup.names(stage)
     with review.writing():
         ledger = review.ledger()
-        names: dict[Role, str | None] = {
-            "A": "" if setup == "two models" else first,
-            "B": {"two people": second, "one person": None}.get(setup, ""),
-        }
-        if setup == "person and model" and has_voted_in(ledger, "B", first, stage):
-            names = {"A": "", "B": first}
+        if lineup.setup == "person and model" and has_voted_in(
+            ledger, "B", names["A"] or "", stage
+        ):
+            names |= {"A": "", "B": names["A"]}
         for seat, other in OTHER_SEAT.items():
             name = names[seat]
             moves = name and name != ledger.confirmed_protocol(stage).person_in(seat)
@@ -135,10 +187,7 @@ def choose_setup(
                     f"{name} has voted as {ROLE_NAMES[other]}, and one person cannot be both "
                     f"reviewers. Keep {name} in that seat."
                 )
-        names["ADJ"] = first if setup == "one person" else adjudicator
-        if stage.samples_exclusions:
-            names["QC"] = first if setup in ("one person", "two people") else ""
-        return seat_people(review, names, stage)
+        return seat_people(review, names, stage, lineup.team)
 
 
 def has_voted_in(ledger: Ledger, seat: Role, name: str, stage: Stage) -> bool:

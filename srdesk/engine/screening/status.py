@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from srdesk.engine.fulltext import is_retrieved, not_retrieved, ongoing_reports, studies_of
 from srdesk.engine.model import PENDING, Ledger, Outcome, Protocol, Stage, counted, unread_records
 from srdesk.engine.quality import Agreement, Recheck, between_reviewers, is_verified, read_recheck
+from srdesk.engine.screening.calibration import calibrating
 from srdesk.engine.screening.checks import Check, read_checks
 from srdesk.engine.store import Review
 
@@ -183,6 +184,7 @@ def read_status(review: Review, ledger: Ledger, stage: Stage) -> Status:
     recheck = read_recheck(review, ledger) if stage.samples_exclusions else Recheck()
     checks = read_checks(review, ledger, stage, candidates if earlier else None)
     waits: dict[int, Wait] = dict.fromkeys(recheck.awaiting, "recheck")
+    waits.update((record, "votes") for record in calibrating(ledger, stage))
     waits.update((each.record, "check") for each in checks if each.blocks)
     unjudged = _unjudged(ledger, stage, candidates)
 

@@ -30,15 +30,19 @@ from srdesk.engine.quality import (
     widen_pilot,
 )
 from srdesk.engine.screening.blinding import owes_vote
+from srdesk.engine.screening.calibration import is_calibrating
 from srdesk.engine.screening.checks import read_checks
-from srdesk.engine.screening.seats import own_seat_on, seat_of, seated_name, seated_people
+from srdesk.engine.screening.seats import own_seat_on, reviewers_of, seat_of, seated_name
 from srdesk.engine.store import Review, add_votes, read_records
 
 # What the person meant to do. The door turns it into a role, or refuses.
-Intent = Literal["vote", "adjudicate", "pilot", "recheck", "verify", "check", "override"]
+Intent = Literal[
+    "vote", "adjudicate", "consensus", "pilot", "recheck", "verify", "check", "override"
+]
 
 _ROLES: dict[Intent, Role] = {
     "adjudicate": "ADJ",
+    "consensus": "CONSENSUS",
     "pilot": "PILOT",
     "recheck": "QC",
     "verify": "VERIFY",
@@ -91,6 +95,10 @@ def cast(
         protocol = ledger.confirmed_protocol(stage)
         if ledger.packet and intent != "vote":
             raise UserError(ONLY_SCREENING)
+        if ledger.packet and stage is not ledger.packet.stage:
+            raise UserError(
+                f"This packet is for {ledger.packet.stage.noun} screening. Vote at that stage."
+            )
         if intent in ("pilot", "recheck") and not stage.samples_exclusions:
             raise UserError(
                 f"The {intent} belongs to title/abstract screening; full text has none."
@@ -104,7 +112,7 @@ def cast(
         votes = [_vote(ledger, protocol, protocols, intent, each) for each in ballots]
         if intent == "pilot":
             _check_pilot_labels(review, ledger, votes, reason)
-        elif intent not in ("vote", "adjudicate"):
+        elif intent not in ("vote", "adjudicate", "consensus"):
             record_due_draw(review)
         entry = add_votes(review, votes, origin)
         if stage.samples_exclusions:
@@ -143,8 +151,13 @@ def _require_reach(
                 f"{name} has not advanced from title/abstract screening, so it has no full-text "
                 "decision. Leave it out, or override that decision first."
             )
-        if intent == "adjudicate" and not outcome.conflict:
+        if intent in ("adjudicate", "consensus") and not outcome.conflict:
             raise UserError(f"The reviewers are not in conflict on {name}. Override it instead.")
+        if intent == "consensus" and any(vote.by_model for vote in outcome.screening_votes):
+            raise UserError(
+                f"An AI reviewer voted on {name}, so people alone cannot reach a consensus on it. "
+                "Settle it in your own name."
+            )
         if intent == "check" and not (record in listed or _is_check(outcome, stage)):
             raise UserError(f"{name} is not on the To check list. Override it instead.")
 
@@ -195,15 +208,17 @@ def _vote(
 
 def _own_seat(ledger: Ledger, protocol: Protocol, person: str, record: int) -> Role:
     if (seat := seat_of(protocol, person)) is None:
-        seated = ", ".join(seated_people(protocol).values()) or "no person"
+        seated = ", ".join(reviewers_of(protocol)) or "no person"
         raise UserError(
             f"{person} is not a reviewer for {protocol.stage.noun} screening (seated: {seated}). "
             "Check the name, or change who screens."
         )
+    if seat == "TEAM":
+        return seat
     outcome = ledger.outcome(record, protocol.stage)
     # One person is never both reviewers of a record, however the seats were handed on.
     seat = own_seat_on(outcome, person) or seat
-    if (held := outcome.vote(seat)) and not held.by_model and not is_by(held, person):
+    if (held := outcome.vote(seat)) and not held.by_model and not outcome.vote_by(person):
         raise UserError(
             f"{format_id(record)} already has {held.voter}'s vote in this seat. To decide it "
             "otherwise, override it."
@@ -240,7 +255,8 @@ def likely_intent(
     # A reviewer's word is their own vote until both seats have spoken, so that both get a say.
     if seat and not (outcome.override or outcome.replaced):
         own = own_seat_on(outcome, person)
-        if not (outcome.a and outcome.b) if own else owes_vote(outcome, seat):
+        is_open = not (outcome.a and outcome.b) if own else owes_vote(outcome, seat)
+        if is_open or is_calibrating(ledger, stage, record):
             return "vote"
     decision, adjudicator = outcome.decision, outcome.adjudicator
     if outcome.conflict and (
@@ -270,8 +286,7 @@ def likely_intents(
 
 def own_vote(outcome: Outcome, intent: Intent, person: str) -> Vote | None:
     """What a person has already given of this kind."""
-    role = own_seat_on(outcome, person) if intent == "vote" else _ROLES[intent]
-    vote = outcome.vote(role) if role else None
+    vote = outcome.vote_by(person) if intent == "vote" else outcome.vote(_ROLES[intent])
     return vote if vote and not vote.by_model else None
 
 

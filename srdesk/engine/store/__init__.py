@@ -17,7 +17,7 @@ from srdesk.engine.store.calls import (
 )
 from srdesk.engine.store.copies import restore
 from srdesk.engine.store.drafts import load_draft, save_draft
-from srdesk.engine.store.pdfs import add_pdf, pdf_bytes, pdf_pages
+from srdesk.engine.store.pdfs import add_pdf, copy_pdf, pdf_bytes, pdf_pages
 from srdesk.engine.store.review import SUFFIX, Review
 from srdesk.engine.store.sources import (
     add_placements,

@@ -28,3 +28,12 @@ def pdf_pages(review: Review, sha256: str) -> list[Page]:
         Page(width, height, tuple(Word(t, Box(*box), *rest) for t, box, *rest in words), pictured)
         for width, height, words, pictured in (unpack(row[0]) if row else ())
     ]
+
+
+def copy_pdf(review: Review, target: Review, sha256: str) -> None:
+    """With its pages as they are stored, so that nothing is read or unpacked again."""
+    for table in ("pdfs", "pdf_pages"):
+        with review.reading() as db:
+            rows = db.execute(f"SELECT * FROM {table} WHERE sha256 = ?", (sha256,)).fetchall()
+        with target.writing() as db:
+            db.conn.executemany(f"INSERT OR IGNORE INTO {table} VALUES (?, ?)", rows)

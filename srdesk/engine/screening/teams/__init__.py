@@ -7,12 +7,9 @@ from srdesk.engine.screening.teams.other_tools import (
     OtherVotes,
     read_other_votes,
 )
-from srdesk.engine.screening.teams.packets import (
-    is_review_file,
-    merge_packet,
-    packets_out,
-    write_packet,
-)
+from srdesk.engine.screening.teams.packets import write_packet
+from srdesk.engine.screening.teams.replies import REPLY_SUFFIX, is_returned_file, write_reply
+from srdesk.engine.screening.teams.returns import Merged, merge_packet
 from srdesk.engine.screening.teams.vote_import import (
     Imported,
     Plan,

@@ -9,6 +9,7 @@ from srdesk.engine.model import (
     ADVANCE_CODES,
     FT,
     PAIR,
+    SCREENING,
     TA,
     Ledger,
     Protocol,
@@ -21,8 +22,16 @@ from srdesk.engine.model import (
     imports_by_entry,
     is_by,
     letters,
+    same_person,
 )
-from srdesk.engine.screening.seats import OTHER_SEAT, has_voted_in, seat_of, seat_people, voters_in
+from srdesk.engine.screening.seats import (
+    OTHER_SEAT,
+    has_voted_in,
+    reviewers_of,
+    seat_of,
+    seat_people,
+    voters_in,
+)
 from srdesk.engine.screening.teams.other_tools import OtherVotes, Said, VotedRow
 from srdesk.engine.screening.teams.row_matching import Matcher
 from srdesk.engine.screening.voting import Ballot, cast
@@ -69,7 +78,9 @@ def default_plan(ledger: Ledger, votes: OtherVotes) -> Plan:
     seats = {name: seat for name in votes.reviewers if (seat := seat_of(protocol, name))}
     free = [seat for seat in PAIR if seat not in seats.values() and not voters_in(ledger, seat, TA)]
     free.sort(key=lambda seat: _has_votes(ledger, seat))
-    newcomers = (name for name in votes.reviewers if name not in seats)
+    newcomers = [name for name in votes.reviewers if name not in seats]
+    if protocol.team or len(newcomers) > len(free):
+        return Plan(dict.fromkeys(votes.reviewers, "TEAM"), codes)
     return Plan(seats | dict(zip(newcomers, free, strict=False)), codes)
 
 
@@ -102,7 +113,7 @@ def import_votes(review: Review, votes: OtherVotes, plan: Plan | None = None) ->
                 f"No row of {votes.name} matches a record here. Import the records first; the "
                 "same file will do."
             )
-        _seat(review, seats)
+        seats = _seat(review, seats)
         ledger = review.ledger()
         earlier, entries, new, unchanged = imports_by_entry(ledger.log), [], 0, 0
         for stage in coded_stage(votes).up_to:
@@ -148,11 +159,18 @@ def _unmatched(row: VotedRow, records: list[int]) -> Unmatched:
     return Unmatched(row.file, row.position, row.citation.title, why)
 
 
-def _seat(review: Review, seats: Mapping[str, Role]) -> None:
+def _seat(review: Review, seats: Mapping[str, Role]) -> Mapping[str, Role]:
+    """Returns the seats as they were given: with a team, every reviewer joins it."""
     ledger = review.ledger()
     protocol = ledger.confirmed_protocol(TA)
+    team: list[str] = []
+    if protocol.team or "TEAM" in seats.values():
+        seats = {name: "TEAM" if seat in PAIR else seat for name, seat in seats.items()}
+        team = reviewers_of(protocol)
+        for name, seat in seats.items():
+            team += [name] * (seat == "TEAM" and not any(same_person(name, n) for n in team))
     names: dict[Role, str | None] = {
-        seat: name for name, seat in reversed([*seats.items()]) if seat != "OVERRIDE"
+        seat: name for name, seat in reversed([*seats.items()]) if seat not in ("OVERRIDE", "TEAM")
     }
     for name, seat in seats.items():
         if seat in PAIR and has_voted_in(ledger, OTHER_SEAT[seat], name, TA):
@@ -160,8 +178,9 @@ def _seat(review: Review, seats: Mapping[str, Role]) -> None:
     alone = "A" in names and "B" not in names
     if alone and not protocol.person_in("B") and not _has_votes(ledger, "B"):
         names["B"] = None
-    if names:
-        seat_people(review, names, TA)
+    if names or team:
+        seat_people(review, names, TA, team)
+    return seats
 
 
 def _ballots(
@@ -172,9 +191,11 @@ def _ballots(
         # Of several votes for one seat, as from rows that were merged here, doubt favours it.
         in_order = sorted(rows, key=lambda said: said.label != "exclude")
         by_seat = {
-            plan.seats[each.reviewer]: each for each in in_order if each.reviewer in plan.seats
+            (seat, each.reviewer.casefold() if seat == "TEAM" else ""): each
+            for each in in_order
+            if (seat := plan.seats.get(each.reviewer))
         }
-        for seat, said in by_seat.items():
+        for (seat, _), said in by_seat.items():
             # Whatever was assessed in full had advanced on its abstract.
             here = said if stage is coded_stage(votes) else Said(said.reviewer, "include")
             yield Ballot(said.reviewer, record, _verdict(protocol, here, plan.codes), seat=seat)
@@ -199,7 +220,8 @@ def _is_known(
     earlier = [
         each
         for each in ledger.votes(ballot.record, stage)
-        if each.entry in imports and each.role == ballot.seat and is_by(each, ballot.person)
+        if each.entry in imports and is_by(each, ballot.person)
+        if each.role == ballot.seat or (ballot.seat == "TEAM" and each.role in SCREENING)
     ]
     last = max(earlier, key=lambda each: each.id, default=None)
     if last is None or not ledger.policies[stage].is_current(last):

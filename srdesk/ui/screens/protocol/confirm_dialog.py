@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QRadioButton, QTextBrowser, QWidget
 
 from srdesk.engine.ai import Consequence, dollars, rehearse_amendment
-from srdesk.engine.model import TA, Protocol, Rescreen, counted
+from srdesk.engine.model import Protocol, Rescreen, counted
 from srdesk.engine.progress import Progress
 from srdesk.engine.protocols import Difference, Form, confirm_form, proposed_rescreen
-from srdesk.engine.screening.teams import packets_out
+from srdesk.engine.screening import shares_out
 from srdesk.engine.store import Review
 from srdesk.ui.session import Session
 from srdesk.ui.tasks import Task
@@ -111,10 +111,7 @@ class ConfirmDialog(dialogs.Dialog):
         none, part, whole = self._prices.values()
         choices = (self._nothing, none, 4, self._some, grid, part, 4, self._everything, whole, 4)
         ledger = self._session.snapshot.ledger
-        out = [
-            f"{each.fact.file} ({each.fact.person})"
-            for each in (packets_out(ledger) if upcoming.stage is TA else ())
-        ]
+        out = [f"{each.file} ({each.person})" for each in shares_out(ledger, upcoming.stage)]
         said = (
             f"Packets that are out: {', '.join(out)}. They can still come back, and their votes "
             "are then kept or sent back as you choose here."

@@ -17,7 +17,7 @@ from srdesk.engine.screening.teams import (
     Unmatched,
     default_plan,
     import_votes,
-    is_review_file,
+    is_returned_file,
     merge_packet,
     read_other_votes,
     write_packet,
@@ -103,7 +103,7 @@ class ElsewherePage(Panel):
 
     def _read(self, path: Path, covidence_list: CovidenceList | None = None) -> None:
         def read(review: Review, progress: Progress) -> str | tuple[OtherVotes, Plan]:
-            if is_review_file(path):
+            if is_returned_file(path):
                 return merge_packet(review, path).message
             votes = read_other_votes(path, covidence_list, progress)
             return votes, default_plan(review.ledger(), votes)

@@ -1,15 +1,15 @@
-"""Choosing who sits in the seats."""
+"""Choosing who screens."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QRadioButton
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
-from srdesk.engine.model import Protocol, Stage
-from srdesk.engine.screening import Setup, choose_setup, seated_people, setup_of
+from srdesk.engine.model import Protocol, Stage, same_person
+from srdesk.engine.screening import Lineup, Setup, choose_lineup, lineup_of, reviewers_of
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Card
+from srdesk.ui.widgets.blocks import Card, Notice
 
 _CHOICES: dict[Setup, tuple[str, str]] = {
     "two models": (
@@ -20,73 +20,70 @@ _CHOICES: dict[Setup, tuple[str, str]] = {
         "A person and an AI reviewer",
         "You screen every record, and an AI reviewer screens them separately.",
     ),
+    "team": (
+        "A team",
+        "Any number of people share the work, and two of them see each record. No AI and no key.",
+    ),
     "two people": (
         "Two people",
-        "No AI and no key. On one computer; for abstracts also with a packet sent to a colleague.",
+        "Both screen every record, on one computer or by packet. No AI and no key.",
     ),
     "one person": ("One person", "No AI and no key. It is reported as single screening."),
 }
 
 
-class SetupPage(Panel):
-    chosen = Signal(str)  # the setup, once it is on disk
+class LineupForm(QWidget):
+    """Asks who screens. It needs no open review, and changes none."""
 
-    def __init__(self, session: Session, stage: Stage) -> None:
-        super().__init__(session)
-        self._stage = stage
-        self._protocol: Protocol | None = None
+    def __init__(self, user: str = "") -> None:
+        super().__init__()
+        self._user = user
         self._group = QButtonGroup(self)
         self._radios = {setup: QRadioButton(title) for setup, (title, _) in _CHOICES.items()}
         choices = Card("Who screens each record?")
         for setup, radio in self._radios.items():
             self._group.addButton(radio)
-            kit.fill(
-                choices.body,
-                kit.column(radio, kit.row(24, (kit.label(_CHOICES[setup][1], "muted"), 1)), gap=1),
-            )
+            explained = kit.row(24, (kit.label(_CHOICES[setup][1], "muted"), 1))
+            kit.fill(choices.body, kit.column(radio, explained, gap=1))
         self._first, self._second = kit.line_edit("Your name"), kit.line_edit("Second reviewer")
+        self._others = kit.line_edit("The other members", "Their names, with commas between them")
         self._by_model = kit.combo(
             "Conflicts are settled by", (("A person", ""), ("An AI adjudicator", "model"))
         )
         self._adjudicator = kit.line_edit("Adjudicator's name", "You, unless you name another")
-        self._fields = {
-            box: kit.holder(kit.field(box.accessibleName(), box))
-            for box in (self._first, self._second, self._by_model, self._adjudicator)
-        }
-        for holder in self._fields.values():
-            holder.setFixedWidth(230)
-        page = kit.column(
-            choices,
-            kit.row(*self._fields.values(), kit.STRETCH, gap=12),
-            kit.label(
-                "Nobody sees another's vote on a record before casting their own. You can change "
-                "the setup later: votes that were cast stay, and only missing ones are asked for.",
-                "muted",
-            ),
-            kit.row(kit.button("Use this setup", self._apply, "primary"), kit.STRETCH),
-            kit.STRETCH,
-            gap=14,
-        )
-        kit.column(kit.scrolling(page, "Setup"), on=self)
+        boxes = (self._first, self._second, self._others, self._by_model, self._adjudicator)
+        self._fields = {box: kit.holder(kit.field(box.accessibleName(), box)) for box in boxes}
+        first, second, others, by_model, adjudicator = self._fields.values()
+        names = kit.row((first, 1), (second, 1), (others, 2), gap=12)
+        kit.column(choices, names, kit.row((by_model, 1), (adjudicator, 1), gap=12), on=self)
         self._group.buttonClicked.connect(self._suggest_adjudicator)
         self._by_model.currentIndexChanged.connect(self._show_fields)
+        self.show_lineup(Lineup("one person", adjudicator=user))
 
     @property
     def _setup(self) -> Setup:
         return next(setup for setup, radio in self._radios.items() if radio.isChecked())
 
-    def refresh(self, snapshot: Snapshot) -> None:
-        protocol = snapshot.ledger.protocol(self._stage)
-        if protocol is None or protocol is self._protocol:
-            return
-        self._protocol = protocol
-        people = [*seated_people(protocol).values()]
-        self._radios[setup_of(protocol)].setChecked(True)
-        self._first.setText(people[0] if people else self.session.actor)
-        self._second.setText(people[1] if len(people) > 1 else "")
-        adjudicator = protocol.person_in("ADJ")
-        self._adjudicator.setText("" if adjudicator == self._first.text() else adjudicator)
-        self._by_model.setCurrentIndex(int(protocol.model_sits("ADJ")))
+    @property
+    def lineup(self) -> Lineup:
+        first = self._first.text().strip()
+        others = _names(self._others.text())
+        named = self._adjudicator.text().strip() or first or self._user
+        return Lineup(
+            self._setup,
+            (first, *others) if self._setup == "team" else (first, self._second.text()),
+            "" if self._by_model.currentData() else named,
+        )
+
+    def show_lineup(self, lineup: Lineup) -> None:
+        first, *others = lineup.people or (self._user,)
+        self._radios[lineup.setup].setChecked(True)
+        self._first.setText(first)
+        self._second.setText(others[0] if others else "")
+        # A name from another tool can have a comma in it, and must stay one name.
+        self._others.setText(("; " if any("," in name for name in others) else ", ").join(others))
+        self._adjudicator.setText("" if lineup.adjudicator == first else lineup.adjudicator)
+        self._by_model.setCurrentIndex(int(not lineup.adjudicator and lineup.setup != "one person"))
         self._show_fields()
 
     def _suggest_adjudicator(self) -> None:
@@ -98,23 +95,57 @@ class SetupPage(Panel):
         alone = setup == "one person"
         self._fields[self._first].setVisible(setup != "two models")
         self._fields[self._second].setVisible(setup == "two people")
+        self._fields[self._others].setVisible(setup == "team")
         self._fields[self._by_model].setVisible(not alone)
         self._fields[self._adjudicator].setVisible(not (alone or self._by_model.currentData()))
 
+
+def _names(text: str) -> list[str]:
+    return [name for name in text.split(";" if ";" in text else ",") if name.strip()]
+
+
+class SetupPage(Panel):
+    """The form for a stage whose protocol is confirmed, with the button that puts it in force."""
+
+    chosen = Signal(str)  # the setup, once it is on disk
+
+    def __init__(self, session: Session, stage: Stage) -> None:
+        super().__init__(session)
+        self._stage = stage
+        self._protocol: Protocol | None = None
+        self.form, self._refusal = LineupForm(session.actor), Notice()
+        page = kit.column(
+            self.form,
+            kit.label(
+                "Nobody sees another's vote on a record before casting their own. You can change "
+                "the setup later: votes that were cast stay, and only missing ones are asked for.",
+                "muted",
+            ),
+            self._refusal,
+            kit.row(kit.button("Use this setup", self._apply, "primary"), kit.STRETCH),
+            kit.STRETCH,
+        )
+        kit.column(kit.scrolling(page, "Setup"), on=self)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        protocol = snapshot.ledger.protocol(self._stage)
+        if protocol is not None and protocol is not self._protocol:
+            self._protocol = protocol
+            self.form.show_lineup(lineup_of(protocol))
+
     def _apply(self) -> None:
-        setup, first, second = self._setup, self._first.text().strip(), self._second.text()
-        named = self._adjudicator.text().strip() or first or self.session.actor
-        adjudicator = "" if self._by_model.currentData() else named
+        lineup, session = self.form.lineup, self.session
 
         def done(protocol: Protocol) -> None:
-            if people := [*seated_people(protocol).values()]:
-                self.session.actor = people[0]
-            self.chosen.emit(setup)
+            people = reviewers_of(protocol)
+            if people and not any(same_person(each, session.actor) for each in people):
+                session.actor = people[0]
+            self.chosen.emit(lineup.setup)
 
-        self.session.write(
+        self._refusal.say("")
+        session.write(
             self,
-            lambda review: choose_setup(
-                review, setup, first, second, adjudicator, stage=self._stage
-            ),
+            lambda review: choose_lineup(review, lineup, self._stage),
             done,
+            session.refusing_in(self._refusal),
         )
