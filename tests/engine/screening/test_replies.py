@@ -61,7 +61,7 @@ def test_full_text_goes_out_with_its_pdfs_and_passages_and_notes_come_back(revie
         said = Verdict("exclude", "E2", "", PASSAGE, 2)
         cast(packet, FT, "vote", [Ballot("Lee", 1, said), Ballot("Lee", 2, said)])
         write_note(packet, read_record(packet, packet.ledger(), 1), "See table 1")
-    assert command("reply", path, reply).out["send_to"] == "Kim"
+    assert command("reply", path, reply).out["send_to"] == "Tester"  # who confirmed the protocol
     attach(review, 2, "Another file altogether.")
     out = command("votes", review.path, reply).out
     assert (out["imported"], out["other_pdf"], decisions(review, FT)) == (1, 1, {1: "E2"})
