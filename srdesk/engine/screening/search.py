@@ -1,6 +1,7 @@
 """Searching, filtering and sorting the records. No result gives a hidden vote away."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
@@ -35,6 +36,7 @@ DECISIONS: dict[str, Callable[[Outcome], object]] = {
     "overridden": lambda each: each.override and each.override.role == "OVERRIDE",
 }
 _PHRASE = re.compile(r'["“„]([^"“”]+)["”“]|(\S+)')
+_WORD, _ACCENT = re.compile(r"[^\W_]+"), re.compile("[\u0300-\u036f]")
 _MOST_PHRASES = 50
 
 
@@ -159,14 +161,21 @@ def _matching(review: Review, ledger: Ledger, words: str, most: int = -1) -> set
         return {each.id: _text(each.citation) for each in read_records(review, ledger, later)}
 
     typed = review.remembered("later text", ledger.text_version, read_later_text)
-    wanted = [letters(phrase) for phrase in phrases]
+    wanted = [_spaced(each).removesuffix(" " * each.endswith("*")) for each in phrases]
     return ledger.catalogue.records_of(search_sources(review, phrases, most)) | {
         record for record, text in typed.items() if all(phrase in text for phrase in wanted)
     }
 
 
 def _text(citation: Citation) -> str:
-    return letters(f"{citation.title} {citation.abstract} {citation.doi} {citation.pmid}")
+    named = (*citation.authors, *citation.keywords, citation.journal, citation.doi, citation.pmid)
+    return _spaced(" ".join((citation.title, citation.abstract, *named)))
+
+
+def _spaced(text: str) -> str:
+    """Each word between spaces, so that whole words match, as they do in the index."""
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return f" {' '.join(_WORD.findall(bare))} "
 
 
 def _traits(review: Review, ledger: Ledger, progress: Progress) -> dict[int, _Traits]:

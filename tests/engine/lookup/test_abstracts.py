@@ -56,7 +56,8 @@ def test_each_record_ends_in_a_true_statement_and_nothing_is_asked_twice(review,
     assert fetched[:4] == ["PubMed", "OpenAlex", "PubMed", ""]
     assert review.ledger().catalogue.identified == 9
     assert missing_abstracts(review, review.ledger()) == (4, 3, 0)
-    assert find_records(review, review.ledger(), Query("studied little")) == [1, 2, 3, 5]
+    for words, hits in (("STUDIED litt*", [1, 2, 3, 5]), ('"trial 2"', [2]), ("died", [])):
+        assert find_records(review, review.ledger(), Query(words)) == hits
 
     services.mend()
     has_none.abstract = "It came later."
