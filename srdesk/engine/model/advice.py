@@ -51,10 +51,10 @@ class AdviceAllowed(Fact):
 def current_advice(ledger: Ledger, mode: Mode) -> dict[int, Advice]:
     """By record, under the present revision. The earliest stands, as with a model's vote."""
     protocol, record_of = ledger.protocol(TA), ledger.catalogue.record_of
-    standing: dict[int, Advice] = {}
+    current: dict[int, Advice] = {}
     for given in ledger.log.facts(AdviceGiven):
         if protocol and (given.mode, given.revision) == (mode, protocol.revision):
             for advice in given.advice:
                 if record := record_of.get(advice.source) if advice.source else advice.record:
-                    standing.setdefault(record, advice)
-    return standing
+                    current.setdefault(record, advice)
+    return current

@@ -72,10 +72,10 @@ def _looked_up(ledger: Ledger, record: int) -> Iterator[_Entry]:
 def _votes(review: Review, ledger: Ledger, record: int) -> Iterator[_Entry]:
     for stage in STAGES:
         blinds, votes = read_blinds(review, ledger, stage), ledger.votes(record, stage)
-        standing = {vote.id for _, vote in ledger.outcome(record, stage).counted_votes}
+        counting = {vote.id for _, vote in ledger.outcome(record, stage).counted_votes}
         for vote in votes:
             if blinds.is_own(vote) or not blinds.hides(record):
-                yield vote.entry, vote.voter, _said(vote, vote.id in standing)
+                yield vote.entry, vote.voter, _said(vote, vote.id in counting)
 
 
 def _said(vote: Vote, stands: bool) -> str:

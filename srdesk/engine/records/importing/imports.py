@@ -228,11 +228,9 @@ def _current_import(ledger: Ledger, import_id: int) -> Import:
 
 def edit_search(review: Review, import_id: int, search: Search) -> None:
     with review.writing():
-        standing = _current_import(review.ledger(), import_id)
-        details = SearchDetails(
-            import_id=import_id, **checked(search, standing.file.file)._asdict()
-        )
-        if details != standing.search:
+        current = _current_import(review.ledger(), import_id)
+        details = SearchDetails(import_id=import_id, **checked(search, current.file.file)._asdict())
+        if details != current.search:
             review.append(details)
 
 

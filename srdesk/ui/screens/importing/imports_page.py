@@ -32,7 +32,7 @@ class _Line(NamedTuple):
 
 
 class _Details(NamedTuple):
-    yields: list[DatabaseCount]
+    counts: list[DatabaseCount]
     seeds: list[FoundSeed]
     undoable: set[int]
 
@@ -63,7 +63,7 @@ _FILE_COLUMNS: list[Column[_Line]] = [
         tone=lambda line: "warning" if line.hit_warning else None,
     ),
 ]
-_YIELD_COLUMNS: list[Column[DatabaseCount]] = [
+_COUNT_COLUMNS: list[Column[DatabaseCount]] = [
     Column("Database", lambda each: each.database),
     Column("Identified", lambda each: each.identified, 9, right=True),
     Column("Only here", lambda each: each.only_here, 9, right=True),
@@ -85,7 +85,7 @@ class ImportedPage(Panel):
         self._edit = kit.button("Search details…", self._edit_search)
         self._undo = kit.button("Undo import…", self._ask_undo)
         self._undo_hint = kit.label(kind="muted")
-        self._yields = Table("Records per database", _YIELD_COLUMNS)
+        self._counts = Table("Records per database", _COUNT_COLUMNS)
         self._seeds = Table("Seed studies", _SEED_COLUMNS)
         self._seed_advice = kit.label(kind="muted")
         page = kit.column(
@@ -95,7 +95,7 @@ class ImportedPage(Panel):
             self._warning,
             kit.row(self._edit, self._undo, 4, (self._undo_hint, 1)),
             kit.row(
-                (Card("Per database", self._yields, kit.STRETCH), 1),
+                (Card("Per database", self._counts, kit.STRETCH), 1),
                 (Card("Seed studies", self._seeds, self._seed_advice, kit.STRETCH), 1),
                 gap=12,
             ),
@@ -122,9 +122,9 @@ class ImportedPage(Panel):
 
     def _show_details(self, details: _Details) -> None:
         self._undoable = details.undoable
-        self._yields.set_rows(details.yields)
+        self._counts.set_rows(details.counts)
         self._seeds.set_rows(details.seeds)
-        self._yields.fit_rows()
+        self._counts.fit_rows()
         self._seeds.fit_rows()
         self._seeds.setVisible(bool(details.seeds))
         if not details.seeds:
