@@ -43,7 +43,7 @@ def _pdfs(args: argparse.Namespace) -> int:
                 each._asdict() | {"record": each.record and format_id(each.record)}
                 for each in filed
             ],
-            "sought": [format_id(record) for record in status.having("sought")],
+            "sought": [format_id(record) for record in status.likeliest_first("sought")],
             "not_retrieved": [format_id(record) for record in status.having("not retrieved")],
         }
     )

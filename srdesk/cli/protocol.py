@@ -6,6 +6,11 @@ from pathlib import Path
 
 from srdesk.cli.common import DONE, Commands, open_review, print_json, review_command
 
+_OLD_PROMPTS = (
+    "This review's prompts ask for no likelihood, so it has no close calls. "
+    "Add --newest-prompts --reason TEXT to take up those that do."
+)
+
 
 def register(commands: Commands) -> None:
     parser = review_command(
@@ -21,7 +26,15 @@ def register(commands: Commands) -> None:
         metavar="WHAT",
         help="what an amendment sends back: none, all, or any of advanced and exclusion codes",
     )
-    review_command(commands, "pilot", _pilot, "draw the pilot if needed, and print its report")
+    parser.add_argument(
+        "--newest-prompts", action="store_true", help="take up this version's prompts and models"
+    )
+    pilot = review_command(commands, "pilot", _pilot, "draw the pilot if needed, and report on it")
+    pilot.add_argument(
+        "--read-close-calls",
+        action="store_true",
+        help="pass it on the condition that a person reads the close calls, if every miss is one",
+    )
 
 
 def _protocol(args: argparse.Namespace) -> int:
@@ -39,11 +52,24 @@ def _protocol(args: argparse.Namespace) -> int:
     with open_review(args) as review:
         before = review.ledger().version
         try:
-            protocol = confirm(review, draft, args.confirm, reason=args.reason, rescreen=rescreen)
+            protocol = confirm(
+                review,
+                draft,
+                args.confirm,
+                reason=args.reason,
+                rescreen=rescreen,
+                refresh=args.newest_prompts,
+            )
         except AmendmentNeedsReason as error:
             raise UserError(f"{error} Add --reason TEXT.") from None
         changed = review.ledger().version != before
     warnings = advice(draft)
+    if (
+        protocol.stage.samples_exclusions
+        and protocol.models_screen
+        and not protocol.asks_likelihood
+    ):
+        warnings.append(_OLD_PROMPTS)
     for warning in warnings:
         print(f"srdesk: warning: {warning}", file=sys.stderr)
     print_json(
@@ -59,11 +85,19 @@ def _protocol(args: argparse.Namespace) -> int:
 
 
 def _pilot(args: argparse.Namespace) -> int:
-    from srdesk.engine.quality import draw_pilot, note_shown, pilot_report, read_pilot
+    from srdesk.engine.quality import (
+        draw_pilot,
+        note_shown,
+        pass_on_condition,
+        pilot_report,
+        read_pilot,
+    )
 
     with open_review(args) as review:
         draw_pilot(review)
         note_shown(review)
+        if args.read_close_calls:
+            pass_on_condition(review)
         ledger = review.ledger()
         print_json(pilot_report(review, ledger, read_pilot(review, ledger)))
     return DONE

@@ -1,4 +1,4 @@
-"""The commands that order the reading."""
+"""The commands that order the reading, and that try it on a finished review."""
 
 import argparse
 import sys
@@ -23,6 +23,8 @@ def register(commands: Commands) -> None:
     simulate.add_argument("--prior", required=True, nargs="+", metavar="ID")
     simulate.add_argument("--question", type=Path, metavar="FILE", help="instead of the protocol")
     simulate.add_argument("--words-only", action="store_true", help="use no sentence model")
+    evaluate = review_command(commands, "evaluate", _evaluate, "compare with known results")
+    evaluate.add_argument("labels", type=Path, metavar="LABELS.csv")
 
 
 def _criteria(args: argparse.Namespace) -> int:
@@ -67,4 +69,14 @@ def _simulate(args: argparse.Namespace) -> int:
         )
     for record in replay(features, truth, priors):
         print(format_id(record))
+    return DONE
+
+
+def _evaluate(args: argparse.Namespace) -> int:
+    from srdesk.engine.ranking import read_known_results
+    from srdesk.engine.screening import evaluate
+
+    with open_review(args) as review:
+        ledger = review.ledger()
+        print_json(evaluate(review, ledger, read_known_results(args.labels, ledger)).figures())
     return DONE

@@ -30,9 +30,10 @@ def register(commands: Commands) -> None:
 
 
 def _records(args: argparse.Namespace) -> int:
-    from srdesk.engine.model import Likelihoods, format_id, read_rounds, retraction_state
+    from srdesk.engine.model import TA, Likelihoods, format_id, read_rounds, retraction_state
     from srdesk.engine.quality import pilot_records
     from srdesk.engine.ranking import record_scores
+    from srdesk.engine.screening import read_blinds
     from srdesk.engine.store import read_records
 
     with open_review(args) as review:
@@ -40,6 +41,13 @@ def _records(args: argparse.Namespace) -> int:
         pilot, scores = set(pilot_records(review, ledger)), record_scores(review, ledger)
         listed, likelihoods = args.stage.candidates(ledger), Likelihoods(ledger)
         rounds = read_rounds(ledger)
+        blinds = read_blinds(review, ledger, TA)
+
+        def likelihood(record: int) -> int | None:
+            """A decision is printed in any case, but a vote that is still hidden is not."""
+            decided = ledger.outcome(record, TA).decision
+            return likelihoods.of(record) if decided else blinds.likelihood(record)
+
         print_lines(
             {
                 "id": format_id(record.id),
@@ -49,7 +57,7 @@ def _records(args: argparse.Namespace) -> int:
                 "pdf": next((file.name for file in ledger.pdfs(record.id)), None),
                 "retracted": _RETRACTED.get(retraction_state(ledger, record)),
                 "abstract_fetched": record.fetched or None,
-                "likelihood": likelihoods.of(record.id),
+                "likelihood": likelihood(record.id),
                 "score": scores.get(record.id),
                 "decision": _decision(ledger.outcome(record.id, args.stage).decision),
             }

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from srdesk.engine.model import counted
+from srdesk.engine.quality import reading_time
 from srdesk.engine.records import doubtful_pairs
 from srdesk.engine.screening import ADVANCED, latest_begun
 from srdesk.ui.snapshot import Snapshot
@@ -104,7 +105,14 @@ def quality(snapshot: Snapshot) -> State:
     if unsettled := sum(len(each.waiting["adjudication"]) for each in stages):
         advice = f"Settle the {counted(unsettled, 'conflict')} between the reviewers."
         return State("to do", f"{unsettled:,} to settle", advice)
-    if items := sum(len(each.checks) for each in stages):
+    items, close = sum(len(each.checks) for each in stages), len(status.close_calls)
+    if close and close == items:
+        advice = (
+            f"Read the AI's {counted(close, 'close call')} ({reading_time(close)}). "
+            "That is where the studies that it missed are most likely to be."
+        )
+        return State("to do", counted(close, "close call"), advice)
+    if items:
         advice = f"Look at the {counted(items, 'item')} on the To check list."
         return State("to do", f"{items:,} to check", advice)
     if held := len(status.waiting["recheck"]):

@@ -5,6 +5,7 @@ import os
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from tests.histories.close_calls import CloseCallHistory
 from tests.histories.history import DONE, History
 from tests.histories.lookups import Lookups, stock
 from tests.histories.rounds import RoundsHistory
@@ -15,7 +16,7 @@ SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
 PHASES = (Phase.generate, Phase.shrink) if "HISTORIES_SHRINK" in os.environ else (Phase.generate,)
 
 
-class AnyHistory(RoundsHistory, Lookups, History):
+class AnyHistory(CloseCallHistory, RoundsHistory, Lookups, History):
     """A feature's own rules come in as a further base class."""
 
 

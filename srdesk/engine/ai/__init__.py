@@ -19,7 +19,7 @@ from srdesk.engine.ai.jobs.criterion_ranking import QuestionsJob, RankJob, curre
 from srdesk.engine.ai.jobs.drafting import ClarifyJob, DraftJob, Suggestion
 from srdesk.engine.ai.jobs.known_studies import Known, list_known, listed_known, read_known
 from srdesk.engine.ai.jobs.registry import JOBS, job_of, named_job
-from srdesk.engine.ai.jobs.screening import PilotJob, RecheckJob, ScreenJob
+from srdesk.engine.ai.jobs.screening import PilotJob, RecheckAllJob, RecheckJob, ScreenJob
 from srdesk.engine.ai.prices import PriceNeeded, dollars, give_price, known_price
 from srdesk.engine.ai.prompts import citation_text, fixed_part, user_message
 from srdesk.engine.ai.providers.claude import Claude

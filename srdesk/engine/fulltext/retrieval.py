@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.files import write_csv
-from srdesk.engine.model import FT, Citation, Fact, Ledger, Record, format_id
+from srdesk.engine.model import FT, Citation, Fact, Ledger, Likelihoods, Record, format_id
 from srdesk.engine.store import Review, read_records
 
 _COLUMNS = ("id", "status", "reason", "authors", "year", "title", "journal", "doi", "pmid", "link")
@@ -63,7 +63,10 @@ def link_to(citation: Citation) -> str:
 
 
 def unfound_records(review: Review, ledger: Ledger) -> Iterator[Record]:
-    return read_records(review, ledger, unretrieved(ledger))
+    """Likeliest first. They are for an export, which is not blinded."""
+    likelihood = Likelihoods(ledger).of
+    order = sorted(unretrieved(ledger), key=lambda record: -(likelihood(record) or 0))
+    return read_records(review, ledger, order)
 
 
 def write_not_retrieved_csv(review: Review, ledger: Ledger, path: Path) -> None:

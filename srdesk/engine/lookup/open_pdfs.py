@@ -14,8 +14,9 @@ from srdesk.engine.lookup.services import PMC
 from srdesk.engine.lookup.summary import COMMON_RESULTS, NO_IDENTIFIER, UNKNOWN, Result, Summary
 from srdesk.engine.lookup.transport import Failed, Refused, web_host
 from srdesk.engine.lookup.works import VERSION_NAMES, Copy
-from srdesk.engine.model import Fact, Ledger, Record, counted, format_id
+from srdesk.engine.model import TA, Fact, Ledger, Record, counted, format_id
 from srdesk.engine.progress import Progress
+from srdesk.engine.screening import read_blinds
 from srdesk.engine.store import Review, read_records
 
 LIMIT_MB = 100
@@ -77,7 +78,8 @@ def _standing(record: Record, earlier: PdfLookedUp | None) -> Result | None:
 def fetch_pdfs(review: Review, progress: Progress, *, again: bool = False) -> Summary:
     """Each report is an action of its own, so stopping keeps those that are done."""
     ledger = ledger_for_lookup(review)
-    records = list(read_records(review, ledger, sought_reports(ledger)))
+    sought = read_blinds(review, ledger, TA).likeliest_first(sought_reports(ledger))
+    records = list(read_records(review, ledger, sought))
     earlier = {} if again else pdf_lookups(ledger)
     results = {r.id: known for r in records if (known := _standing(r, earlier.get(r.id)))}
     left = sorted((r for r in records if r.id not in results), key=lambda r: r.id in earlier)

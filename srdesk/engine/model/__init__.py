@@ -129,9 +129,12 @@ from srdesk.engine.model.rounds import (
     read_rounds,
 )
 from srdesk.engine.model.samples import (
+    DisagreementAnswered,
     GateOverridden,
+    PilotAnswer,
     PilotCompleted,
     PilotDrawn,
+    PilotPassedOnCondition,
     PilotRelabelled,
     PilotShown,
     RecheckDrawn,

@@ -126,6 +126,7 @@ class QcSettings(Section):
     random_exclusion_sample: Annotated[int, Field(ge=SMALLEST_RECHECK, strict=True)] = 100
     random_seed: Annotated[int, Field(strict=True)] = 2026
     policy: Literal["advance", "flag"] = "advance"
+    close_calls_from: Annotated[int, Field(ge=0, le=100, strict=True)] = 1
 
 
 class Batching(Section):
@@ -169,8 +170,8 @@ class Config(Section):
         for stage in STAGES:
             names = stage.seats
             first, second = self.person_in(stage, "A"), self.person_in(stage, "B")
-            if self.seat(stage, "B") is None and not first:
-                raise ValueError(f"seats.{names['A']}: only a person may screen alone")
+            if self.seat(stage, "B") is None and not first and stage.reads_reports:
+                raise ValueError(f"seats.{names['A']}: only a person may assess reports alone")
             if first and same_person(first, second):
                 raise ValueError(f"seats.{names['B']}: one person cannot be both reviewers")
         return self

@@ -115,6 +115,8 @@ def seats_decide(
 ) -> Decision | None:
     if a and not b and not a.by_model and a.entry < policy.alone_until:
         return Decision(a.voter, (a,))
+    if a and not b and a.by_model and a.entry < policy.model_alone_until:
+        return Decision("AI", (a,))
     if not a or not b:
         return None
     if _in_conflict(a, b, further):

@@ -51,6 +51,7 @@ class Policy:
     liberal: bool = False
     qc_only_flags: bool = False
     alone_until: int = 0  # a person's vote from before this entry decides without a second one
+    model_alone_until: int = 0  # and so does a model's from before this one
     tenures: tuple[Tenure, ...] = ()
     person_in_b: str = ""
     amendments: Mapping[int, Amendment] = field(default_factory=dict)  # by the revision it starts
@@ -74,6 +75,9 @@ class Policy:
             qc_only_flags=now.config.qc.policy == "flag",
             alone_until=max(
                 (end for each, end in periods if each.fact.single_screening), default=0
+            ),
+            model_alone_until=max(
+                (end for each, end in periods if each.fact.model_alone), default=0
             ),
             tenures=_tenures(periods),
             person_in_b=now.person_in("B"),

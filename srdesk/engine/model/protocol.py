@@ -77,6 +77,10 @@ class Protocol(Fact):
         return self.config.seat(self.stage, "B") is None
 
     @property
+    def model_alone(self) -> bool:
+        return self.single_screening and self.model_sits("A")
+
+    @property
     def models_screen(self) -> bool:
         return self.model_sits("A") or self.model_sits("B")
 

@@ -48,6 +48,27 @@ class PilotRelabelled(Fact):
     reason: str
 
 
+PilotAnswer = Literal["ai is right", "unclear rules", "label stands"]
+
+
+class DisagreementAnswered(Fact):
+    """What a person made of a pilot record on which they and the AI differed."""
+
+    KIND = "disagreement_answered"
+    revision: int
+    source: int
+    answer: PilotAnswer
+    note: str = ""
+
+
+class PilotPassedOnCondition(Fact):
+    """Every miss was a close call, and a person undertook to read the close calls."""
+
+    KIND = "pilot_passed_on_condition"
+    revision: int
+    missed: tuple[int, ...]
+
+
 class GateOverridden(Fact):
     KIND = "gate_overridden"
 
@@ -74,8 +95,9 @@ class VerificationPlanned(Fact):
     KIND = "verification_planned"
 
     revision: int
-    order: tuple[int, ...]  # all exclusions, shuffled: a sample of n is the first n
+    order: tuple[int, ...]  # the exclusions, shuffled: a sample of n is the first n
     sizes: tuple[int, ...]  # rising
+    unread_only: bool = False  # in format 1, those that a person had read were among them
 
 
 class VerificationWidened(Fact):

@@ -28,6 +28,7 @@ ROLE_NAMES: dict[Role, str] = {
 }
 DECIDERS = {
     "A+B": "both reviewers",
+    "AI": "one AI reviewer alone",
     "ADJ": "the adjudicator",
     "CONSENSUS": "consensus of the reviewers",
     "LIBERAL": "one reviewer, under the liberal policy",
@@ -92,7 +93,7 @@ def is_by(vote: Vote, person: str) -> bool:
 
 
 class Decision(NamedTuple):
-    by: str  # "A+B", "ADJ", "CONSENSUS", "LIBERAL", "QC", or a person's name
+    by: str  # "A+B", "AI", "ADJ", "CONSENSUS", "LIBERAL", "QC", or a person's name
     votes: tuple[Vote, ...]  # those that decided it; the first gives label, code and reason
 
     @property

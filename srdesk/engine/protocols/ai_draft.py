@@ -102,6 +102,8 @@ def with_draft(form: Form, draft: Form) -> Form:
 
 
 def with_clarification(form: Form, sentence: str) -> Form:
+    if sentence in (form.other_instructions if form.free_text is None else form.free_text):
+        return form
     if form.free_text is None:
         return form.changed(other_instructions=f"{form.other_instructions}\n{sentence}".strip())
     # A top heading of its own, so that it cannot fall under the amendment log.

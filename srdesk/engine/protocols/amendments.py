@@ -92,6 +92,7 @@ def _settings(protocol: Protocol) -> Iterable[str]:
         "Team": ", ".join(protocol.team),
         "Conflicts": config.conflict_policy,
         "What QC does": qc.policy,
+        "Close calls from a likelihood of": str(qc.close_calls_from),
         "Random recheck": f"{qc.random_exclusion_sample} exclusions, seeded with {qc.random_seed}",
         **{
             f"Near-miss group {name}": ", ".join(words_behind(each) or each for each in patterns)

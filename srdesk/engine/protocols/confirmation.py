@@ -49,6 +49,11 @@ def confirm(
         protocol = next_protocol(ledger, draft, refresh=refresh)
         if protocol is None:
             return ledger.confirmed_protocol(draft.stage)
+        if protocol.model_alone and not protocol.asks_likelihood:
+            raise UserError(
+                "One AI reviewer may screen alone only if it marks its close calls, and this "
+                "review's prompts are too old for that. Amend the protocol with the newest prompts."
+            )
         protocol = protocol.model_copy(update={"reason": reason.strip()})
         if protocol.amends:
             if not protocol.reason:

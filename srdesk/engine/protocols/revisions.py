@@ -154,13 +154,17 @@ def with_inherited_reviewers(ledger: Ledger, draft: Draft) -> Draft:
         return draft
     current = ledger.protocol(stage)
     known = current or ledger.protocol(stage.earlier)
-    giver, names = known.config if known else config, (stage if current else stage.earlier).seats
+    giver, stage_of_giver = known.config if known else config, stage if current else stage.earlier
+    names = stage_of_giver.seats
     seats, models = dict(config.seats), dict(config.models)
     # A and B only go together: half of a pair could seat one person twice.
     pair_given = any(stage.seats[role] in seats for role in PAIR)
     team = config.team
     if known and not (pair_given or team):
         team = known.team
+    if giver.seat(stage_of_giver, "B") is None and giver.model_sits(stage_of_giver, "A"):
+        # A report has no close calls, so a model that screened alone reads each one twice.
+        names = {**names, "B": names["A"]}
     for role, name in stage.seats.items():
         if names[role] in giver.seats and not (role in PAIR and (pair_given or team)):
             seats.setdefault(name, giver.seats[names[role]])

@@ -1,7 +1,25 @@
-"""The pilot and its gate, the recheck, verification and agreement."""
+"""The pilot and its gate, the recheck, close calls, verification and agreement."""
 
-from srdesk.engine.quality.agreement import Agreement, between_pairs, between_reviewers
+from srdesk.engine.quality.agreement import (
+    Agreement,
+    between_pairs,
+    between_reviewers,
+    by_one_model,
+)
 from srdesk.engine.quality.bounds import ALPHA, hypergeometric_cdf
+from srdesk.engine.quality.close_calls import (
+    SECONDS_PER_RECORD,
+    Answered,
+    CloseCall,
+    answered_close_calls,
+    close_calls_from,
+    is_unread_exclusion,
+    open_close_calls,
+    reading_is_required,
+    reading_time,
+    set_close_calls_from,
+    without_likelihood,
+)
 from srdesk.engine.quality.explanations import (
     agreement_sentence,
     bound_sentence,
@@ -14,10 +32,12 @@ from srdesk.engine.quality.pilot import (
     PilotRow,
     ReasonNeeded,
     SeedState,
+    Sensitivity,
     allow_relabelling,
     models_alone,
     note_shown,
     override_gate,
+    pass_on_condition,
     pilot_results,
     read_pilot,
     record_pilot_result,
@@ -35,6 +55,7 @@ from srdesk.engine.quality.pilot_patterns import find_patterns
 from srdesk.engine.quality.recheck import (
     Group,
     Recheck,
+    not_rechecked,
     read_recheck,
     record_due_draw,
     start_recheck,

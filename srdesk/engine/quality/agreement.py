@@ -51,6 +51,12 @@ def _positive(vote: Vote) -> bool:
     return vote.label in vote.stage.kept
 
 
+def by_one_model(outcomes: Iterable[Outcome]) -> bool:
+    """Whether one model cast both votes on some record, which makes agreement cheap."""
+    pairs = ((each.a, each.b) for each in outcomes if each.a and each.b)
+    return any(a.by_model and b.by_model and a.voter == b.voter for a, b in pairs)
+
+
 def between_reviewers(outcomes: Iterable[Outcome]) -> Agreement:
     return Agreement.of(
         (_positive(each.a), _positive(each.b)) for each in outcomes if each.a and each.b

@@ -1,5 +1,7 @@
 """Quality figures in plain words."""
 
+from math import floor
+
 from srdesk.engine.model import counted, percent
 from srdesk.engine.quality.agreement import Agreement
 from srdesk.engine.quality.pilot import Origin, Pilot
@@ -22,8 +24,8 @@ def sensitivity_sentences(pilot: Pilot) -> list[str]:
     else:
         said = [
             f"The AI kept {random.found} of {counted(random.of, 'eligible record')} drawn at "
-            f"random. With 95% confidence, it keeps at least {round(random.lower_limit * 100)}% "
-            "of the eligible studies in the search. Showing 90% takes 29 of 29."
+            f"random. With 95% confidence, it keeps at least {floor(random.lower_limit * 100)}% "
+            "of the eligible studies in the search. A larger sample would narrow this."
         ]
     counts = [
         f"{each.found} of {each.of} eligible {name}"
@@ -47,9 +49,11 @@ def agreement_sentence(agreement: Agreement, first: str = "A", second: str = "B"
 
 
 def bound_sentence(bound: Bound) -> str:
-    read = f"People read {bound.sample:,} of {counted(bound.exclusions, 'exclusion')}"
+    if not bound.exclusions:
+        return "People had read every exclusion already, so there was none to sample."
+    read = f"People read {bound.sample:,} of {counted(bound.exclusions, 'unread exclusion')}"
     found = f"{read} and found {bound.found or 'none'} eligible."
     if bound.sample == bound.exclusions:
         return f"{found} None is left unread."
-    hidden = counted(bound.still_hidden, "eligible record")
-    return f"{found} With 95% confidence, at most {hidden} can still be hidden among the rest."
+    hidden, rest = counted(bound.still_hidden, "eligible record"), bound.exclusions - bound.sample
+    return f"{found} With 95% confidence, the other {rest:,} hide at most {hidden}."

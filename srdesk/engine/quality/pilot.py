@@ -10,11 +10,14 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.model import (
     TA,
     Decision,
+    DisagreementAnswered,
     GateOverridden,
     Ledger,
+    Likelihoods,
     Outcome,
     PilotCompleted,
     PilotDrawn,
+    PilotPassedOnCondition,
     PilotRelabelled,
     PilotShown,
     Policy,
@@ -43,6 +46,13 @@ class PilotRow(NamedTuple):
     label: Vote | None
     models: Outcome  # their votes under this revision, with no person's among them
     ai: Decision | None
+    likelihood: int | None = None
+    close_call: bool = False  # unlabelled, it would have been put before a person
+    answer: DisagreementAnswered | None = None
+
+    @property
+    def disagrees(self) -> bool:
+        return bool(self.label and self.ai and self.label.advances != self.ai.advances)
 
     @property
     def missed(self) -> bool:
@@ -68,6 +78,7 @@ class Pilot:
     override: GateOverridden | None
     was_shown: bool
     first_result: PilotCompleted | PilotShown | None
+    condition: frozenset[int] = frozenset()  # the misses that a person accepted as close calls
 
     @cached_property
     def compared(self) -> list[PilotRow]:
@@ -90,6 +101,27 @@ class Pilot:
     @property
     def missed(self) -> list[PilotRow]:
         return [row for row in self.rows if row.missed]
+
+    @property
+    def disagreements(self) -> list[PilotRow]:
+        """The misses first, since only they keep the gate shut."""
+        return [*self.missed, *(row for row in self.rows if row.disagrees and not row.missed)]
+
+    @property
+    def clarifications(self) -> list[str]:
+        answers = (row.answer for row in self.disagreements)
+        return [*dict.fromkeys(a.note for a in answers if a and a.answer == "unclear rules")]
+
+    @property
+    def on_condition(self) -> bool:
+        """There are misses, and a person has accepted each of them as a close call."""
+        missed = self.missed
+        return bool(missed) and all(r.close_call and r.record in self.condition for r in missed)
+
+    @property
+    def may_pass_on_condition(self) -> bool:
+        accepted = replace(self, condition=frozenset(row.record for row in self.missed))
+        return not self.passed and accepted.passed
 
     @property
     def conflicts(self) -> list[PilotRow]:
@@ -153,10 +185,10 @@ class Pilot:
                     f"The seed study “{seed.seed.name}” was excluded. "
                     "Amend the protocol so that it advances."
                 )
-        if self.missed:
+        if self.missed and not self.on_condition:
             found.append(
                 f"The AI excluded {counted(len(self.missed), 'record')} that people advanced. "
-                "Read its reasons, amend the protocol and run the pilot again."
+                "Read its reasons, and correct your labels or clarify the protocol."
             )
         if self.unlabelled:
             found.append(f"Label the {counted(len(self.unlabelled), 'pilot record')} left.")
@@ -179,6 +211,10 @@ class Pilot:
     @property
     def gate_open(self) -> bool:
         return not self.protocol.models_screen or self.passed or self.override is not None
+
+    @property
+    def may_be_shown(self) -> bool:
+        return bool(self.compared) and not (self.unlabelled and self.override is None)
 
     @property
     def votes_were_shown(self) -> bool:
@@ -217,15 +253,29 @@ def read_pilot(review: Review, ledger: Ledger) -> Pilot:
             origins[record] = "tuning" if seen_before_amending else "random"
     origins.update((record, "seed") for seed in seeds for record in seed.records)
 
-    rows = []
+    rows, likelihoods, catalogue = [], Likelihoods(ledger), ledger.catalogue
+    answers = {
+        catalogue.record_of.get(each.source): each
+        for each in ledger.log.facts(DisagreementAnswered)
+        if each.revision == revision
+    }
     for record in pilot_records(review, ledger):
         models = models_alone(ledger.votes(record, TA), policy)
         label, ai = ledger.outcome(record, TA).pilot, _ai_decision(models, protocol, policy)
-        rows.append(PilotRow(record, origins.get(record, "chosen"), label, models, ai))
+        # The recheck reads only a sample, so its number says nothing of the other records.
+        p = likelihoods.of_outcome(models._replace(qc=None))
+        near = p is not None and p >= protocol.config.qc.close_calls_from
+        close = near and ai is not None and not ai.advances
+        origin = origins.get(record, "chosen")
+        rows.append(PilotRow(record, origin, label, models, ai, p, close, answers.get(record)))
+    conditions = (f for f in ledger.log.facts(PilotPassedOnCondition) if f.revision == revision)
+    accepted = frozenset(catalogue.resolve_all([r for fact in conditions for r in fact.missed]))
     overrides = (fact for fact in ledger.log.facts(GateOverridden) if fact.revision == revision)
     shown = ledger.log.facts(PilotShown)
     first = next(iter(pilot_results(ledger)), None)
-    return Pilot(protocol, tuple(rows), tuple(seeds), next(overrides, None), bool(shown), first)
+    return Pilot(
+        protocol, tuple(rows), tuple(seeds), next(overrides, None), bool(shown), first, accepted
+    )
 
 
 def pilot_results(ledger: Ledger) -> list[PilotCompleted | PilotShown]:
@@ -320,6 +370,23 @@ def override_gate(review: Review, reason: str) -> None:
         pilot = read_pilot(review, review.ledger())
         if not pilot.gate_open:
             review.append(GateOverridden(revision=pilot.protocol.revision, reason=reason.strip()))
+
+
+def pass_on_condition(review: Review) -> None:
+    """Open the gate because every miss was a close call. Reading those is then required."""
+    with review.writing():
+        pilot = read_pilot(review, review.ledger())
+        if pilot.passed:
+            return
+        if not pilot.may_pass_on_condition:
+            far = sum(not row.close_call for row in pilot.missed) if pilot.may_be_shown else 0
+            lost = [f"{counted(far, 'miss', 'misses')} would not have reached you."] * bool(far)
+            raise UserError(
+                " ".join(["Close calls cannot open the gate.", *lost, *pilot.obstacles])
+            )
+        note_shown(review)
+        missed = tuple(row.record for row in pilot.missed)
+        review.append(PilotPassedOnCondition(revision=pilot.protocol.revision, missed=missed))
 
 
 class GateShut(UserError):

@@ -17,6 +17,8 @@ def pilot_report(review: Review, ledger: Ledger, pilot: Pilot) -> dict[str, obje
                 "title": record.citation.title,
                 "label": _vote(row.label),
                 "ai": _vote(row.ai.votes[0] if row.ai else None),
+                "likelihood": row.likelihood,
+                "close_call": row.close_call,
                 "A": _vote(row.models.a),
                 "B": _vote(row.models.b),
                 "ADJ": _vote(row.models.adjudicator),
@@ -27,6 +29,8 @@ def pilot_report(review: Review, ledger: Ledger, pilot: Pilot) -> dict[str, obje
     compared, random, first = len(pilot.compared), pilot.sensitivity("random"), pilot.first_result
     return {
         "passed": pilot.passed,
+        "on_condition": pilot.on_condition,
+        "may_pass_on_condition": pilot.may_pass_on_condition,
         "gate_open": pilot.gate_open,
         "override": pilot.override.reason if pilot.override else None,
         "obstacles": pilot.obstacles,

@@ -37,6 +37,7 @@ class Recheck:
     near_miss: Group = Group()  # noqa: RUF009
     awaiting: tuple[int, ...] = ()
     unrecorded: RecheckDrawn | None = None  # a draw that is due, and already counted above
+    further: Group = Group()  # noqa: RUF009  # read beyond what this revision drew
 
     @property
     def many_advanced(self) -> bool:
@@ -85,7 +86,17 @@ def read_recheck(review: Review, ledger: Ledger, *, requested: bool = False) -> 
         for record in sorted((*random, *near))
         if _open_to_recheck(outcome := ledger.outcome(record, TA)) and not outcome.qc
     )
-    return Recheck(required, bool(draws), group(random), group(near), awaiting, due)
+    further = sorted({r for r, each in outcomes.items() if each.qc}.difference(random, near))
+    return Recheck(required, bool(draws), group(random), group(near), awaiting, due, group(further))
+
+
+def not_rechecked(ledger: Ledger) -> list[int]:
+    """The exclusions that neither the recheck nor verification has read."""
+    return sorted(
+        record
+        for record, each in ledger.outcomes[TA].items()
+        if _open_to_recheck(each) and not (each.qc or each.verification)
+    )
 
 
 def _due_draw(

@@ -1,4 +1,4 @@
-"""People's check of the result: every advanced record, and a random sample of the exclusions.
+"""People's check of the result: every advanced record, and a sample of the unread exclusions.
 
 Only this sample bounds what was missed, since a model that rechecks shares its own blind spots.
 """
@@ -35,6 +35,7 @@ class Verification:
     disputed: tuple[int, ...] = ()  # they advance, but the person who checked would exclude them
     sizes: tuple[int, ...] = ()  # fixed beforehand; none until verification is started
     planned: bool = False
+    unread_only: bool = True  # whether it leaves out the exclusions that a person had read
     exclusions: int = 0  # that the sample was, or would be, drawn from
     sample: tuple[int, ...] = ()
     sample_checked: int = 0
@@ -75,6 +76,19 @@ def _was_excluded(outcome: Outcome) -> bool:
     return found or not outcome.decision.advances
 
 
+def _to_sample(ledger: Ledger) -> set[int]:
+    """The exclusions that no person has read, except in verification itself."""
+    return {
+        record
+        for record, each in ledger.outcomes[TA].items()
+        if _was_excluded(each)
+        and (
+            not each.read_by_person
+            or all(vote.by_model or role == "VERIFY" for role, vote in each.counted_votes)
+        )
+    }
+
+
 def _plan(ledger: Ledger) -> VerificationPlanned | None:
     plan, protocol = ledger.log.latest(VerificationPlanned), ledger.protocol(TA)
     return plan if plan and protocol and plan.revision == protocol.revision else None
@@ -87,7 +101,7 @@ def read_verification(review: Review, ledger: Ledger) -> Verification:
     advanced = sorted(
         record for record, each in outcomes.items() if each.decision and record not in excluded
     )
-    plan = _plan(ledger)
+    plan, unread = _plan(ledger), _to_sample(ledger)
     pool: tuple[int, ...] = ()
     samples: list[tuple[int, ...]] = []
     later: list[int] = []
@@ -114,12 +128,13 @@ def read_verification(review: Review, ledger: Ledger) -> Verification:
         disputed=tuple(each for each in advanced if each in checks and not checks[each].advances),
         sizes=plan.sizes if plan else (),
         planned=plan is not None,
-        exclusions=len(pool) if plan else len(excluded),
+        unread_only=plan.unread_only if plan else True,
+        exclusions=len(pool) if plan else len(unread),
         sample=sample,
         sample_checked=sum(record in checks for record in sample),
         found=found_in(sample),
         bound=bound,
-        uncovered=len(excluded.difference(pool, checks)) if plan else 0,
+        uncovered=len(unread.difference(pool, checks)) if plan else 0,
         next_size=later[0] if later else None,
         asked=tuple(asked),
         to_check=tuple(record for record in asked if record not in checks),
@@ -170,11 +185,20 @@ def _shuffled_exclusions(review: Review) -> list[int]:
     ledger = review.ledger()
     if not screening_is_decided(ledger) or read_recheck(review, ledger).awaiting:
         raise UserError("Verification starts once every record is decided and rechecked.")
-    excluded = (record for record, each in ledger.outcomes[TA].items() if _was_excluded(each))
+    # What an earlier draw held stays, so that nothing that its sample found is lost.
+    plan = _plan(ledger)
+    excluded = _to_sample(ledger).union(ledger.catalogue.resolve_all(plan.order if plan else ()))
     # Seeded by the review itself, so that no setting can be turned for a luckier sample.
     return shuffled(excluded, f"verification/{ledger.review_uid}")
 
 
 def _append_plan(review: Review, order: Sequence[int], sizes: tuple[int, ...]) -> None:
-    revision = review.ledger().confirmed_protocol(TA).revision
-    review.append(VerificationPlanned(revision=revision, order=tuple(order), sizes=sizes))
+    earlier = _plan(review.ledger())
+    review.append(
+        VerificationPlanned(
+            revision=review.ledger().confirmed_protocol(TA).revision,
+            order=tuple(order),
+            sizes=sizes,
+            unread_only=earlier.unread_only if earlier else True,
+        )
+    )

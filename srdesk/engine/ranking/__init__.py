@@ -1,7 +1,12 @@
 """Two ways to order the reading. Neither makes a decision."""
 
 from srdesk.engine.ranking.grid_file import write_grid
-from srdesk.engine.ranking.known_labels import known_record, read_truth
+from srdesk.engine.ranking.known_labels import (
+    known_record,
+    known_results,
+    read_known_results,
+    read_truth,
+)
 from srdesk.engine.ranking.questions import (
     Questionnaire,
     checked_questions,

@@ -1,5 +1,6 @@
 """A finished review's labels, to replay its screening against."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from srdesk.engine.errors import UserError
@@ -15,7 +16,7 @@ def known_record(ledger: Ledger, text: str, where: str = "") -> int:
     return record
 
 
-def read_truth(path: Path, ledger: Ledger) -> dict[int, bool]:
+def _labels(path: Path, ledger: Ledger) -> dict[int, bool]:
     """A record is included if any of its IDs is."""
     truth: dict[int, bool] = {}
     for line, row in read_table(path, ("id", "included"), limit_mb=100):
@@ -24,6 +25,22 @@ def read_truth(path: Path, ledger: Ledger) -> dict[int, bool]:
         if (label := _ANSWERS.get(said.casefold().removesuffix(".0").removesuffix(",0"))) is None:
             raise UserError(f"{where}included is “{said[:40]}”. It must be 1 or 0.")
         truth[record] = truth.get(record, False) or label
+    return truth
+
+
+def known_results(ledger: Ledger, included: Iterable[int]) -> dict[int, bool]:
+    """From a list of the included studies alone: every other record was not included."""
+    return dict.fromkeys(ledger.catalogue.records, False) | dict.fromkeys(included, True)
+
+
+def read_known_results(path: Path, ledger: Ledger) -> dict[int, bool]:
+    """A file with both kinds of label may be a sample, so it speaks only of its own records."""
+    labels = _labels(path, ledger)
+    return known_results(ledger, labels) if all(labels.values()) else labels
+
+
+def read_truth(path: Path, ledger: Ledger) -> dict[int, bool]:
+    truth = _labels(path, ledger)
     if unlabelled := [record for record in ledger.catalogue.records if record not in truth]:
         raise UserError(f"{path.name} has no label for {format_id(unlabelled[0])}. Label them all.")
     return truth

@@ -11,6 +11,8 @@ from srdesk.engine.screening.calibration import (
     open_calibration,
 )
 from srdesk.engine.screening.checks import CheckKind, changed_texts, is_outdated, to_confirm
+from srdesk.engine.screening.disagreements import answer_disagreement, collect_clarifications
+from srdesk.engine.screening.evaluation import Compared, Evaluation, evaluate
 from srdesk.engine.screening.history import Event, record_history
 from srdesk.engine.screening.label_files import import_labels
 from srdesk.engine.screening.likeliest import likeliest_next, second_look

@@ -1,12 +1,15 @@
 """Nobody sees another's vote on a record before casting their own."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from srdesk.engine.model import (
     PAIR,
     PENDING,
     GateOverridden,
     Ledger,
+    Likelihoods,
     Outcome,
     Role,
     Stage,
@@ -55,6 +58,18 @@ class Blinds:
 
     def outcome(self, record: int) -> Outcome:
         return PENDING if self.hides(record) else self.ledger.outcome(record, self.stage)
+
+    @cached_property
+    def _likelihoods(self) -> Likelihoods:
+        return Likelihoods(self.ledger)
+
+    def likelihood(self, record: int) -> int | None:
+        """Ask the title/abstract stage's blinds, since that is where it was given."""
+        return self._likelihoods.of_outcome(self.outcome(record))
+
+    def likeliest_first(self, records: Iterable[int]) -> list[int]:
+        """Ties keep their order. Hidden records come last, with those that have no likelihood."""
+        return sorted(records, key=lambda r: 1 if (p := self.likelihood(r)) is None else -p)
 
     def counted_votes(self, record: int) -> list[tuple[Role, Vote]]:
         votes = self.ledger.outcome(record, self.stage).counted_votes

@@ -19,6 +19,8 @@ from srdesk.engine.model import (
     listed_retractions,
     retraction_sentence,
 )
+from srdesk.engine.quality import CloseCall, open_close_calls
+from srdesk.engine.screening.blinding import read_blinds
 from srdesk.engine.store import Review, read_records, sources_mentioning
 
 CheckKind = Literal[
@@ -26,6 +28,7 @@ CheckKind = Literal[
     "changed_text",
     "doubtful_pdf",
     "qc_flag",
+    "close_call",
     "overruled",
     "reasons_differ",
     "retracted",
@@ -57,17 +60,18 @@ class Check(NamedTuple):
     record: int
     kind: CheckKind
     why: str
+    close_call: CloseCall | None = None
 
     @property
     def blocks(self) -> bool:
         """Whether the stage is incomplete until it is settled."""
-        return self.kind in _BLOCKING
+        return self.close_call.required if self.close_call else self.kind in _BLOCKING
 
 
 def read_checks(
     review: Review, ledger: Ledger, stage: Stage, among: Collection[int] | None = None
 ) -> list[Check]:
-    """Those that block come first."""
+    """Those that block come first, and the close calls last, likeliest first."""
     outcomes = ledger.outcomes[stage]
     if among is not None or stage.earlier:
         chosen = outcomes if among is None else outcomes.keys() & among
@@ -87,7 +91,24 @@ def read_checks(
         again = (each for each in found_after_stop(ledger) if among is None or each in among)
         found += (Check(record, "changed_text", why) for record in again)
     found += _retracted(review, ledger, stage, kept)
-    return sorted(found, key=lambda each: (not each.blocks, each.record))
+    found.sort(key=lambda each: (not each.blocks, each.record))
+    if stage.samples_exclusions and excluded:
+        listed = {each.record for each in found}
+        found += (each for each in _close_calls(review, ledger, among) if each.record not in listed)
+    return found
+
+
+def _close_calls(review: Review, ledger: Ledger, among: Collection[int] | None) -> Iterator[Check]:
+    """A hidden record is left out: a person is going to read it, and listing it would tell."""
+    calls = open_close_calls(ledger, among)
+    blinds = read_blinds(review, ledger, TA) if calls else None
+    for call in calls:
+        if blinds and not blinds.hides(call.record):
+            why = (
+                f"A close call: the AI excluded it, but expects that {call.likelihood} of 100 "
+                "records like it would be included."
+            )
+            yield Check(call.record, "close_call", why, call)
 
 
 def _from_votes(outcome: Outcome, stage: Stage) -> Iterator[tuple[CheckKind, str]]:

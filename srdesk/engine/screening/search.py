@@ -25,7 +25,7 @@ from srdesk.engine.screening.checks import judged_without_abstract
 from srdesk.engine.screening.record_details import LISTED_FLAGS, predates_amendment, text_flags
 from srdesk.engine.store import Review, read_records, search_sources, source_ranges
 
-Order = Literal["id", "score", "newest", "title"]
+Order = Literal["id", "score", "likelihood", "newest", "title"]
 DECISIONS: dict[str, Callable[[Outcome], object]] = {
     "advanced": lambda each: each.decision and each.decision.advances,
     "include": lambda each: each.decision and each.decision.label == "include",
@@ -98,6 +98,8 @@ def find_records(
     if query.order == "score":
         scores = record_scores(review, ledger)
         found.sort(key=lambda record: (record not in scores, -scores.get(record, 0)))
+    elif query.order == "likelihood":
+        found = read_blinds(review, ledger, TA).likeliest_first(found)
     elif query.order != "id":
         traits, by_title = _traits(review, ledger, progress), query.order == "title"
         found.sort(

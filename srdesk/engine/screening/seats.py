@@ -23,7 +23,7 @@ from srdesk.engine.model import (
 from srdesk.engine.protocols import change_seats, with_seats
 from srdesk.engine.store import Review
 
-Setup = Literal["two models", "person and model", "two people", "team", "one person"]
+Setup = Literal["two models", "one model", "person and model", "two people", "team", "one person"]
 OTHER_SEAT: dict[Role, Role] = {"A": "B", "B": "A"}
 
 
@@ -31,7 +31,7 @@ def setup_of(protocol: Protocol) -> Setup:
     if protocol.team:
         return "team"
     if protocol.single_screening:
-        return "one person"
+        return "one model" if protocol.model_alone else "one person"
     by_people: tuple[Setup, ...] = ("two models", "person and model", "two people")
     return by_people[len(seated_people(protocol))]
 
@@ -136,13 +136,13 @@ class Lineup(NamedTuple):
         """For `seat_people`. It refuses a lineup that lacks a name."""
         setup = self.setup
         first, second, *_ = (name.strip() for name in (*(self.team or self.people), "", ""))
-        if setup != "two models" and not first:
+        if setup not in ("two models", "one model") and not first:
             raise UserError("Give the name of the person who screens.")
         if setup in ("two people", "team") and (not second or same_person(first, second)):
             raise UserError("Two people need two different names. Give the second reviewer's.")
         names: dict[Role, str | None] = {
-            "A": "" if setup in ("two models", "team") else first,
-            "B": {"two people": second, "one person": None}.get(setup, ""),
+            "A": "" if setup in ("two models", "one model", "team") else first,
+            "B": {"two people": second, "one person": None, "one model": None}.get(setup, ""),
             "ADJ": first if setup == "one person" else self.adjudicator,
         }
         if stage.samples_exclusions:

@@ -7,7 +7,16 @@ from typing import Literal, get_args
 
 from srdesk.engine.fulltext import is_retrieved, not_retrieved, ongoing_reports, studies_of
 from srdesk.engine.model import PENDING, Ledger, Outcome, Protocol, Stage, counted, unread_records
-from srdesk.engine.quality import Agreement, Recheck, between_reviewers, is_verified, read_recheck
+from srdesk.engine.quality import (
+    Agreement,
+    CloseCall,
+    Recheck,
+    between_reviewers,
+    is_verified,
+    read_recheck,
+    reading_is_required,
+)
+from srdesk.engine.screening.blinding import read_blinds
 from srdesk.engine.screening.calibration import calibrating
 from srdesk.engine.screening.checks import Check, read_checks
 from srdesk.engine.store import Review
@@ -59,6 +68,8 @@ class Status:
     conflicts: Sequence[int]  # settled or not
     unverified: Sequence[int]  # decided by models, with no person's word beside theirs
     verified: bool  # people have checked all that the method asks them to
+    reading_order: Sequence[int] = ()  # of the reports: likeliest first, as far as blinding allows
+    unlabelled: int = 0  # pilot records whose blinding may hide a close call that must be read
 
     @property
     def protocol(self) -> Protocol | None:
@@ -73,6 +84,10 @@ class Status:
 
     def count(self, *fates: Fate) -> int:
         return self.tally.count(*fates)
+
+    def likeliest_first(self, *fates: Fate) -> list[int]:
+        """The reports with one of these fates, or else all of them."""
+        return [each for each in self.reading_order if not fates or self.fates[each] in fates]
 
     @property
     def pending(self) -> int:
@@ -103,6 +118,11 @@ class Status:
         for check in self.checks:
             first.setdefault(check.record, check)
         return first
+
+    @cached_property
+    def close_calls(self) -> list[CloseCall]:
+        """Those that are open, likeliest first."""
+        return [each.close_call for each in self.checks if each.close_call]
 
     @property
     def begun(self) -> bool:
@@ -135,13 +155,16 @@ class Status:
             if not earlier:
                 return found
         left = {wait: len(records) for wait, records in self.waiting.items()}
+        required = sum(each.required for each in self.close_calls)
         tasks = (
             (self.count("sought"), unit, "to find"),
             (left["votes"], unit, f"to {self.stage.verb}"),
             (left["readable pdf"], unit, "unreadable, for a person to replace or decide"),
             (left["adjudication"], "conflict", "to settle"),
             (left["recheck"], "exclusion", "to recheck"),
-            (left["check"], unit, "to check"),
+            (left["check"] - required, unit, "to check"),
+            (required, "close call", "to read"),
+            (self.unlabelled, "pilot record", "to label"),
         )
         return found + [f"{counted(number, noun)} {task}" for number, noun, task in tasks if number]
 
@@ -161,8 +184,10 @@ class Status:
     def unchecked(self) -> list[str]:
         """What is open although it blocks nothing."""
         noun, found = self.stage.noun, []
-        if items := sum(not each.blocks for each in self.checks):
+        if items := sum(not (each.blocks or each.close_call) for each in self.checks):
             found.append(f"{counted(items, f'{noun} item')} to check")
+        if advised := sum(not each.required for each in self.close_calls):
+            found.append(f"{counted(advised, 'close call')} to read")
         if self.alarmed:
             found.append("the recheck advanced so many that other exclusions may be wrong too")
         if not self.verified:
@@ -232,7 +257,19 @@ def read_status(review: Review, ledger: Ledger, stage: Stage) -> Status:
         conflicts=conflicts,
         unverified=unverified,
         verified=bool(sampled or not unverified),
+        reading_order=(
+            read_blinds(review, ledger, earlier.stage).likeliest_first(fates) if earlier else ()
+        ),
+        unlabelled=_unlabelled(review, ledger, stage),
     )
+
+
+def _unlabelled(review: Review, ledger: Ledger, stage: Stage) -> int:
+    """All of them are counted, since a count of the close calls alone would tell."""
+    if not (stage.samples_exclusions and ledger.protocol(stage) and reading_is_required(ledger)):
+        return 0
+    blinds = read_blinds(review, ledger, stage)
+    return sum(map(blinds.hides, blinds.pilot))
 
 
 def _unjudged(ledger: Ledger, stage: Stage, candidates: Sequence[int]) -> dict[int, Fate]:

@@ -81,7 +81,7 @@ class BrowserDialog(dialogs.Dialog):
         """The report in view stays while it is sought. After the last comes the first."""
         snapshot = self._session.snapshot
         sought, first = (
-            snapshot.full_text.having("sought"),
+            snapshot.full_text.likeliest_first("sought"),
             self._current.record + onward if self._current else 0,
         )
         record = next((each for each in sought if each >= first), sought[0] if sought else None)

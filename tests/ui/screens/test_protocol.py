@@ -149,8 +149,7 @@ def test_qc_advances_a_record_and_a_person_verifies(user, review, server):
     both_models_vote(review, {1: "E2", 2: "E2", 3: "E2"})
     user.open(review.path, "quality")
     user.approve()
-    user.tab("Figures")
-    assert "3 of 3 records rechecked, 2 advanced" in user.text()
+    assert all(each in user.text() for each in ("3 of 3 records rechecked", "2 advanced"))
     assert review.ledger().outcome(1, TA).decision.by == "QC"
     user.tab("Verify")
     user.click("Draw the sample")

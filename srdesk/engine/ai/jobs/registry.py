@@ -7,7 +7,7 @@ from srdesk.engine.ai.jobs.assessing import FullTextJob
 from srdesk.engine.ai.jobs.boundary import BoundaryJob
 from srdesk.engine.ai.jobs.criterion_ranking import QuestionsJob, RankJob
 from srdesk.engine.ai.jobs.drafting import ClarifyJob, DraftJob
-from srdesk.engine.ai.jobs.screening import PilotJob, RecheckJob, ScreenJob
+from srdesk.engine.ai.jobs.screening import PilotJob, RecheckAllJob, RecheckJob, ScreenJob
 from srdesk.engine.ai.runs.job import Job
 from srdesk.engine.ai.runs.run_entries import RunApproved
 from srdesk.engine.errors import UserError
@@ -15,7 +15,7 @@ from srdesk.engine.model import parse_id
 from srdesk.engine.store import Review
 
 _KINDS: tuple[type[Job], ...] = (
-    DraftJob, ClarifyJob, BoundaryJob, PilotJob, ScreenJob, RecheckJob, FullTextJob,
+    DraftJob, ClarifyJob, BoundaryJob, PilotJob, ScreenJob, RecheckJob, RecheckAllJob, FullTextJob,
     QuestionsJob, RankJob, TriageJob, AdjudicateJob, AuditJob,
 )  # fmt: skip
 JOBS = {kind.NAME: kind for kind in _KINDS}

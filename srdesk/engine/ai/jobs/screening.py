@@ -10,6 +10,7 @@ from srdesk.engine.model import PAIR, SEATS, TA, Ledger, Outcome, Role, unread_r
 from srdesk.engine.quality import (
     draw_pilot,
     models_alone,
+    not_rechecked,
     override_gate,
     read_pilot,
     read_recheck,
@@ -27,7 +28,7 @@ class _PilotModel(SeatedModel):
 
 class _Screening(Job):
     STAGE = TA
-    ALIKE = ("pilot", "screen", "qc")
+    ALIKE = ("pilot", "screen", "qc", "qc-all")
     ROLES: ClassVar[tuple[Role, ...]] = SEATS
     MODEL: ClassVar[type[SeatedModel]] = SeatedModel
 
@@ -95,10 +96,8 @@ class ScreenJob(_Screening):
     def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
         asked = {record for each in self.missing(review, ledger).values() for record in each}
         status = read_status(review, ledger, TA)
-        for_recheck = {each.record for each in status.checks if each.kind == "qc_flag"}
-        return len(
-            set(status.having("pending")) - asked - for_recheck - {*status.waiting["recheck"]}
-        )
+        later = {each.record for each in status.checks if each.kind in ("qc_flag", "close_call")}
+        return len(set(status.having("pending")) - asked - later - {*status.waiting["recheck"]})
 
 
 class RecheckJob(_Screening):
@@ -122,3 +121,12 @@ class RecheckJob(_Screening):
 
     def waiting_for_people(self, review: Review, ledger: Ledger) -> int:
         return sum(outcome.qc_flagged for outcome in ledger.outcomes[TA].values())
+
+
+class RecheckAllJob(RecheckJob):
+    """Offered when the sample is alarming. It holds up nothing, so it can be left half done."""
+
+    NAME = "qc-all"
+
+    def missing(self, review: Review, ledger: Ledger) -> Mapping[str, Sequence[int]]:
+        return {"QC": sorted({*read_recheck(review, ledger).awaiting, *not_rechecked(ledger)})}

@@ -110,7 +110,11 @@ def _dealt_anew(records: Sequence[int], batch_size: int) -> list[int]:
 
 def conflict_share(ledger: Ledger, protocol: Protocol) -> dict[str, float]:
     """Measured as soon as enough records have both votes."""
-    if ledger.policies[protocol.stage].liberal or not protocol.models_screen:
+    if (
+        ledger.policies[protocol.stage].liberal
+        or protocol.model_alone
+        or not protocol.models_screen
+    ):
         return {}
     both = [each for each in ledger.outcomes[protocol.stage].values() if each.a and each.b]
     if len(both) < _FEWEST_PAIRS_MEASURED:

@@ -1,7 +1,7 @@
 """The checks after screening. Nothing is claimed of a person that is not on record."""
 
-from srdesk.engine.model import FT, TA, Stage, counted
-from srdesk.engine.quality import Group, Verification, read_verification
+from srdesk.engine.model import FT, LABELS, TA, Stage, counted
+from srdesk.engine.quality import Group, Verification, answered_close_calls, read_verification
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, voters, was
 from srdesk.engine.reports.wording import grouped, listed
 from srdesk.engine.screening import CheckKind, Status
@@ -26,7 +26,9 @@ def recheck(evidence: Evidence) -> Sentences:
 
     yield from group("{} drawn at random from those without a conflict", drawn.random)
     yield from group("{} that matched every keyword group (near misses)", drawn.near_miss)
-    outcomes = [ledger.outcome(r, TA) for r in (*drawn.random.advanced, *drawn.near_miss.advanced)]
+    yield from group("{} beyond those", drawn.further)
+    advanced = (*drawn.random.advanced, *drawn.near_miss.advanced, *drawn.further.advanced)
+    outcomes = [ledger.outcome(record, TA) for record in advanced]
     if kept := sum(bool(each.decision and not each.decision.advances) for each in outcomes):
         yield f"A person looked at these, and {kept:,} stayed excluded."
     if evidence.results.screening.alarmed:
@@ -59,17 +61,19 @@ def verification(evidence: Evidence) -> Sentences:
     if disputed := len(checks.disputed):
         yield f"They would have excluded {disputed:,}, which advanced nonetheless."
     if bound := checks.bound:
-        if bound.sample == bound.exclusions:
-            yield (
-                f"They read all {counted(bound.exclusions, 'exclusion')} and advanced "
-                f"{bound.found:,}."
-            )
+        pool = (
+            counted(bound.exclusions, "exclusion") + " that no person had read" * checks.unread_only
+        )
+        if not bound.exclusions:
+            yield "People had read every exclusion already, so none was sampled."
+        elif bound.sample == bound.exclusions:
+            yield f"They read all {pool} and advanced {bound.found:,}."
         else:
             looks = len(checks.sizes) - 1
             shared = f", adjusted for {looks} planned sample sizes" if looks > 1 else ""
             yield (
                 f"They read a random sample of {bound.sample:,} of the "
-                f"{counted(bound.exclusions, 'exclusion')} and advanced {bound.found:,}, so up to "
+                f"{pool} and advanced {bound.found:,}, so up to "
                 f"{counted(bound.still_hidden, 'eligible record')} may remain among the others "
                 f"(one-sided 95% hypergeometric limit{shared})."
             )
@@ -113,12 +117,17 @@ _OPEN: dict[CheckKind, str] = {
 
 
 def to_check(evidence: Evidence, stage: Stage) -> Sentences:
-    outcomes = evidence.outcomes(stage)
+    """Close calls are told apart."""
+    ledger, status = evidence.ledger, evidence.results.statuses[stage]
+    close = {each.record for each in answered_close_calls(ledger)} if stage is TA else ()
+    outcomes = (ledger.outcome(each, stage) for each in status.having(*LABELS) if each not in close)
     if answers := [v for each in outcomes if (v := each.override) and v.role == "CHECK"]:
         yield (
             f"Of {counted(len(answers), stage.unit)} put forward for a person to check, "
             f"{voters(answers)} excluded {sum(not v.advances for v in answers):,}."
         )
-    by_kind = grouped(evidence.results.statuses[stage].checks, lambda each: each.kind)
+    by_kind = grouped(
+        [each for each in status.checks if not each.close_call], lambda each: each.kind
+    )
     if parts := [f"{counted(len(own), stage.unit)} {_OPEN[kind]}" for kind, own in by_kind.items()]:
         yield f"No person has yet checked {listed(parts)}."

@@ -83,6 +83,11 @@ def _comparison(piloted: Pilot) -> Sentences:
         f"People advanced {advanced:,} of them, of which the AI excluded {advanced - found:,}; "
         f"the pilot {'passed' if piloted.passed else 'did not pass'}."
     )
+    if piloted.passed and piloted.on_condition:
+        yield (
+            "It passed only on the condition that a person would read the AI’s close calls, since "
+            "each of those misses was one; they still count as misses here."
+        )
     random = piloted.sensitivity("random")
     if random.lower_limit is None:
         yield (

@@ -84,6 +84,8 @@ def _team(
         who = f"{_TEAMS[team[0], team[1]]} (reviewer A: {first}; reviewer B: {second})"
     elif team[0]:
         who = f"one AI reviewer ({voters(votes)}) and then decided by a person"
+        if any(each.screened for each in group):
+            who = f"one AI reviewer alone ({voters(votes)}), with no second reviewer"
     else:
         who = f"one person alone ({voters(votes)}), which is single screening"
     yield f"{opening}, {subject} {done} {when} by {who}."

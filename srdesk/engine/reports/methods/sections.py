@@ -9,6 +9,7 @@ from srdesk.engine.model import FT, TA
 from srdesk.engine.reports.methods import (
     ai_use,
     checks_text,
+    close_calls_text,
     lookups_text,
     pilot_text,
     reviewers_text,
@@ -83,6 +84,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
         reviewers_text.agreement(evidence, TA),
     )
     yield _paragraph(selection_text.early_stop(evidence))
+    yield _paragraph(close_calls_text.close_calls(evidence))
     yield _paragraph(
         checks_text.recheck(evidence),
         checks_text.to_check(evidence, TA),

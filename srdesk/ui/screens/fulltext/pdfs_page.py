@@ -128,7 +128,7 @@ class PdfsPage(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         reports, wanted = snapshot.full_text, self._filter.currentData()
-        self.table.show_records(reports.having(wanted) if wanted else [*reports.fates])
+        self.table.show_records(reports.likeliest_first(*filter(None, [wanted])))
 
         def show(found: tuple[Blinds, int]) -> None:
             self._blinds, surplus = found

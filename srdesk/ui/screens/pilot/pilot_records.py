@@ -29,10 +29,6 @@ def votes_of(row: PilotRow) -> list[tuple[Role, Vote]]:
     return own + row.models.counted_votes
 
 
-def may_reveal(pilot: Pilot) -> bool:
-    return bool(pilot.compared) and not (pilot.unlabelled and pilot.override is None)
-
-
 def _code_column(title: str, vote_of: Callable[[PilotRow], Vote | None]) -> Column[_Read]:
     return Column(
         title,
@@ -66,7 +62,7 @@ class ReadingPage(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         pilot = snapshot.pilot
-        shown = bool(pilot and may_reveal(pilot))
+        shown = bool(pilot and pilot.may_be_shown)
         self._parts.setVisible(shown)
         self._none.setVisible(not shown)
         if not (pilot and shown):

@@ -6,7 +6,6 @@ from srdesk.engine.quality import PILOT_SIZE, draw_pilot
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Screen
-from srdesk.ui.screens.pilot.pilot_records import ReadingPage
 from srdesk.ui.screens.pilot.result import ResultPage
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -41,7 +40,6 @@ class PilotScreen(Screen):
             ("1  Label", kit.holder(kit.column(self._again, (self._desk, 1), gap=6))),
             ("2  Run the AI", run),
             ("3  Result", ResultPage(session)),
-            ("4  Read the records", ReadingPage(session)),
         )
         kit.fill(self.body, self._start, self._needless, self._tabs)
         self._tabs.currentChanged.connect(self._focus_desk)

@@ -1,38 +1,38 @@
-"""The pilot's report: whether the gate opens, and if not, why."""
+"""The pilot's result: whether the AI may go on and, if not, the way there."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget
 
-from srdesk.engine.model import Record, counted, format_id
+from srdesk.engine.model import Record, counted
 from srdesk.engine.quality import (
     Pilot,
-    SeedState,
-    agreement_sentence,
     draw_validation_sample,
-    find_patterns,
     note_shown,
     override_gate,
-    sensitivity_sentences,
+    pass_on_condition,
     widen_pilot,
 )
+from srdesk.engine.screening import collect_clarifications
 from srdesk.engine.store import read_records
 from srdesk.ui.screens.base import Panel
-from srdesk.ui.screens.pilot.pilot_records import may_reveal, votes_of
+from srdesk.ui.screens.pilot.disagreements import DisagreementsPage, answer_text
+from srdesk.ui.screens.pilot.pilot_records import ReadingPage
+from srdesk.ui.screens.pilot.report import report
 from srdesk.ui.screens.pilot.suggestions import open_suggestions
 from srdesk.ui.screens.protocol.binding import number_box
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import dialogs, kit
-from srdesk.ui.widgets.blocks import Badge, Card, Notice
-from srdesk.ui.widgets.votes_view import VotesView
+from srdesk.ui.widgets.blocks import Notice
 
-_SEED_TONES: dict[SeedState, Tone] = {
-    "advanced": "good", "pending": "neutral", "excluded": "bad", "not found": "bad",
-}  # fmt: skip
-_MOST_MISSES_SHOWN = 10
+_CONDITION = (
+    "Every record that the AI missed would have reached you as a close call. If you go on, you "
+    "must read all close calls after screening, and the counts stay provisional until you have. "
+    "The methods text still reports these records as misses."
+)
 
 
 class ResultPage(Panel):
@@ -40,60 +40,106 @@ class ResultPage(Panel):
         super().__init__(session)
         self._pilot: Pilot | None = None
         self._verdict, self._cards = Notice(), kit.column()
-        self._next = kit.button("Go to Screening", lambda: session.go("screening"), "primary")
-        self._amend = kit.button("Amend the protocol", lambda: session.go("protocol"), "primary")
+        self._next = kit.button("Go to Screening", partial(session.go, "screening"))
+        self._walk = kit.button("", self._go_through)
+        self._amend = kit.button("", self._amend_protocol)
+        self._condition = kit.button("Go on, and read the close calls…", self._ask_condition)
+        self._read = kit.button("Read the records", partial(self._turn_to, 2), "link")
         self._suggest = kit.button(
-            "Suggest clearer wording…", partial(open_suggestions, session, self)
+            "Suggest clearer wording…", partial(open_suggestions, session, self), "link"
         )
-        self._validate = kit.button("Draw a validation sample…", self._ask_validation)
+        self._validate = kit.button("Test on fresh records…", self._ask_validation, "link")
         self._override = kit.button(
             "Go on without passing…", lambda: session.write_with_reason(self, override_gate), "link"
         )
-        actions = kit.row(
-            self._next, self._amend, self._suggest, self._validate, kit.STRETCH,
+        ways = kit.row(self._next, self._walk, self._amend, self._condition, kit.STRETCH)
+        others = kit.row(
+            self._read, self._suggest, self._validate, kit.STRETCH,
             kit.button("Widen the pilot…", self._ask_widening, "link"), self._override,
         )  # fmt: skip
-        for optional in (self._next, self._amend, self._suggest, self._validate):
-            optional.hide()
-        report = kit.scrolling(kit.column(self._verdict, self._cards, kit.STRETCH), "Pilot report")
-        kit.column((report, 1), actions, on=self)
+        cards = kit.scrolling(kit.column(self._cards, kit.STRETCH), "Pilot report")
+        self._disagreements = DisagreementsPage(session)
+        back = kit.row(
+            kit.button("Back to the result", partial(self._turn_to, 0), "link"), kit.STRETCH
+        )
+        self._pages = QStackedWidget()
+        for page in (
+            kit.holder(kit.column(self._verdict, ways, (cards, 1), others, gap=8)),
+            self._disagreements,
+            kit.holder(kit.column(back, (ReadingPage(session), 1), gap=4)),
+        ):
+            self._pages.addWidget(page)
+        kit.column(self._pages, on=self)
+        self._disagreements.finished.connect(partial(self._turn_to, 0))
+
+    def _turn_to(self, page: int) -> None:
+        self._pages.setCurrentIndex(page)
 
     def refresh(self, snapshot: Snapshot) -> None:
         pilot = snapshot.pilot
         if pilot is None or pilot == self._pilot:
             return
-        revealed = may_reveal(pilot)
-        # Until then, the obstacles that depend on the models' votes would give them away.
-        blind = f"Label the {counted(len(pilot.unlabelled), 'pilot record')} left."
-        obstacles = blind if pilot.unlabelled and not revealed else " ".join(pilot.obstacles)
-        if pilot.passed:
-            self._verdict.say("The pilot passed: the AI may screen the rest.", "good")
-        elif pilot.override:
-            said = f"The gate was overridden for this revision: “{pilot.override.reason}”"
-            self._verdict.say(f"{said} {obstacles}", "warning")
-        else:
-            self._verdict.say(
-                f"Not passed. {obstacles}", "bad" if revealed and pilot.missed else "warning"
-            )
-        self._next.setVisible(pilot.gate_open)
-        self._amend.setVisible(revealed and not pilot.gate_open)
-        self._suggest.setVisible(revealed and bool(pilot.missed or pilot.conflicts))
-        self._validate.setVisible(revealed and any(row.origin == "tuning" for row in pilot.rows))
-        self._override.setVisible(not pilot.gate_open)
-        if revealed:
+        self._verdict.say(*_verdict(pilot))
+        self._offer(pilot)
+        if pilot.may_be_shown:
             self.session.write(self, note_shown)
-        missed = [row.record for row in pilot.missed[:_MOST_MISSES_SHOWN]] if revealed else []
+        else:
+            self._turn_to(0)
+        missed = [row.record for row in pilot.missed] if pilot.may_be_shown else []
         self.session.read(
             self,
             lambda review: list(read_records(review, snapshot.ledger, missed)),
             partial(self._show_report, pilot),
         )
 
+    def _offer(self, pilot: Pilot) -> None:
+        shown, shut, sentences = pilot.may_be_shown, not pilot.gate_open, len(pilot.clarifications)
+        offered = {
+            self._next: not shut,
+            self._walk: shown and pilot.disagreements,
+            self._amend: shown and (sentences or shut),
+            self._condition: shown and shut and pilot.may_pass_on_condition,
+            self._read: shown,
+            self._suggest: shown and (pilot.missed or pilot.conflicts),
+            self._validate: shown and any(row.origin == "tuning" for row in pilot.rows),
+            self._override: shut,
+        }
+        for button, applies in offered.items():
+            button.setVisible(bool(applies))
+        self._walk.setText(f"Go through the {counted(len(pilot.disagreements), 'disagreement')}")
+        with_these = f" with {counted(sentences, 'clarification')}" * bool(sentences)
+        self._amend.setText(f"Amend the protocol{with_these}")
+        if shut and not all(map(answer_text, pilot.missed)):
+            main = self._walk
+        elif sentences or (shut and not pilot.may_pass_on_condition):
+            main = self._amend
+        else:
+            main = self._condition if shut else self._next
+        for button in (self._next, self._walk, self._amend, self._condition):
+            kit.restyle(button, kind="primary" if button is main else "plain")
+
     def _show_report(self, pilot: Pilot, missed: list[Record]) -> None:
         self._pilot = pilot
         kit.clear(self._cards)
-        if may_reveal(pilot):
-            kit.fill(self._cards, *_report(pilot, missed))
+        if pilot.may_be_shown:
+            kit.fill(self._cards, *report(pilot, missed))
+
+    def _go_through(self) -> None:
+        if pilot := self.session.snapshot.pilot:
+            self._turn_to(1)
+            self._disagreements.start(pilot.disagreements)
+
+    def _amend_protocol(self) -> None:
+        self.session.write(self, collect_clarifications, lambda _: self.session.go("protocol"))
+
+    def _ask_condition(self) -> None:
+        dialogs.confirm(
+            self,
+            "Pass the pilot on a condition",
+            _CONDITION,
+            "I will read them",
+            lambda: self.session.write(self, pass_on_condition),
+        )
 
     def _ask_size(
         self, title: str, about: str, given: Callable[[int, str], object], reasoned: bool
@@ -116,56 +162,24 @@ class ResultPage(Panel):
 
     def _ask_validation(self) -> None:
         self._ask_size(
-            "Draw a validation sample",
+            "Test on fresh records",
             "The protocol was tuned on the earlier records, so they flatter the AI. Fresh random "
-            "ones give an honest figure. You label them, and the gate waits for them.",
+            "ones give an honest figure. You label them, and screening waits for them.",
             lambda size, _: self.session.write(self, lambda r: draw_validation_sample(r, size)),
             reasoned=False,
         )
 
 
-def _report(pilot: Pilot, missed: list[Record]) -> Iterator[QWidget]:
-    seeds = (
-        kit.row((kit.label(seed.seed.name), 1), Badge(state.capitalize(), _SEED_TONES[state]))
-        for seed in pilot.seeds
-        for state in [pilot.seed_state(seed)]
-    )
-    yield Card("Seed studies", *(seeds if pilot.seeds else [kit.label("The protocol names none.")]))
-
-    misses = Card(f"Missed by the AI: {len(pilot.missed) or 'none'}")
-    for row, record in zip(pilot.missed, missed, strict=False):
-        votes = VotesView(4)
-        votes.show_votes(votes_of(row), pilot.protocol)
-        kit.fill(
-            misses.body,
-            kit.label(f"{format_id(record.id)}  {record.citation.title}", "strong"),
-            votes,
-        )
-    notes = sensitivity_sentences(pilot)
-    if (first := pilot.first_result) and first.missed != len(pilot.missed):
-        notes.append(
-            f"When first compared, the AI missed {first.missed} of {first.people_advanced}."
-        )
-    kit.fill(misses.body, *map(kit.label, notes))
-    yield misses
-
-    agreement = [f"You and the AI: {agreement_sentence(pilot.people_agreement, 'you', 'the AI')}"]
-    if pilot.reviewers_agreement.n:
-        agreement += [f"Reviewers A and B: {agreement_sentence(pilot.reviewers_agreement)}"]
-        agreement += [f"They were in conflict on {counted(len(pilot.conflicts), 'record')}."]
-    yield Card(
-        "Agreement", *map(kit.label, agreement), kit.label("Agreement is not accuracy.", "muted")
-    )
-
-    total, codes = len(pilot.compared), pilot.codes
-    shares = (
-        f"It advanced {len(pilot.advanced) / total:.0%} of the records, and marked "
-        f"{codes['UNC'] / total:.0%} as unclear."
-    )
-    used = "; ".join(
-        f"{pilot.protocol.code_name(c.code)}: {codes[c.code]}" for c in pilot.protocol.codes
-    )
-    patterns = (Notice(pattern, "warning") for pattern in find_patterns(pilot))
-    yield Card(
-        "What the AI decided", kit.label(shares), kit.label(f"Excluded as {used}."), *patterns
-    )
+def _verdict(pilot: Pilot) -> tuple[str, Tone]:
+    if pilot.passed:
+        condition = ", on the condition that you read its close calls" * pilot.on_condition
+        return f"The pilot passed: the AI may screen the rest{condition}.", "good"
+    obstacles = " ".join(pilot.obstacles)
+    if pilot.unlabelled and not pilot.may_be_shown:
+        # The obstacles that depend on the models' votes would give them away.
+        obstacles = f"Label the {counted(len(pilot.unlabelled), 'pilot record')} left."
+    if pilot.override:
+        return f"You went on without passing: “{pilot.override.reason}” {obstacles}", "warning"
+    if pilot.may_be_shown and pilot.missed:
+        return f"Not passed yet, which is usual for a first pilot. {obstacles}", "bad"
+    return f"Not passed yet. {obstacles}", "warning"

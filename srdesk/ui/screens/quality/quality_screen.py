@@ -22,8 +22,8 @@ class QualityScreen(Screen):
             ("Conflicts", self.conflicts),
             ("To check", self.checks),
             ("Recheck", RecheckPage(session)),
-            ("Figures", SummaryPage(session)),
             ("Verify", VerificationPage(session)),
+            ("Agreement", SummaryPage(session)),
         )
         self.body.addWidget(self._tabs)
         self._tabs.tabBarClicked.connect(lambda _: self.setFocus())
@@ -33,14 +33,15 @@ class QualityScreen(Screen):
         waiting = {
             "Conflicts": sum(map(self.conflicts.count, stages)),
             "To check": sum(map(self.checks.count, stages)),
-            "Recheck": len(status.waiting["recheck"]),
+            "Recheck": len(status.recheck.awaiting),
         }
         for place, (title, count) in enumerate(waiting.items()):
             self._tabs.setTabText(place, f"{title} ({count:,})" if count else title)
         if not self._opened:
             self._opened = True
-            to_verify = status.complete and not (status.verified or status.alarmed)
-            has_work = [*map(bool, waiting.values()), not to_verify, True]
+            conflicts, checks, recheck = map(bool, waiting.values())
+            to_verify = status.complete and not status.verified
+            has_work = [conflicts, checks, recheck or status.alarmed, to_verify, True]
             self._tabs.setCurrentIndex(has_work.index(True))
 
     def showEvent(self, event: QShowEvent) -> None:

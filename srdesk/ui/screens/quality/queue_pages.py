@@ -19,6 +19,7 @@ from srdesk.engine.screening import (
 )
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.quality.close_calls import CloseCallsBar, FailedCriterion
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
@@ -41,7 +42,7 @@ class _QueuePage(Panel):
         self._top = kit.holder(kit.row(self._stage, kit.STRETCH))
         self._none, self._pages = EmptyState(), QStackedWidget()
         self._pages.addWidget(self._none)
-        kit.column(self._top, (self._pages, 1), gap=6, on=self)
+        self._column = kit.column(self._top, (self._pages, 1), gap=6, on=self)
 
     def count(self, status: Status) -> int:
         """How many wait for a person."""
@@ -118,6 +119,18 @@ class ConflictsPage(_QueuePage):
 
 class ChecksPage(_QueuePage):
     INTENT, UNIT, TASK = "check", "item", "to check"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._close_calls = CloseCallsBar(session)
+        self._column.insertWidget(0, self._close_calls)
+
+    def _new_desk(self, stage: Stage) -> Desk:
+        desk = super()._new_desk(stage)
+        if stage.samples_exclusions:
+            kit.fill(desk.side, self._close_calls.curve, FailedCriterion(desk))
+            self._close_calls.refresh(self.session.snapshot)
+        return desk
 
     def count(self, status: Status) -> int:
         return len(status.checks)

@@ -1,87 +1,89 @@
-"""Agreement, seeds and what the recheck found, on one page."""
+"""How the reviewers agree at each stage, why records were excluded, and the seed studies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
-from srdesk.engine.model import TA, counted, percent
-from srdesk.engine.quality import Agreement, FoundSeed, Group, agreement_sentence
-from srdesk.engine.screening import Blinds, read_blinds
+from srdesk.engine.model import TA
+from srdesk.engine.quality import Agreement, FoundSeed, between_reviewers, by_one_model
+from srdesk.engine.screening import Blinds, Status, read_blinds
+from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.quality.evaluation import open_evaluation
+from srdesk.ui.screens.quality.figures import agreement_figures, agreement_table
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Badge, Card, Figure, Notice
+from srdesk.ui.widgets.blocks import Badge, Card, Notice
+from srdesk.ui.widgets.results import Bar, Bars
 
-_MANY = (
-    "The recheck advanced many of the random exclusions, so the others cannot be trusted. Read "
-    "what it found, amend the protocol and screen again."
-)
+
+class _Shown(NamedTuple):
+    """A stage, without the records whose votes are hidden."""
+
+    blinds: Blinds
+    agreement: Agreement
+    one_model: bool
+    reasons: list[Bar]
+
+
+def _read(review: Review, status: Status) -> _Shown:
+    blinds = read_blinds(review, status.ledger, status.stage)
+    outcomes, protocol = [*map(blinds.outcome, status.fates)], status.protocol
+    reasons = [
+        Bar(protocol.code_name(code) if protocol else code, sum(not blinds.hides(r) for r in own))
+        for code, own in status.tally.by_code.items()
+    ]
+    return _Shown(blinds, between_reviewers(outcomes), by_one_model(outcomes), reasons)
 
 
 class SummaryPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._cards = kit.column()
-        kit.column(kit.scrolling(kit.column(self._cards, kit.STRETCH), "Quality figures"), on=self)
+        self._evaluate = kit.button(
+            "Compare with a finished review…", partial(open_evaluation, session, self)
+        )
+        cards = kit.scrolling(kit.column(self._cards, kit.STRETCH), "Quality figures")
+        kit.column((cards, 1), kit.row(self._evaluate, kit.STRETCH), on=self)
 
     def refresh(self, snapshot: Snapshot) -> None:
+        self._evaluate.setVisible(bool(snapshot.ledger.outcomes[TA]))
         self.session.read(
             self,
-            lambda review: read_blinds(review, snapshot.ledger, TA),
+            lambda review: [_read(review, each) for each in snapshot.full_text.up_to],
             partial(self._show, snapshot),
         )
 
-    def _show(self, snapshot: Snapshot, blinds: Blinds) -> None:
-        screening, recheck = snapshot.screening, snapshot.screening.recheck
-        seeds = snapshot.pilot.seeds if snapshot.pilot else ()
-        flags = bool(snapshot.protocol and snapshot.protocol.config.qc.policy == "flag")
-        rechecks: Sequence[kit.Item] = [kit.label("It has not been drawn.")]
-        if recheck.drawn:
-            rechecks = [
-                self._group("Random sample", recheck.random, flags),
-                self._group("Near misses", recheck.near_miss, flags),
-                Notice(_MANY if screening.alarmed else "", "bad"),
-            ]
+    def _show(self, snapshot: Snapshot, stages: list[_Shown]) -> None:
         kit.clear(self._cards)
-        kit.fill(
-            self._cards,
-            kit.row(*_figures(screening.agreement)),
-            Card(
-                "Agreement between reviewers A and B",
-                kit.label(agreement_sentence(screening.agreement)),
-                kit.label(
-                    "Agreement is not accuracy: two reviewers can share a blind spot.", "muted"
-                ),
-            ),
-            Card(
-                "Seed studies",
-                *(
-                    [_seed(seed, blinds) for seed in seeds]
-                    or [kit.label("The protocol names none.")]
-                ),
-            ),
-            Card("Recheck of exclusions", *rechecks),
+        if not any(each.agreement.n for each in stages):
+            self._cards.addWidget(Notice("No record has two reviewers' votes to compare."))
+        for stage in stages:
+            kit.fill(self._cards, *_stage(stage))
+        if seeds := snapshot.pilot.seeds if snapshot.pilot else ():
+            self._cards.addWidget(
+                Card("Seed studies", *(_seed(s, stages[0].blinds) for s in seeds))
+            )
+
+
+def _stage(shown: _Shown) -> Iterator[kit.Item]:
+    stage, agreement = shown.blinds.stage, shown.agreement
+    if agreement.n:
+        alike = agreement.both_advance + agreement.both_exclude
+        yield kit.label(
+            f"At the {stage.noun} stage, the reviewers agreed on {alike:,} of {agreement.n:,}",
+            "heading",
         )
-
-    def _group(self, name: str, group: Group, flags: bool) -> kit.Item:
-        verb = "flagged" if flags else "advanced"
-        said = (
-            f"{name}: {group.rechecked:,} of {counted(len(group.records), 'record')} rechecked, "
-            f"{len(group.advanced):,} {verb}."
+        words = ("include", "other") if stage.reads_reports else ()
+        yield kit.row(
+            agreement_table(agreement, "A", "B", *words),
+            *agreement_figures(agreement, shown.one_model),
         )
-        show = partial(self.session.show_records, f"{name}, {verb} by QC", group.advanced)
-        links = [kit.button("Read them", show, "link")] if group.advanced else []
-        return kit.row((kit.label(said), 1), *links)
-
-
-def _figures(agreement: Agreement) -> list[kit.Item]:
-    observed, kappa, pabak = agreement.observed, agreement.kappa, agreement.pabak
-    return [
-        (Figure("Records with both votes", f"{agreement.n:,}"), 1),
-        (Figure("Observed agreement", "–" if observed is None else percent(observed)), 1),
-        (Figure("Cohen's kappa", "–" if kappa is None else f"{kappa:.2f}"), 1),
-        (Figure("PABAK", "–" if pabak is None else f"{pabak:.2f}"), 1),
-    ]
+    if any(bar.value for bar in shown.reasons):
+        bars = Bars(f"Reasons for exclusion at the {stage.noun} stage")
+        bars.show_bars(shown.reasons)
+        yield Card(bars.accessibleName(), bars)
 
 
 def _seed(seed: FoundSeed, blinds: Blinds) -> kit.Item:

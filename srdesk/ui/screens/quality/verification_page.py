@@ -30,9 +30,9 @@ from srdesk.ui.widgets.blocks import Card, EmptyState, Notice
 from srdesk.ui.widgets.table import Column, Table
 
 _ABOUT = (
-    "A model that rechecks shares its own blind spots. Only people who read a random sample can "
-    "bound what was missed. You get the sample mixed with every advanced record, and are not told "
-    "which is which."
+    "To learn how many studies the AI may have missed, read a random sample of the exclusions that "
+    "no person has read. You get it mixed with every advanced record, and are not told which is "
+    "which."
 )
 
 
@@ -50,18 +50,19 @@ class VerificationPage(Panel):
                 Column(
                     "If none is eligible",
                     lambda bound: (
-                        f"At most {counted(bound.still_hidden, 'eligible record')} "
-                        "can still be hidden"
+                        f"With 95% confidence, the other {bound.exclusions - bound.sample:,} hide "
+                        f"at most {counted(bound.still_hidden, 'eligible record')}"
                         if bound.still_hidden
                         else "None can be hidden"
                     ),
                 ),
             ],
         )
-        self._workload = kit.label()
+        self._workload, self._first = kit.label(), Notice()
         self._plan = Card(
             "Verify the result yourself",
             kit.label(_ABOUT, "muted"),
+            self._first,
             kit.row(
                 kit.label("Exclusions to read", "strong", wrap=False),
                 self._size,
@@ -70,8 +71,8 @@ class VerificationPage(Panel):
             ),
             self._buys,
             kit.label(
-                "The sizes are fixed now and share the 5% chance of error, so the bound holds "
-                "wherever you stop.",
+                "These sizes are fixed when you draw the sample, so the figure holds at whichever "
+                "of them you stop.",
                 "muted",
             ),
             kit.row((self._workload, 1), kit.button("Draw the sample", self._draw, "primary")),
@@ -106,6 +107,9 @@ class VerificationPage(Panel):
         self._desk.setVisible(now.planned)
         if not now.planned:
             self._state.say("")
+            close = len(snapshot.screening.close_calls)
+            first = f"First read the {counted(close, 'close call')} under To check: it finds more."
+            self._first.say(first if close else "")
             self._show_sizes()
             return
         self._desk.set_queue(now.asked)

@@ -19,6 +19,7 @@ _FLAGS = (
 )
 _ORDERS = (
     ("In order", "id"),
+    ("Likeliest first, by the AI", "likelihood"),
     ("By criterion score", "score"),
     ("Newest first", "newest"),
     ("By title", "title"),

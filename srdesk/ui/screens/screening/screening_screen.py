@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.ai import ScreenJob
 from srdesk.engine.model import PAIR, SEATS, TA, Protocol
-from srdesk.engine.screening import seated_people
+from srdesk.engine.screening import seated_people, setup_of
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.screening.by_hand import HandPage
@@ -58,7 +58,7 @@ class ScreeningScreen(Screen):
         if self._is_packet or (protocol := snapshot.protocol) is None:
             return
         self.purpose.setText(_who_screens(protocol))
-        seated = any(map(protocol.model_sits, SEATS)) and not protocol.single_screening
+        seated = any(map(protocol.model_sits, SEATS)) and setup_of(protocol) != "one person"
         self._models.setCurrentWidget(self.run if seated else self._no_models)
 
     def _open_where_the_work_is(self, snapshot: Snapshot) -> None:
@@ -68,13 +68,17 @@ class ScreeningScreen(Screen):
             self._tabs.setCurrentWidget(self._models)
 
     def _follow_setup(self, setup: str) -> None:
-        self._tabs.setCurrentWidget(self._models if setup == "two models" else self.by_hand)
+        self._tabs.setCurrentWidget(
+            self._models if setup in ("two models", "one model") else self.by_hand
+        )
 
     def _show_setup(self) -> None:
         self._tabs.setCurrentWidget(self._setup)
 
 
 def _who_screens(protocol: Protocol) -> str:
+    if protocol.model_alone:
+        return "One AI reviewer screens, and a person reads its close calls."
     if protocol.single_screening:
         return f"{protocol.person_in('A')} screens alone."
     names = [protocol.person_in(seat) or "an AI reviewer" for seat in PAIR]

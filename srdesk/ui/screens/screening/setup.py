@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
-from srdesk.engine.model import Protocol, Stage, same_person
+from srdesk.engine.model import TA, Protocol, Stage, same_person
 from srdesk.engine.screening import Lineup, Setup, choose_lineup, lineup_of, reviewers_of
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
@@ -15,6 +15,10 @@ _CHOICES: dict[Setup, tuple[str, str]] = {
     "two models": (
         "Two AI reviewers",
         "The quickest. You test them against your own judgement, and check what they decide.",
+    ),
+    "one model": (
+        "One AI reviewer, and you read its close calls",
+        "About half the price. It is reported as one AI reviewer, with no second one.",
     ),
     "person and model": (
         "A person and an AI reviewer",
@@ -35,13 +39,15 @@ _CHOICES: dict[Setup, tuple[str, str]] = {
 class LineupForm(QWidget):
     """Asks who screens. It needs no open review, and changes none."""
 
-    def __init__(self, user: str = "") -> None:
+    def __init__(self, user: str = "", stage: Stage = TA) -> None:
         super().__init__()
         self._user = user
         self._group = QButtonGroup(self)
         self._radios = {setup: QRadioButton(title) for setup, (title, _) in _CHOICES.items()}
         choices = Card("Who screens each record?")
         for setup, radio in self._radios.items():
+            if setup == "one model" and stage.reads_reports:
+                continue  # a report has no close calls
             self._group.addButton(radio)
             explained = kit.row(24, (kit.label(_CHOICES[setup][1], "muted"), 1))
             kit.fill(choices.body, kit.column(radio, explained, gap=1))
@@ -87,13 +93,13 @@ class LineupForm(QWidget):
         self._show_fields()
 
     def _suggest_adjudicator(self) -> None:
-        self._by_model.setCurrentIndex(int(self._setup == "two models"))
+        self._by_model.setCurrentIndex(int(self._setup in ("two models", "one model")))
         self._show_fields()
 
     def _show_fields(self) -> None:
         setup = self._setup
-        alone = setup == "one person"
-        self._fields[self._first].setVisible(setup != "two models")
+        alone = setup in ("one person", "one model")
+        self._fields[self._first].setVisible(setup not in ("two models", "one model"))
         self._fields[self._second].setVisible(setup == "two people")
         self._fields[self._others].setVisible(setup == "team")
         self._fields[self._by_model].setVisible(not alone)
@@ -113,7 +119,7 @@ class SetupPage(Panel):
         super().__init__(session)
         self._stage = stage
         self._protocol: Protocol | None = None
-        self.form, self._refusal = LineupForm(session.actor), Notice()
+        self.form, self._refusal = LineupForm(session.actor, stage), Notice()
         page = kit.column(
             self.form,
             kit.label(
