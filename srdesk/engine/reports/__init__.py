@@ -1,5 +1,6 @@
 """One reading of a review, and the figure and methods text that are made from it."""
 
+from srdesk.engine.reports.count_table import headline
 from srdesk.engine.reports.figure.boxes import FigureOptions, diagram
 from srdesk.engine.reports.figure.layout import (
     FONT_SIZE,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from srdesk.engine.model import FT, TA, Stage
+from srdesk.engine.model import FT, TA, Stage, counted
 from srdesk.engine.reports.results import Results
 from srdesk.engine.reports.update_counts import Update
 from srdesk.engine.screening import ADVANCED, JUDGED, Tally
@@ -13,6 +13,20 @@ class Count(NamedTuple):
     label: str
     number: int
     depth: int = 0  # 1 for a part of the row above
+
+
+def headline(results: Results) -> str:
+    """The result in one sentence."""
+    whole, update = results.flow.whole, results.update
+    screened = counted(whole.screening.count(*JUDGED), f"{'new ' * results.rounds.is_update}record")
+    so_far = " so far" * bool(results.missing)
+    if results.studies is None:
+        return f"Of {screened}, {whole.screening.count(*ADVANCED):,} advanced{so_far}."
+    studies = counted(results.studies, "study", "studies")
+    if update:
+        new = counted(len(update.new), "new study", "new studies")
+        return f"{new} from {screened}{so_far}: {studies} in all."
+    return f"{studies} included from {screened}{so_far}."
 
 
 def count_table(results: Results) -> Iterator[Count]:

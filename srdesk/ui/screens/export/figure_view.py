@@ -39,8 +39,9 @@ class _Count(QAbstractButton):
 class FigureView(QWidget):
     chosen = Signal(str, object)  # a name, and its records
 
-    def __init__(self) -> None:
+    def __init__(self, *, clickable: bool = True) -> None:
         super().__init__()
+        self._clickable = clickable
         self.setAccessibleName("PRISMA flow diagram")
         self._drawing: Drawing | None = None
         self._counts: list[_Count] = []
@@ -50,7 +51,7 @@ class FigureView(QWidget):
     def show_drawing(self, drawing: Drawing) -> None:
         """The buttons are kept, so that the focus stays put during a run."""
         self._drawing = drawing
-        spots = [spot for spot in drawing.spots if spot.line.records]
+        spots = [spot for spot in drawing.spots if spot.line.records and self._clickable]
         while len(self._counts) < len(spots):
             count = _Count(self, spots[len(self._counts)])
             count.clicked.connect(lambda _=False, count=count: self._choose(count.spot))

@@ -1,17 +1,22 @@
 """The buttons that write the files, and what to do with them afterwards."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from srdesk.engine.model import Stage, counted
+from srdesk.engine.reports import FigureOptions
 from srdesk.engine.reports.deliverables import Choices, Exported, Extra, export
 from srdesk.ui import settings
 from srdesk.ui.screens.export.painting import write_pictures
 from srdesk.ui.session import Session
 from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import Card, TaskBar
+from srdesk.ui.widgets.results import Fold
 
 _IMPORTING = {
     "EndNote": (
@@ -28,11 +33,16 @@ _IMPORTING = {
 _EXTRAS: dict[Extra, str] = {"abstracts": "Abstracts", "pdfs": "PDFs", "calls": "Raw AI calls"}
 
 
+class Wanted(NamedTuple):
+    stage: Stage | None = None  # by default the latest that has been begun
+    round: int | None = None  # by default the current one
+
+
 class FilesPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, figure: Callable[[], FigureOptions]) -> None:
         super().__init__()
         self.session = session
-        self.stage: Stage | None = None  # until it is known, the latest that has been begun
+        self.wanted, self._figure = Wanted(), figure
         self._unchecked = self._accepted = ""  # what is open, and what was when the person agreed
         self._folder_key = f"export/{session.snapshot.ledger.review_uid}"
         self._where = kit.label(kind="muted")
@@ -41,7 +51,7 @@ class FilesPage(QWidget):
             extra: kit.check_box(name) for extra, name in _EXTRAS.items()
         }
         self._buttons = (
-            kit.button("Export to EndNote", lambda: self._export("EndNote"), "primary"),
+            kit.button("Export to EndNote", lambda: self._export("EndNote")),
             kit.button("Export to Zotero", lambda: self._export("Zotero")),
             kit.button("Export everything", self._export, "primary"),
         )
@@ -49,7 +59,8 @@ class FilesPage(QWidget):
             "For your reference manager",
             kit.label(
                 "Three RIS files: include, unclear and exclude. Each record keeps its original "
-                "fields, and gains its decision, the reason and the votes.",
+                "fields, and gains its decision, the reason and the votes. An update adds a file "
+                "of its new studies alone.",
                 "muted",
             ),
             self._with_pdfs,
@@ -59,8 +70,8 @@ class FilesPage(QWidget):
         everything = Card(
             "For the manuscript",
             kit.label(
-                "The PRISMA figure and counts, the methods text, the Excel log, the RIS files, the "
-                "literature corpus, and a supplement for the journal.",
+                "The PRISMA figure, the methods text, tables in Word, an extraction sheet, the "
+                "Excel log, the RIS files and a supplement, for this stage and any before it.",
                 "muted",
             ),
             kit.label("Also put into the supplement (these may be under copyright):"),
@@ -69,14 +80,16 @@ class FilesPage(QWidget):
             kit.row(self._buttons[2], kit.STRETCH),
         )
         self._bar, self._written, self._advice = TaskBar(), kit.label(), kit.label()
-        self._notes, self._names = kit.label(), kit.label(kind="muted")
-        for text in (self._written, self._notes):
-            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        kit.restyle(self._notes, ink="warning")
+        self._notes, self._names = kit.column(gap=4), kit.label(kind="muted")
+        self._written.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._last_folder = Path()
         show = kit.button("Show the folder", lambda: dialogs.show_folder(self._last_folder))
         self._result = Card(
-            "Exported", kit.row((self._written, 1), show), self._advice, self._notes, self._names
+            "Exported",
+            kit.row((self._written, 1), show),
+            self._advice,
+            self._notes,
+            Fold("The files", self._names),
         )
         page = kit.column(
             kit.row((references, 1), (everything, 1), gap=12),
@@ -89,8 +102,8 @@ class FilesPage(QWidget):
         self._result.hide()
         self._show_folder()
 
-    def offer(self, stage: Stage, has_pdfs: bool, unchecked: str) -> None:
-        self.stage, self._unchecked = stage, unchecked
+    def offer(self, has_pdfs: bool, unchecked: str) -> None:
+        self._unchecked = unchecked
         for box in (self._with_pdfs, self._extras["pdfs"]):
             box.setEnabled(has_pdfs)
 
@@ -121,9 +134,18 @@ class FilesPage(QWidget):
         known = settings.recall(self._folder_key)
         if not (folder := Path(known) if known else self._choose_folder()):
             return
-        stage = self.stage
+        stage, number = self.wanted
+        # An earlier round's files have the same names as the current one's.
+        folder = folder / f"Round {number}" if number else folder
         extras = frozenset(extra for extra, box in self._extras.items() if box.isChecked())
-        choices = Choices(bool(program), self._with_pdfs.isChecked(), extras)
+        choices = Choices(
+            only_references=bool(program),
+            with_pdfs=self._with_pdfs.isChecked(),
+            in_supplement=extras,
+            figure=self._figure(),
+            earlier_stages=not program,
+            round=number,
+        )
         task = self.session.work(
             self,
             lambda review, progress: export(
@@ -144,13 +166,20 @@ class FilesPage(QWidget):
         self._last_folder = done.folder
         self._result.heading.setText(f"Exported for {program}" if program else "Exported")
         self._written.setText(f"✓ {counted(len(done.files), 'file')} in {done.folder}")
-        notes = (note.text for note in done.notes)
-        names = dict.fromkeys(name.partition("/")[0] for name in done.files)
-        for label, text in (
-            (self._advice, _IMPORTING.get(program, "")),
-            (self._notes, "\n".join(f"! {note}" for note in notes)),
-            (self._names, ",  ".join(names)),
-        ):
-            label.setText(text)
-            label.setVisible(bool(text))
+        self._names.setText(",  ".join(dict.fromkeys(n.partition("/")[0] for n in done.files)))
+        self._advice.setText(_IMPORTING.get(program, ""))
+        self._advice.setVisible(bool(program))
+        kit.clear(self._notes)
+        for note in done.notes:
+            text = kit.label(f"! {note.text}")
+            kit.restyle(text, ink="warning")
+            # A list would tell what the AI made of a record that is still to be labelled blind.
+            listed = sorted(set(note.records) - done.results.unlabelled_pilot)
+            link = f"List {counted(len(listed), 'record')}"
+            links = [kit.button(link, partial(self._list, listed), "link")] if listed else []
+            self._notes.addWidget(kit.holder(kit.row((text, 1), *links)))
         self._result.show()
+
+    def _list(self, records: Sequence[int]) -> None:
+        today = self.session.snapshot.ledger.catalogue.resolve_all(records)
+        self.session.show_records("Named by the export", today)

@@ -24,7 +24,8 @@ class MethodsPage(QStackedWidget):
         self.session = session
         self._methods: Methods | None = None
         self._slots: list[Slot] = []
-        # Kept for as long as the page lives, so that a late reading never undoes typing.
+        self._round = (0, False)
+        # Kept for as long as the round is shown, so that a late reading never undoes typing.
         self._typed: dict[str, str] = {}
         self._unsaved: set[str] = set()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_BEFORE_SAVING_MS)
@@ -43,7 +44,13 @@ class MethodsPage(QStackedWidget):
         self.addWidget(self._waiting)
         self.addWidget(kit.split((self._text, 3), (kit.holder(form), 2)))
 
-    def show_methods(self, methods: Methods | None, provisional: str) -> None:
+    def show_methods(
+        self, methods: Methods | None, provisional: str, number: int, closed: bool
+    ) -> None:
+        """Of the round with this number. A closed one's text cannot be changed."""
+        if (number, closed) != self._round:
+            self._save()
+            self._round, self._typed, self._slots = (number, closed), {}, []
         self._methods = methods
         self._waiting.say("The methods text is written once the stage is complete", provisional)
         self.setCurrentIndex(methods is not None)
@@ -55,6 +62,7 @@ class MethodsPage(QStackedWidget):
                 name = slot.wanted[0].upper() + slot.wanted[1:]
                 box = kit.text_edit(name, slot.example, lines=2)
                 box.setPlainText(filled.get(slot.key, ""))
+                box.setReadOnly(closed)
                 box.textChanged.connect(lambda key=slot.key, box=box: self._edited(key, box))
                 kit.fill(self._boxes, kit.field(name, box))
             kit.fill(self._boxes, kit.STRETCH)
@@ -75,7 +83,7 @@ class MethodsPage(QStackedWidget):
                 fill_slot(review, key, text)
 
         def failed(error: Exception) -> None:
-            self._unsaved.update(typed)
+            self._unsaved.update(typed.keys() & self._typed.keys())
             self.session.report(error)
 
         if typed:
@@ -109,7 +117,10 @@ class MethodsPage(QStackedWidget):
         bar.setValue(scrolled)
         left = len(methods.open_slots)
         state = f"{counted(left, 'place')} to complete." if left else "Nothing is left to complete."
-        self._left.setText(f"{state} Write whole sentences; they are kept in the review.")
+        advice = "Write whole sentences; they are kept in the review."
+        if self._round[1]:
+            advice = "This round is closed, so edit its text in the exported file."
+        self._left.setText(f"{state} {advice}")
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self._text.toPlainText())

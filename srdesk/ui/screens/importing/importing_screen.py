@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from srdesk.engine.model import Ledger, counted
+from srdesk.engine.model import Ledger, counted, read_rounds
 from srdesk.engine.progress import Progress
 from srdesk.engine.records import doubtful_pairs
 from srdesk.engine.records.importing import (
@@ -28,6 +28,7 @@ from srdesk.ui.screens.duplicates.merged import MergedPage
 from srdesk.ui.screens.importing.column_mapping import MappingDialog
 from srdesk.ui.screens.importing.imports_page import ImportedPage
 from srdesk.ui.screens.importing.preview_page import PreviewPage
+from srdesk.ui.screens.importing.update_dialog import UpdateDialog
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import dialogs, kit
@@ -35,6 +36,7 @@ from srdesk.ui.widgets.blocks import DropZone, TaskBar, dropped_paths
 
 T = TypeVar("T")
 
+_PURPOSE = "Drop search exports anywhere on this screen."
 _FORMATS = (
     "RIS, PubMed, Ovid, EBSCO, Web of Science, EndNote, RefWorks, NoteExpress, BibTeX,\n"
     "trial registers, CSV or Excel, also in folders and ZIPs.\n"
@@ -44,11 +46,12 @@ _FORMATS = (
 
 class ImportScreen(Screen):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Import", "Drop search exports anywhere on this screen.")
+        super().__init__(session, "Import", _PURPOSE)
         self.setAcceptDrops(True)
         self._waiting: list[Path] = []  # dropped while other files were being read or saved
         self._adders = kit.holder(
             kit.row(
+                kit.button("Start an update…", lambda: UpdateDialog(self, session).open()),
                 kit.button("Search PubMed…", lambda: SearchDialog(self, session).open()),
                 kit.button("Add folder…", self._choose_folder),
                 kit.button("Add files…", self._choose_files),
@@ -79,6 +82,10 @@ class ImportScreen(Screen):
         self._preview.files_kept.connect(lambda kept: self._replan(lambda _: kept))
 
     def refresh(self, snapshot: Snapshot) -> None:
+        if (rounds := read_rounds(snapshot.ledger)).is_update:
+            self.purpose.setText(f"New imports belong to “{rounds.current.name}”.")
+        else:
+            self.purpose.setText(_PURPOSE)
         pairs = len(doubtful_pairs(snapshot.ledger))
         self._tabs.setTabText(1, f"Possible duplicates ({pairs:,})")
         self._tabs.setTabText(2, f"Merged ({snapshot.ledger.catalogue.duplicates:,} removed)")
