@@ -30,6 +30,8 @@ class Session(QObject):
     closing = Signal()  # the last moment to write what has been typed
     failed = Signal(Exception)
     said = Signal(str, str)
+    room_wanted = Signal(bool)  # a desk would fill the window
+    settings_wanted = Signal()
     step_wanted = Signal(str)
     records_wanted = Signal(str, object, str)
 

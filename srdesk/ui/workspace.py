@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QTabBar, QWidget
 
 from srdesk.ui.runs.active_run import Runner
 from srdesk.ui.screens.base import Screen
@@ -30,6 +30,7 @@ class Workspace(QWidget):
         self._screens: dict[str, Screen] = {}
         self._offers: list[tuple[Tool, QAction | QPushButton]] = []
         self._backs: dict[str, QPushButton] = {}
+        self._put_away: list[QWidget] = []
         self.sidebar = Sidebar(session)
         self.steps = self.sidebar.steps
         self._unlock = kit.button("", self._go_to_unlock, "primary")
@@ -39,6 +40,7 @@ class Workspace(QWidget):
         kit.row(self.sidebar, (self._pages, 1), gap=0, on=self)
 
         session.changed.connect(self._refresh)
+        session.room_wanted.connect(self._make_room)
         session.step_wanted.connect(self.go)
         session.records_wanted.connect(self._show_records)
         self.steps.currentRowChanged.connect(self._leave_tool)
@@ -76,6 +78,13 @@ class Workspace(QWidget):
         here, count = self.steps.currentRow(), len(STEPS)
         places = ((here + by * far) % count for far in range(1, count + 1))
         self.go(STEPS[next(each for each in places if not self.steps.isRowHidden(each))].key)
+
+    def _make_room(self, wanted: bool) -> None:
+        if wanted and isinstance(page := self.page, Screen):
+            bars = (each for each in page.findChildren(QTabBar) if each.isVisible())
+            self._put_away = [self.sidebar, page.heading, *bars]
+        for each in self._put_away:
+            each.setVisible(not wanted)
 
     def _leave_tool(self) -> None:
         self.tool = None

@@ -1,6 +1,7 @@
 import pytest
+from PySide6.QtWidgets import QPushButton
 
-from srdesk.engine.model import TA, Citation
+from srdesk.engine.model import NO_REASON, TA, Citation
 from srdesk.engine.records import read_marks
 from srdesk.engine.screening import choose_setup
 from srdesk.ui.widgets.record_view import abstract_sections, word_pattern
@@ -39,12 +40,54 @@ def test_a_person_with_no_key_takes_a_seat_and_screens_everything(user, five):
     assert user.unreachable_controls() == []
     user.click("Use this setup")
     assert user.unreachable_controls() == []
-    press(user, "I", "U", "M", "2", "E", "Return")
+    press(user, "I", "U", "U", "2", "E", "Return")
     assert codes(five) == ["INC", "UNC", "UNC", "E2", "E2"]
     assert five.ledger().outcome(1, TA).decision.by == "Kim"
     assert user.session.snapshot.screening.complete
     assert "5 of 5 decided" in user.text()
     assert "Screening is complete" in user.text()
+
+
+def test_a_team_that_needs_no_reason_excludes_with_one_key(user, review):
+    add_records(review, [study(n) for n in range(1, 4)])
+    confirm_protocol(review, abstracts_need_reason=False)
+    choose_setup(review, "one person", "Kim", stage=TA)
+    user.open(review.path, "screening")
+    user.click("I am Kim")
+    press(user, "E", "9", "E")
+    assert codes(review) == [NO_REASON, "E9", NO_REASON]
+
+
+def test_no_message_moves_a_button(user, desk):
+    def places():
+        return {b: b.mapToGlobal(b.rect().center()) for b in desk.findChildren(QPushButton)}
+
+    before = places()
+    user.session.tell("A long warning. " * 30, "warning")
+    user.wait()
+    assert places() == before
+    include = user.find("Include", QPushButton)
+    assert user.window.childAt(include.mapTo(user.window, include.rect().center())) is include
+
+
+def test_a_finished_list_is_read_through_one_by_one(user, five, desk):
+    press(user, *"IIIII")
+    assert not user.find("Include", QPushButton).isEnabled()
+    desk.go_to_first()
+    user.wait()
+    press(user, "2")
+    assert (desk.current, codes(five)[0]) == (2, "E2")
+
+
+def test_the_desk_fills_the_window_until_it_is_left(user, desk):
+    width = desk.width()
+    press(user, "F")
+    assert desk.width() > width + 150
+    user.window.workspace.walk(1)
+    user.wait()
+    assert user.window.workspace.sidebar.isVisible()
+    user.go("screening")
+    assert (desk.width(), "Screening" in user.text()) == (width, True)
 
 
 def test_undo_returns_to_the_record_and_redo_casts_the_vote_again(user, five, desk):

@@ -21,6 +21,7 @@ from srdesk.engine.model.call import (
     Usage,
 )
 from srdesk.engine.model.catalogue import Catalogue, Placement
+from srdesk.engine.model.code_keys import code_keys
 from srdesk.engine.model.config import (
     CODE_PATTERN,
     QUALITY_PROFILE,
@@ -105,7 +106,7 @@ from srdesk.engine.model.outside_votes import (
 )
 from srdesk.engine.model.pages import BLOCK_END, LINE_END, Box, Page, Word
 from srdesk.engine.model.policy import Amendment, Policy
-from srdesk.engine.model.protocol import Change, Protocol, Rescreen, SentBackLate
+from srdesk.engine.model.protocol import NO_REASON, Change, Protocol, Rescreen, SentBackLate
 from srdesk.engine.model.record import (
     Citation,
     FileImported,

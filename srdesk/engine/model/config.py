@@ -150,6 +150,7 @@ class Config(Section):
     seeds: tuple[Seed, ...] = ()
     boundary_cases: tuple[BoundaryCase, ...] = ()
     languages_allowed: tuple[FilledText, ...] = ()
+    abstracts_need_reason: bool = True  # from people; a model always gives one
     expected_unclear_percent: Annotated[int, Field(ge=0, le=100, strict=True)] | None = None
     models: dict[SeatName, Text] = Field(default_factory=dict)
     seats: dict[SeatName, Seat | None] = Field(default_factory=dict)  # None: nobody sits there

@@ -11,6 +11,9 @@ from srdesk.engine.model.vote import ADVANCE_CODES, Decision, Label, Role
 # "rules" and "reviewers" start a revision; "settings" does not.
 Change = Literal["first", "rules", "reviewers", "settings"]
 
+# The code of a person's exclusion of an abstract, where the team has chosen to give no reason.
+NO_REASON = "NO-REASON"
+
 
 class Rescreen(Value):
     """The records that an amendment sends back. All other votes carry over."""
@@ -23,7 +26,10 @@ class Rescreen(Value):
     def sends_back(self, decision: Decision | None) -> bool:
         if self.everything or decision is None:
             return self.everything
-        return self.advanced if decision.advances else decision.code in self.codes
+        if decision.advances:
+            return self.advanced
+        # Any of the codes may have been the reason that was not given.
+        return decision.code in self.codes or (decision.code == NO_REASON and bool(self.codes))
 
 
 class SentBackLate(Fact):
@@ -89,9 +95,18 @@ class Protocol(Fact):
         """Prompts that were pinned before there were close calls do not."""
         return '"p":' in self.prompts.get("rules", "")
 
+    @property
+    def needs_reason(self) -> bool:
+        return self.stage.reads_reports or self.config.abstracts_need_reason
+
     def code_name(self, code: str) -> str:
         """'E3 concept'. A code that an amendment removed stands for itself."""
         return next((f"{code} {known.name}" for known in self.codes if known.code == code), code)
+
+    def persons_code(self, label: Label, code: str) -> str:
+        """As `checked_code`, but the team may have chosen to give no reason."""
+        bare = label == "exclude" and code.strip().upper() in ("", NO_REASON)
+        return NO_REASON if bare and not self.needs_reason else self.checked_code(label, code)
 
     def checked_code(self, label: Label, code: str) -> str:
         """The code as the protocol spells it, if it goes with the label."""

@@ -91,6 +91,7 @@ def _settings(protocol: Protocol) -> Iterable[str]:
         },
         "Team": ", ".join(protocol.team),
         "Conflicts": config.conflict_policy,
+        "Reasons for abstracts": "" if protocol.needs_reason else "people need give none",
         "What QC does": qc.policy,
         "Close calls from a likelihood of": str(qc.close_calls_from),
         "Random recheck": f"{qc.random_exclusion_sample} exclusions, seeded with {qc.random_seed}",

@@ -74,6 +74,7 @@ class Form(Value):
 
     core_criteria: str = ""  # one a line
     codes: tuple[CodeRow, ...] = ()
+    abstracts_need_reason: bool = True
     seeds: tuple[SeedRow, ...] = ()
     groups: tuple[WordGroup, ...] = ()
     persona_a: str = ""

@@ -144,6 +144,7 @@ def _config(form: Form) -> Config:
         "core_criteria": lines_of(form.core_criteria),
         "personas": Personas(**{seat: text for seat, text in personas.items() if text.strip()}),
         "models": form.models,
+        "abstracts_need_reason": form.abstracts_need_reason,
         "conflict_policy": form.conflict_policy,
         "qc": {
             **dict(rest.qc),
@@ -193,6 +194,7 @@ def with_config(form: Form, config: Config) -> Form:
         persona_b=config.personas.B,
         cases=tuple(CaseRow(**dict(case)) for case in config.boundary_cases),
         models=config.models,
+        abstracts_need_reason=config.abstracts_need_reason,
         conflict_policy=config.conflict_policy,
         qc_policy=config.qc.policy,
         qc_sample=config.qc.random_exclusion_sample,

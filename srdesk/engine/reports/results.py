@@ -10,6 +10,7 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.fulltext import Study, read_studies
 from srdesk.engine.model import (
     FT,
+    NO_REASON,
     PENDING,
     STAGES,
     TA,
@@ -189,7 +190,8 @@ class Results:
     def reason(self, code: str, stage: Stage | None = None) -> str:
         """An exclusion code in the protocol's words, also one that an amendment removed."""
         history = reversed(self.ledger.protocol_history(stage or self.stage))
-        return next((each.label for p in history for each in p.codes if each.code == code), code)
+        unlisted = "No reason given" if code == NO_REASON else code
+        return next((c.label for p in history for c in p.codes if c.code == code), unlisted)
 
     def waiting_for(self, record: int) -> str:
         if self.fates[record] != "pending":

@@ -81,7 +81,7 @@ def _read_row(ledger: Ledger, protocol: Protocol, cells: dict[str, str]) -> tupl
     label = next((label for label in LABELS if label == cells["d"].strip().casefold()), None)
     if label is None:
         raise UserError(f"d must be include, unclear or exclude, not “{cells['d'][:40]}”")
-    code = protocol.checked_code(label, cells.get("code", ""))
+    code = protocol.persons_code(label, cells.get("code", ""))
     return record, Verdict(label, code, cells.get("why", "").strip())
 
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from srdesk.engine.errors import UserError
 from srdesk.engine.fulltext import read_report
 from srdesk.engine.model import (
+    NO_REASON,
     ONLY_SCREENING,
     TA,
     Ledger,
@@ -201,7 +202,10 @@ def _vote(
     if stage.reads_reports:
         source = ledger.attachments.holder(ledger.catalogue.sources_of[record]) or source
     role = role or _ROLES.get(intent) or _own_seat(ledger, protocol, person, record)
-    verdict = verdict._replace(code=under.checked_code(verdict.label, verdict.code))
+    # A vote without a reason may come back from a packet after the team has begun to give reasons.
+    if verdict.code == NO_REASON:
+        under = next((p for p in ledger.protocol_history(stage) if not p.needs_reason), under)
+    verdict = verdict._replace(code=under.persons_code(verdict.label, verdict.code))
     voter = seated_name(protocol, person)
     return Vote(stage, under.revision, role, record, source, seen.abstract, voter, False, *verdict)
 

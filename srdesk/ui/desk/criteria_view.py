@@ -10,6 +10,8 @@ from srdesk.engine.model import Protocol
 _LINE = re.compile(r"(?P<indent>\s*)(?:(?P<heading>#{1,6}\s+)|(?P<bullet>[-*+]\s+))?(?P<text>.*)")
 _BOLD = re.compile(r"\*\*(.+?)\*\*")
 
+_CORE = re.compile(r"^\W*(\d+\W+)?core criteria", re.IGNORECASE | re.MULTILINE)
+
 
 class CriteriaView(QTextBrowser):
     def __init__(self) -> None:
@@ -18,13 +20,20 @@ class CriteriaView(QTextBrowser):
         self.setTabChangesFocus(True)
         self.document().setDocumentMargin(12)
         self._protocol: Protocol | None = None
+        self._markdown = ""
 
     def show_protocol(self, protocol: Protocol) -> None:
-        if protocol is self._protocol:
+        if protocol is not self._protocol:
+            self._protocol = protocol
+            core = [f"- {each}" for each in protocol.config.core_criteria]
+            added = ["# Core criteria", *core] if core and not _CORE.search(protocol.text) else []
+            self.show_text("\n".join([*added, protocol.text]))
+
+    def show_text(self, markdown: str) -> None:
+        if markdown == self._markdown:
             return
-        self._protocol = protocol
-        core = [f"- {criterion}" for criterion in protocol.config.core_criteria]
-        lines = [*(["# Core criteria", *core] if core else []), *protocol.text.splitlines()]
+        self._markdown, lines = markdown, markdown.splitlines()
+        scrolled = self.verticalScrollBar().value()
         self.clear()
         cursor = QTextCursor(self.document())
         bullet_width = self.fontMetrics().horizontalAdvance("•  ")
@@ -43,3 +52,4 @@ class CriteriaView(QTextBrowser):
                     style.setFontWeight(QFont.Weight.DemiBold)
                 cursor.insertText(piece, style)
         self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.verticalScrollBar().setValue(scrolled)

@@ -86,7 +86,7 @@ class Desk(Panel):
         self._given: Sequence[int] = ()
         self._left = 0
         self._counted_at = 0  # the ledger's version for which `_left` is right
-        self._saving = False
+        self._saving = self._has_room = False
         self.pane: Pane = (
             ReportPane(session, self, self._agree)
             if stage.reads_reports
@@ -106,26 +106,37 @@ class Desk(Panel):
         for shrinking in (self._speed, self._last):
             shrinking.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._own, self._who = Badge(), kit.combo("Who is at the desk")
-        self._merge = tool("Merge…", "Merge with a duplicate (D)", self._ask_merge)
+        self._merge = tool("Merge…", "Merge with a duplicate (M)", self._ask_merge)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.pane.main)
         self._pages.addWidget(self.ending)
+        self._highlights = tool("Highlights…", "Highlights (H)", self._edit_highlights)
+        self._room = tool("Fill the window", "Fill the window, or leave it (F)", self._toggle_room)
+        self._skip_button = tool(
+            "Skip  S", "Skip to the next undecided record (S)", self._skip, link=False
+        )
         top = kit.row(
             self._bar, self._count, (self._speed, 1), self._own, self._who, self._merge,
-            tool("Highlights…", "Highlights (H)", self._edit_highlights), *self.pane.tools,
+            self._highlights, *self.pane.tools, self._room, gap=6,
         )  # fmt: skip
         moves = kit.row(
             (self._buttons.labels, 1), 6,
             tool("←", "Previous record (Left)", partial(self._step, -1), link=False),
             tool("→", "Next record (Right)", partial(self._step, 1), link=False),
-            tool("Skip  S", "Skip to the next undecided record (S)", self._skip, link=False),
+            self._skip_button,
         )  # fmt: skip
         last = kit.row((self._last, 1), self._history.undo_button, self._history.redo_button, gap=2)
         self.side = kit.column()
-        left = kit.column((self._pages, 1), self._annotations, moves, gap=8)
-        right = kit.column(self.side, (self.pane.beside, 1), self._buttons.codes, last, gap=8)
-        parts = kit.split((kit.holder(left), 62), (kit.holder(right), 38))
+        left, right = kit.column((self._pages, 1), gap=8), kit.column(self.side, gap=8)
+        kit.fill(right, (self.pane.beside, 1))
+        # A report needs all the height that there is.
+        kit.fill(right if self.stage.reads_reports else left, self._annotations)
+        kit.fill(left, moves)
+        kit.fill(right, self._buttons.codes, last)
+        share = self.pane.SHARE
+        parts = kit.split((kit.holder(left), share), (kit.holder(right), 100 - share))
         kit.column(top, (parts, 1), gap=6, on=self)
+        self._highlights.setVisible(not self.stage.reads_reports)
         self._merge.setVisible(not self._ledger.packet)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -144,7 +155,8 @@ class Desk(Panel):
             "Right": partial(self._step, 1),
             "S": self._skip,
             "H": self._edit_highlights,
-            "D": self._ask_merge,
+            "M": self._ask_merge,
+            "F": self._toggle_room,
         }
         for key, pressed in keys.items():
             kit.shortcut(self, key, pressed)
@@ -199,11 +211,9 @@ class Desk(Panel):
     def refresh(self, snapshot: Snapshot) -> None:
         self._catch_up_with(snapshot.ledger)
         protocol = snapshot.ledger.protocol(self.stage)
-        for part in (self._buttons.labels, self._buttons.codes):
-            part.setEnabled(protocol is not None)
         if protocol:
             self.pane.criteria.show_protocol(protocol)
-            self._buttons.set_codes(protocol.codes)
+        self._buttons.offer(snapshot.ledger, self.stage)
         self._show_people()
         self._recount()
         self._load()
@@ -259,7 +269,8 @@ class Desk(Panel):
 
     def _cast(self, intent: Intent, ballot: Ballot) -> None:
         record, verdict, queue, stage = ballot.record, ballot.verdict, self._queue, self.stage
-        was_open, place = self._is_open(record), queue.next_open(self._is_open)
+        was_open = self._is_open(record)
+        place = queue.after_vote(self._is_open, was_open)
         following = queue.records[place] if place < len(queue.records) else None
         change = casting(lambda review, why: cast(review, stage, intent, [ballot], reason=why))
         self._annotations.save()
@@ -282,7 +293,7 @@ class Desk(Panel):
                 self._left = max(0, self._left - was_open + self._is_open(record))
             if self._counted_at == version_before:
                 self._counted_at = read.ledger.version  # spares a large review a count for each key
-            self._advance(read)
+            self._advance(read, was_open)
             self.voted.emit(record)
 
         def failed(error: Exception) -> None:
@@ -294,9 +305,9 @@ class Desk(Panel):
 
         self.session.write_with_reason(self, work, saved, failed)
 
-    def _advance(self, read: _Read) -> None:
+    def _advance(self, read: _Read, was_open: bool) -> None:
         """`read` has the record that was next when the key was pressed, and usually still is."""
-        self._queue.place = self._queue.next_open(self._is_open)
+        self._queue.place = self._queue.after_vote(self._is_open, was_open)
         if read.details and read.details.record.id == self.current:
             self._show(read)
         else:
@@ -373,6 +384,10 @@ class Desk(Panel):
             self.setFocus()
         self._pages.setCurrentIndex(0 if details else 1)
         self._annotations.show_details(details)
+        for part in (self._buttons.labels, self._buttons.codes):
+            part.setEnabled(bool(details and self._ledger.protocol(self.stage)))
+        for part in (self._skip_button, self._merge, self._highlights):
+            part.setEnabled(bool(details))
         self._show_progress()
         own = None
         if details:
@@ -388,7 +403,8 @@ class Desk(Panel):
         vote = self._to_confirm
         self.pane.confirm.setText(f"Confirm: {label_text(vote)}  C" if vote else "")
         self.pane.confirm.setVisible(vote is not None)
-        self.pane.beside.setVisible(bool(details) or self.pane.beside is self.pane.criteria)
+        if not details:
+            self.pane.show_nothing()
         if (before and before.record.id) != (details and details.record.id):
             self._buttons.reset()
             self.moved.emit(details.record.id if details else 0)
@@ -405,6 +421,16 @@ class Desk(Panel):
     def _edit_highlights(self) -> None:
         if self.details:
             edit_highlights(self, self.session, self.details.words)
+
+    def _toggle_room(self) -> None:
+        self._set_room(not self._has_room)
+
+    def _set_room(self, wanted: bool) -> None:
+        """With room, the desk has the whole window."""
+        if wanted != self._has_room:
+            self._has_room = wanted
+            self._room.setText("Show the steps" if wanted else "Fill the window")
+            self.session.room_wanted.emit(wanted)
 
     def _ask_merge(self) -> None:
         if self.details and self._merge.isVisible():
@@ -425,3 +451,5 @@ class Desk(Panel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._annotations.save()
+        if not event.spontaneous():
+            self._set_room(False)

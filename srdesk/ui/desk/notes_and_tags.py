@@ -21,7 +21,8 @@ class Annotations(QWidget):
         self._session = session
         self._details: RecordDetails | None = None
         self.note = kit.line_edit("Note", "Note or reason  (N)")
-        self.tags = kit.line_edit("Tags", "Tags, with commas  (T)")
+        self.tags = kit.line_edit("Tags", "Tags  (T)")
+        self.tags.setToolTip("Put commas between them.")
         kit.row((self.note, 3), (self.tags, 2), on=self)
         for key, box in (("N", self.note), ("T", self.tags)):
             kit.shortcut(within, key, box.setFocus)

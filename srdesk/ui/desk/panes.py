@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from srdesk.engine.fulltext import Anchor, Report, read_report
 from srdesk.engine.model import PENDING, Attachment, Ledger, Protocol, Verdict, Vote, format_id
@@ -24,6 +24,7 @@ from srdesk.ui.widgets.votes_view import VotesView, details_outcome_text
 class Pane(ABC):
     """`main` takes most of the desk, and `beside` stands above the exclusion codes."""
 
+    SHARE = 62  # of the width, in percent
     main: QWidget
     beside: QWidget
 
@@ -46,6 +47,9 @@ class Pane(ABC):
     @abstractmethod
     def with_evidence(self, verdict: Verdict) -> Verdict:
         """With the passage that the person has selected."""
+
+    def show_nothing(self) -> None:  # noqa: B027
+        """No record is left."""
 
     def voted(self) -> None:  # noqa: B027
         """The vote is on disk."""
@@ -96,22 +100,41 @@ class _Opened(NamedTuple):
 class ReportPane(Pane):
     """A click on a reason lights its passage."""
 
+    SHARE = 69
+
     def __init__(self, session: Session, desk: QWidget, confirm: Callable[[], object]) -> None:
         super().__init__(VotesView(1, self._passage_link), confirm)
         self._opened: _Opened | None = None
         self.main = self.viewer = Viewer(session, desk)
         self._title, self._cautions, self._record = kit.label(kind="strong"), Notice(), RecordView()
-        hint = kit.label("Select the passage that decides, then press I, U or a digit.", "muted")
+        hint = kit.label("Select the passage that decides, then give your answer.", "muted")
         reasons = kit.column(
             self._title, self._checks, self._cautions, self._outcome, self.confirm, self._votes,
             hint, kit.STRETCH, gap=6,
         )  # fmt: skip
-        self.beside = kit.tabs(
-            "Beside the report",
-            ("Reasons", kit.scrolling(reasons, "Reasons")),
-            ("Criteria", self.criteria),
-            ("Record", self._record),
-        )
+        self._reasons = kit.scrolling(reasons, "Reasons")
+        sides = {
+            "Votes and reasons": self._reasons,
+            "Criteria": self.criteria,
+            "Title and abstract": self._record,
+        }
+        pages, choice = QStackedWidget(), kit.combo("Beside the report", ((s, s) for s in sides))
+        for page in sides.values():
+            pages.addWidget(page)
+        choice.currentIndexChanged.connect(pages.setCurrentIndex)
+        # Or the next key would choose in the list, and not vote.
+        choice.activated.connect(lambda: self.viewer.setFocus())
+        self.beside = kit.holder(kit.column(choice, (pages, 1), gap=6))
+        self.tools = [self.viewer.tools]
+
+    def show_nothing(self) -> None:
+        self._record.show_nothing()
+        self._set_in_view(False)
+
+    def _set_in_view(self, in_view: bool) -> None:
+        self.viewer.tools.setEnabled(in_view)
+        if reasons := self._reasons.widget():
+            reasons.setVisible(in_view)
 
     def fetch(self, review: Review, ledger: Ledger, details: RecordDetails) -> _Opened:
         record, earlier = details.record.id, self._opened
@@ -126,6 +149,7 @@ class ReportPane(Pane):
     def show(self, details: RecordDetails, fetched: _Opened, protocol: Protocol | None) -> None:
         before, self._opened = self._opened, fetched
         super().show(details, fetched, protocol)
+        self._set_in_view(True)
         if fetched.report is not self.viewer.pages.report:
             self.viewer.clear_search()
             self.viewer.pages.show_report(fetched.report)
@@ -171,7 +195,7 @@ class ReportPane(Pane):
             self.viewer.pages.go_to_page(vote.page - 1)
 
 
-def tool(text: str, name: str, clicked: Callable[[], object], *, link: bool = True) -> QWidget:
+def tool(text: str, name: str, clicked: Callable[[], object], *, link: bool = True) -> QPushButton:
     """A short button whose full name is spoken and shown as a tip."""
     button = kit.button(text, clicked, "link" if link else "plain")
     button.setAccessibleName(name)

@@ -12,11 +12,13 @@ from srdesk.ui.widgets.pdf_view import PdfView
 
 
 class Viewer(QWidget):
+    """Its owner places `tools`."""
+
     def __init__(self, session: Session, within: QWidget) -> None:
         super().__init__()
         self._session = session
         self.pages = PdfView(session)
-        self._search = kit.line_edit("Search the report", "Search; Enter for the next")
+        self._search = kit.line_edit("Search the report", "Search the report")
         self._hits: list[Anchor] = []
         self._hit = 0
         self._found, self._place = kit.label(kind="muted", wrap=False), kit.label(wrap=False)
@@ -30,8 +32,10 @@ class Viewer(QWidget):
             zooms[-1].setAccessibleName(name)
             for key in keys:
                 kit.shortcut(within, key, partial(self.pages.zoom, step))
-        tools = kit.row((self._search, 2), (self._found, 1), self._place, *zooms, gap=6)
-        kit.column(tools, (self.pages, 1), gap=6, on=self)
+        self._search.setToolTip("Enter shows the next hit, and Esc selects it.")
+        self._search.setFixedWidth(150)
+        self.tools = kit.holder(kit.row(self._found, self._search, self._place, *zooms, gap=6))
+        kit.column((self.pages, 1), on=self)
         self._search.textChanged.connect(self._find)
         self._search.returnPressed.connect(lambda: self._show_hit(self._hit + 1))
         self.pages.moved.connect(self._show_place)
@@ -61,7 +65,7 @@ class Viewer(QWidget):
     def _show_hit(self, place: int) -> None:
         if self._hits:
             self._hit = place % len(self._hits)
-            self._found.setText(f"{self._hit + 1} of {len(self._hits)}. Esc selects it.")
+            self._found.setText(f"{self._hit + 1} of {len(self._hits)}")
             self.pages.light(self._hits[self._hit].spots)
 
     def _take_hit(self) -> None:

@@ -32,6 +32,11 @@ class Queue:
         if first := [*islice(filter(set(ahead).__contains__, records), most)]:
             self.records[self.place + 1 :] = [*first, *filterfalse(set(first).__contains__, ahead)]
 
+    def after_vote(self, is_open: Callable[[int], bool], was_open: bool) -> int:
+        """Someone who reads through a finished list goes on to the next in it."""
+        place = self.next_open(is_open)
+        return place if was_open or place < len(self.records) else self.place + 1
+
     def next_open(self, is_open: Callable[[int], bool], *, skip_current: bool = True) -> int:
         """The place of the next record to decide. Skipped ones come round again."""
         start, end = self.place + skip_current, len(self.records)

@@ -7,11 +7,12 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from srdesk.engine.model import Code
+from srdesk.engine.model import NO_REASON, STAGES, Code, Ledger, Stage, code_keys
 from srdesk.ui.widgets import kit
 
 _DIGITS = "1234567890"
 _CODES_HINT = "Exclude, with the first reason that applies"
+_OPTIONAL_HINT = "Or exclude with a reason, if you like"
 
 
 class _CodeButton(QPushButton):
@@ -46,8 +47,10 @@ class VoteButtons(QObject):
         self._within = within
         self._codes: tuple[Code, ...] = ()
         self._buttons: list[_CodeButton] = []
+        self._keys: dict[str, str] = {}  # by code
+        self._needs_reason = True
         self._last_code = 0
-        self._hint = kit.label(_CODES_HINT, "muted")
+        self._hint = kit.label(_CODES_HINT, "muted", wrap=False)
         self._grid = QGridLayout()
         self._grid.setSpacing(5)
         self.codes = kit.holder(kit.column(self._hint, self._grid, gap=5))
@@ -65,24 +68,26 @@ class VoteButtons(QObject):
         keys: dict[str, Callable[[], object]] = {
             "I": include,
             "U": unclear,
-            "M": unclear,
             "E": self._ask_code,
         }
-        for place, digit in enumerate(_DIGITS):
+        for digit in _DIGITS:
             # French and Czech keyboards have their digits under Shift.
-            keys[digit] = keys[f"Shift+{digit}"] = partial(self._exclude, place)
+            keys[digit] = keys[f"Shift+{digit}"] = partial(self._press, digit)
         for key, pressed in keys.items():
             # A key that is held down must not decide records that nobody has read.
             kit.shortcut(within, key, pressed).setAutoRepeat(False)
 
-    def set_codes(self, codes: tuple[Code, ...]) -> None:
-        if codes == self._codes:
+    def offer(self, ledger: Ledger, stage: Stage) -> None:
+        """The codes of the stage's protocol."""
+        protocol = ledger.protocol(stage)
+        codes, needs_reason = (protocol.codes, protocol.needs_reason) if protocol else ((), True)
+        keys = code_keys([each for one in STAGES for each in ledger.protocol_history(one)])
+        if (codes, keys, needs_reason) == (self._codes, self._keys, self._needs_reason):
             return
-        self._codes, self._last_code = codes, 0
+        self._codes, self._keys, self._needs_reason, self._last_code = codes, keys, needs_reason, 0
+        self.reset()
         kit.clear(self._grid)
-        self._buttons = [
-            _CodeButton(_DIGITS[place : place + 1], code) for place, code in enumerate(codes)
-        ]
+        self._buttons = [_CodeButton(keys.get(code.code, ""), code) for code in codes]
         rows = (len(codes) + 1) // 2
         for place, button in enumerate(self._buttons):
             button.clicked.connect(partial(self._exclude, place))
@@ -90,18 +95,25 @@ class VoteButtons(QObject):
 
     def reset(self) -> None:
         """Stop asking for a code."""
-        self._hint.setText(_CODES_HINT)
+        self._hint.setText(_CODES_HINT if self._needs_reason else _OPTIONAL_HINT)
         kit.restyle(self._hint, ink="")
         if any(button.hasFocus() for button in self._buttons):
             self._within.setFocus()
 
     def _ask_code(self) -> None:
-        if len(self._codes) == 1:
+        if not self._needs_reason:
+            self._give("exclude", NO_REASON)
+        elif len(self._codes) == 1:
             self._exclude(0)
         elif self._buttons:
             self._hint.setText("Which reason? Press its digit, or Enter.")
             kit.restyle(self._hint, ink="bad")
             self._buttons[self._last_code].setFocus()
+
+    def _press(self, digit: str) -> None:
+        for place, code in enumerate(self._codes):
+            if self._keys.get(code.code) == digit:
+                self._exclude(place)
 
     def _exclude(self, place: int, *_: object) -> None:
         if place < len(self._codes):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
-from srdesk.ui.widgets.kit import column, label, row
+from srdesk.ui.widgets.kit import column, holder, label, row
 
 
 class Panel(QWidget):
@@ -40,8 +40,9 @@ class Screen(Panel):
         self.purpose = label(purpose, "muted")
         self.tools = row()
         self.body = column(gap=12)
-        heading = row(label(title, "title", wrap=False), 6, (self.purpose, 1), self.tools)
-        column(heading, (self.body, 1), on=self).setContentsMargins(20, 14, 20, 16)
+        name = label(title, "title", wrap=False)
+        self.heading = holder(row(name, 6, (self.purpose, 1), self.tools))
+        column(self.heading, (self.body, 1), on=self).setContentsMargins(20, 14, 20, 16)
 
     def show_only(self, title: str, records: Sequence[int]) -> None:
         """For a screen that lists records: narrow it to these."""

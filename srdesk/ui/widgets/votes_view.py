@@ -5,7 +5,17 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from srdesk.engine.model import DECIDERS, ROLE_NAMES, Label, Outcome, Protocol, Role, Verdict, Vote
+from srdesk.engine.model import (
+    DECIDERS,
+    NO_REASON,
+    ROLE_NAMES,
+    Label,
+    Outcome,
+    Protocol,
+    Role,
+    Verdict,
+    Vote,
+)
 from srdesk.engine.screening import RecordDetails
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import kit
@@ -20,6 +30,8 @@ def label_text(vote: Vote | Verdict, protocol: Protocol | None = None) -> str:
     """'Include', 'Exclude E3', or with the protocol 'Exclude E3 concept'."""
     if vote.label != "exclude":
         return vote.label.capitalize()
+    if vote.code == NO_REASON:
+        return "Exclude"
     return f"Exclude {protocol.code_name(vote.code) if protocol else vote.code}"
 
 
@@ -72,7 +84,8 @@ class VotesView(QWidget):
 def _card(role: Role, vote: Vote, protocol: Protocol | None) -> Card:
     voter = f"AI model {vote.voter}" if vote.by_model else vote.voter
     quote = vote.quote if len(vote.quote) <= _LONGEST_QUOTE else f"{vote.quote[:_LONGEST_QUOTE]}…"
-    reason = vote.why or (protocol.code_name(vote.code) if protocol and not vote.advances else "")
+    coded = protocol and not vote.advances and vote.code != NO_REASON
+    reason = vote.why or (protocol.code_name(vote.code) if protocol and coded else "")
     badge = Badge(label_text(vote), LABEL_TONES[vote.label])
     badge.setToolTip(kit.tip(label_text(vote, protocol)))
     card = Card("", kit.row((kit.label(ROLE_NAMES[role], "strong"), 1), badge, gap=4))

@@ -44,7 +44,7 @@ def test_one_key_settles_a_doubtful_pair_and_it_can_be_undone(user, review, tmp_
     drop(user, review, saved(tmp_path / "a.ris", ris([WALK, WALK._replace(doi="10.5555/other")])))
     user.click("Import 2")
     user.tab("Possible duplicates")
-    user.press("S")
+    user.press("M")
     assert review.ledger().catalogue.records == (1,)
     user.click("Undo last answer")
     assert len(doubtful_pairs(review.ledger())) == 1

@@ -26,14 +26,15 @@ class DoubtsPage(Panel):
         self._last = kit.label(kind="muted")
         self._comparison = Comparison()
         keys: dict[str, tuple[str, Callable[[], None], kit.ButtonKind]] = {
-            "S": ("Same publication (S)", lambda: self._answer(merge), "primary"),
-            "D": ("Different (D)", lambda: self._answer(keep_apart), "plain"),
+            "M": ("Same publication: merge  M", lambda: self._answer(merge), "primary"),
+            "D": ("Different  D", lambda: self._answer(keep_apart), "plain"),
             "Left": ("← Previous", lambda: self._move(-1), "plain"),
-            "Right": ("Skip →", lambda: self._move(1), "plain"),
+            "S": ("Skip  S", lambda: self._move(1), "plain"),
         }
         buttons = [kit.button(*each) for each in keys.values()]
         for key, (_, pressed, _) in keys.items():
             kit.shortcut(self, key, pressed).setAutoRepeat(False)
+        kit.shortcut(self, "Right", lambda: self._move(1))
         kit.shortcut(self, QKeySequence.StandardKey.Undo, self._undo)
         self._asking = kit.holder(
             kit.column(
@@ -45,12 +46,14 @@ class DoubtsPage(Panel):
         self._none = EmptyState(
             "No pairs to settle", "When srdesk is not sure that two records are one, it asks here."
         )
-        foot = kit.row((self._last, 1), kit.button("Undo last answer", self._undo, "link"))
+        self._take_back = kit.button("Undo last answer", self._undo, "link")
+        foot = kit.row((self._last, 1), self._take_back)
         kit.column((self._asking, 1), (self._none, 1), foot, on=self)
         self._asking.hide()
         self.setFocusProxy(self._comparison)
 
     def refresh(self, snapshot: Snapshot) -> None:
+        self._take_back.setVisible(DuplicatesAnswered.KIND in snapshot.ledger.log.by_kind)
         self._move(0)
 
     def _move(self, step: int) -> None:

@@ -114,7 +114,7 @@ class RecordsScreen(Screen):
 
     def refresh(self, snapshot: Snapshot) -> None:
         protocol, ledger = snapshot.protocol, snapshot.ledger
-        self._decisions.set_codes(protocol.codes if protocol else ())
+        self._decisions.offer(ledger, TA)
         for part in (self._decisions.labels, self._decisions.codes):
             part.setVisible(bool(protocol))
 
