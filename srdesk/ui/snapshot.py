@@ -60,4 +60,6 @@ def _config(review: Review, ledger: Ledger) -> Config:
     if protocol := ledger.protocol(TA):
         return protocol.config
     form = open_form(review, ledger, TA)
-    return form.rest.model_copy(update={"review_title": form.title}) if form else Config()
+    if form is None:
+        return Config()
+    return form.rest.model_copy(update={"review_title": form.title, "models": form.models})

@@ -72,7 +72,7 @@ class Tool(NamedTuple):
     key: str
     location: str
     offered_in: dict[str, str]  # by step, the words that open it
-    asks_ai: bool = True
+    icon: str = ""  # of its own button; without one it is in the Ask AI menu
     needs_protocol: bool = True
 
     def applies(self, snapshot: Snapshot) -> bool:
@@ -84,7 +84,9 @@ class Tool(NamedTuple):
 
 TOOLS = (
     Tool("progress", "ranking.offline:ProgressScreen",
-         {"screening": "Progress and stopping"}, asks_ai=False),
+         {"screening": "Progress and stopping"}, "chart-line"),
+    Tool("ft_protocol", "protocol.protocol_screen:FullTextProtocolScreen",
+         {"fulltext": "Full-text protocol"}, "clipboard-list"),
     Tool("ranking", "ranking.ranking_screen:RankingScreen",
          {"records": "Rank the records by criterion"}, needs_protocol=False),
     Tool("triage", "advice.advice_screens:TriageScreen",

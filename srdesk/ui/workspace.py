@@ -124,8 +124,8 @@ class Workspace(QWidget):
         menu = None
         for tool in (each for each in TOOLS if step in each.offered_in):
             words, opened = tool.offered_in[step], partial(self._open_tool, tool, screen)
-            if not tool.asks_ai:
-                button = with_icon(kit.button(words, opened), "chart-line")
+            if tool.icon:
+                button = with_icon(kit.button(words, opened), tool.icon)
                 screen.tools.addWidget(button)
                 self._offers.append((tool, button))
                 continue

@@ -15,7 +15,7 @@ from srdesk.engine.protocols.confirmation import (
     confirm,
     with_seats,
 )
-from srdesk.engine.protocols.draft import advice
+from srdesk.engine.protocols.draft import Remark, advice
 from srdesk.engine.protocols.form import (
     CaseRow,
     CodeRow,
@@ -56,4 +56,10 @@ from srdesk.engine.protocols.saved_form import (
     outlook,
     with_files,
 )
-from srdesk.engine.protocols.templates import REVIEW_TYPES, template, with_template
+from srdesk.engine.protocols.templates import (
+    REVIEW_TYPES,
+    Template,
+    template,
+    with_code_for,
+    with_template,
+)

@@ -98,7 +98,8 @@ def drafted_form(drafted: Drafted, proposal: str) -> Form:
 def with_draft(form: Form, draft: Form) -> Form:
     """What only the team knows stays as they typed it."""
     own = ("seeds", "models", "rest", "language", "date", "status", "conflict_policy", "qc_policy")
-    return draft.changed(**{name: getattr(form, name) for name in (*own, "qc_sample")})
+    settings = ("qc_sample", "abstracts_need_reason")
+    return draft.changed(**{name: getattr(form, name) for name in (*own, *settings)})
 
 
 def with_clarification(form: Form, sentence: str) -> Form:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from srdesk.engine.model import TA, Config, SeatName, Stage, Value
+from srdesk.engine.model import PAIR, TA, Config, SeatName, Stage, Value
 
 LimitUse = Literal["ta", "ft", "flag"]
 
@@ -91,6 +91,12 @@ class Form(Value):
     # From the model that drafted it, for the person who confirms. Reviewers never see them.
     restatement: str = ""
     open_questions: tuple[str, ...] = ()
+
+    @property
+    def models_screen(self) -> bool:
+        # Full text has the reviewers of the abstracts, until it is given its own.
+        stage = self.stage if self.stage.seats["A"] in self.rest.seats else TA
+        return any(self.rest.model_sits(stage, role) for role in PAIR)
 
     def changed(self, **fields: object) -> "Form":
         return self.model_copy(update=fields)

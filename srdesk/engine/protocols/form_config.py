@@ -15,7 +15,7 @@ from srdesk.engine.model import (
     Personas,
     Seed,
 )
-from srdesk.engine.protocols.draft import Draft, advice, blockers
+from srdesk.engine.protocols.draft import Draft, Remark, advice, blockers
 from srdesk.engine.protocols.form import (
     CaseRow,
     CodeRow,
@@ -29,6 +29,7 @@ from srdesk.engine.protocols.form import (
 from srdesk.engine.protocols.form_text import protocol_text
 from srdesk.engine.protocols.near_miss import pattern_for, words_behind
 from srdesk.engine.protocols.protocol_files import changed_config
+from srdesk.engine.protocols.templates import full_text_codes
 
 _LIST_SEPARATOR = re.compile(r"[,;\n，、；]")
 _FULL_TEXT_NOTE = """
@@ -42,35 +43,42 @@ What the text above says about abstracts no longer does.
 
 class Checked(NamedTuple):
     draft: Draft  # without the rows that `blockers` complains of
-    blockers: list[str]
-    advice: list[str]
+    blockers: list[Remark]
+    advice: list[Remark]
 
 
 def check_form(form: Form) -> Checked:
     draft = Draft(protocol_text(form), _config(form), form.stage)
     found = [*_text_faults(form), *_row_faults(form), *blockers(draft)]
     tips = advice(draft)
-    if form.stage is TA and not draft.config.qc.near_miss:
-        tips.append("Give near-miss words: exclusions that match them get a second reading.")
-    if form.stage is TA and not 4 <= len(draft.config.boundary_cases) <= 6:
-        tips.append("Write 4 to 6 boundary cases: they show whether the rules say what you mean.")
+    if form.stage is TA and form.models_screen:
+        if not draft.config.qc.near_miss:
+            said = "Give near-miss words: exclusions that match them get a second reading."
+            tips.append(Remark("groups", said))
+        if not 4 <= len(draft.config.boundary_cases) <= 6:
+            said = "Write 4 to 6 boundary cases: they show whether the rules say what you mean."
+            tips.append(Remark("cases", said))
+    # Core criteria are for a model's sake, and one remark on them is enough.
+    if not form.models_screen or any(each.field == "core_criteria" for each in found):
+        tips = [each for each in tips if each.field != "core_criteria"]
     return Checked(draft, found, tips)
 
 
-def _text_faults(form: Form) -> Iterator[str]:
+def _text_faults(form: Form) -> Iterator[Remark]:
     if form.free_text is not None:
         return
     if not form.question.strip():
-        yield "Write the review question."
+        yield Remark("question", "Write the review question.")
     written = [each for each in form.criteria if each.text.strip()]
     if not written:
-        yield "Write the criteria."
+        yield Remark("criteria", "Write the criteria.")
     elif form.stage is TA and all(each.full_text_only for each in written):
-        yield "Mark at least one criterion as one to judge from the title and abstract."
-    if not lines_of(form.core_criteria):
-        yield "Name the core criteria."
+        said = "Mark at least one criterion as one to judge from the title and abstract."
+        yield Remark("criteria", said)
+    if form.models_screen and not lines_of(form.core_criteria):
+        yield Remark("core_criteria", "Name the core criteria.")
     if any(not each.concept.strip() and not is_blank(each) for each in form.definitions):
-        yield "Name the concept that each definition is about."
+        yield Remark("definitions", "Name the concept that each definition is about.")
 
 
 def _code_fault(row: CodeRow, earlier: list[str]) -> str:
@@ -97,20 +105,22 @@ def is_findable(seed: SeedRow) -> bool:
     return bool((seed.doi + seed.pmid + seed.title).strip())
 
 
-def _row_faults(form: Form) -> Iterator[str]:
+def _row_faults(form: Form) -> Iterator[Remark]:
     codes = list(_judged_codes(form))
-    yield from (fault for _, fault in codes if fault)
+    yield from (Remark("codes", fault) for _, fault in codes if fault)
     if not codes:
-        yield "Give at least one exclusion code."
+        yield Remark("codes", "Give at least one exclusion code.")
     for number, seed in enumerate(form.seeds, 1):
         if not is_blank(seed) and not is_findable(seed):
-            yield f"Give seed study {number} a DOI, a PMID or a title."
+            yield Remark("seeds", f"Give seed study {number} a DOI, a PMID or a title.")
     names = [one_line(group.name) for group in form.groups if group.name.strip()]
     if len(set(names)) < len(names):
-        yield "Give each group of near-miss words a name of its own."
+        yield Remark("groups", "Give each group of near-miss words a name of its own.")
     for number, case in enumerate(form.cases, 1):
         if not is_blank(case) and not (case.title.strip() and case.code):
-            yield f"Give boundary case {number} a title and the decision that you expect."
+            yield Remark(
+                "cases", f"Give boundary case {number} a title and the decision that you expect."
+            )
 
 
 def listed(text: str) -> list[str]:
@@ -213,7 +223,8 @@ def full_text_copy(form: Form) -> Form:
         stage=FT,
         free_text=None if form.free_text is None else form.free_text.rstrip() + _FULL_TEXT_NOTE,
         criteria=tuple(each.model_copy(update={"full_text_only": False}) for each in form.criteria),
-        codes=tuple(CodeRow(**dict(code)) for code in form.rest.codes(FT)),
+        codes=tuple(CodeRow(**dict(code)) for code in form.rest.ft_exclusion_codes or ())
+        or full_text_codes(form),
         unclear_situations="",
         no_abstract_rule="",
         cases=(),

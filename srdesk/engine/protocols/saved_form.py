@@ -120,6 +120,7 @@ def with_files(form: Form, paths: Sequence[Path]) -> Form:
     if not configs:
         return form if form.codes else with_config(form, form.rest)
     config = read_config(configs[0])
+    config = changed_config(config, review_title=config.review_title or form.title)
     # The team is chosen elsewhere, so a file that names none unseats nobody.
     named = config if config.seats or config.team else form.rest
     return with_config(form, changed_config(config, seats=named.seats, team=named.team))
@@ -133,7 +134,9 @@ def confirm_form(
     reason: str = "",
     rescreen: Rescreen | None = None,
     refresh: bool = False,
+    keep_draft: bool = False,
 ) -> Protocol:
+    """With `keep_draft`, the form is not the editor's, whose edits stay to be confirmed later."""
     draft, blockers, _ = check_edits(review.ledger(), form)
     if blockers:
         raise UserError(" ".join(blockers))
@@ -143,5 +146,6 @@ def confirm_form(
         if form.free_text is None:
             settled = form.changed(restatement="", open_questions=())
             review.append(FormConfirmed(text=protocol.text, form=settled), name.strip())
-        discard_form(review, form.stage)
+        if not keep_draft:
+            discard_form(review, form.stage)
     return protocol

@@ -1,5 +1,8 @@
+import re
+
 import docx
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QAbstractButton, QCheckBox
 
 from srdesk.engine.ai import give_price
 from srdesk.engine.model import TA
@@ -16,6 +19,7 @@ from tests.support.reviews import (
     ready_to_screen,
     study,
 )
+from tests.support.window import name_of
 
 PROPOSAL = (
     "We will review randomised trials of walking programmes for adults with depressive symptoms. "
@@ -133,7 +137,7 @@ def test_boundary_cases_show_expected_beside_actual(user, review, server):
     cases = [{"title": "A synthetic diet trial", "code": "E3"}]
     ready_to_screen(review, 2, seats=server.seats(), boundary_cases=cases)
     user.open(review.path, "protocol")
-    user.tab("Cases")
+    user.click("Boundary cases")
     user.click("Try them")
     user.approve()
     assert "E3" in user.text()
@@ -163,10 +167,38 @@ def test_the_form_keeps_what_is_typed_and_the_order_of_the_codes(user, review):
     user.open(review.path, "protocol")
     user.click("Start from a template")
     user.type("Question", "Does walking help <b>adults</b>?")
-    user.tab("Codes")
     user.click("Move down")
     user.open(review.path, "protocol")
     text = user.find("The text that reviewers get").toPlainText()
     assert "Does walking help <b>adults</b>?" in text
     assert text.index("eligible population") < text.index("original research")
     assert "Write the criteria" in user.text()
+
+
+def test_each_blocker_and_each_piece_of_advice_leads_to_its_field(user, review):
+    user.open(review.path, "protocol")
+    user.click("Start from a template")
+    checklist = user.find("Checklist")
+    reached = []
+    for link in re.findall(r'href="(#\w+)"', checklist.toHtml()):
+        checklist.anchorClicked.emit(QUrl(link))
+        user.wait()
+        reached.append(name_of(user.window.focusWidget()))
+        assert not user.window.focusWidget().visibleRegion().isEmpty(), link
+    assert reached == [
+        "Question", "Population", "Core criteria",
+        "Add a seed study", "Add a word group", "Add a boundary case",
+    ]  # fmt: skip
+
+
+def test_a_criterion_that_is_left_to_full_text_has_no_code_for_abstracts(user, review):
+    def codes():
+        return re.findall(r"(E\d):", user.find("The text that reviewers get").toPlainText())
+
+    user.open(review.path, "protocol")
+    user.click("Start from a template")
+    assert codes() == ["E1", "E2", "E3", "E4", "E9"]
+    later = [box for box in user.visible(QCheckBox) if box.isChecked() and "full" in box.text()]
+    later[1].click()
+    user.wait()
+    assert codes() == ["E1", "E2", "E3", "E4", "E6", "E9"]

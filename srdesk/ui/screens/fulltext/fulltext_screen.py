@@ -1,8 +1,10 @@
 """The full-text stage."""
 
+from PySide6.QtWidgets import QStackedWidget
+
 from srdesk.engine.ai import FullTextJob
 from srdesk.engine.fulltext import unpaired
-from srdesk.engine.model import FT
+from srdesk.engine.model import FT, SEATS, counted
 from srdesk.engine.screening import JUDGED
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Screen
@@ -10,49 +12,60 @@ from srdesk.ui.screens.fulltext.pairing_page import PairingPage
 from srdesk.ui.screens.fulltext.pdfs_page import PdfsPage
 from srdesk.ui.screens.fulltext.reading_page import ReadingPage
 from srdesk.ui.screens.fulltext.studies_page import StudiesPage
-from srdesk.ui.screens.protocol.editor import ProtocolEditor
-from srdesk.ui.screens.screening.setup import SetupPage
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.blocks import Notice
 
 
 class FullTextScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Full text")
         self.pdfs, self.reading = PdfsPage(session), ReadingPage(session)
-        self._pairing, self._setup = PairingPage(session), SetupPage(session, FT)
+        self._pairing, self._files = PairingPage(session), QStackedWidget()
+        self._files.addWidget(self.pdfs)
+        self._files.addWidget(self._pairing)
+        self._pair = kit.button("", self._turn_pairing)
+        self._unpaired = Notice("", "warning", self._pair)
         self._run = RunPanel(
             session, FullTextJob(), nothing_to_do="The AI has no report left that it can read."
         )
+        check = kit.button("Check the rules", lambda: session.go("ft_protocol"), "primary")
+        self._unconfirmed = Notice("", "info", check)
         self._tabs = kit.tabs(
             "Full-text steps",
-            ("PDFs", self.pdfs),
-            ("Pair by hand", self._pairing),
-            ("Full-text protocol", ProtocolEditor(session, FT)),
-            ("Who assesses", self._setup),
+            ("PDFs", kit.holder(kit.column(self._unpaired, (self._files, 1)))),
             ("AI reviewers", self._run),
             ("Read and decide", self.reading),
             ("Studies", StudiesPage(session)),
         )
-        self.body.addWidget(self._tabs)
+        kit.fill(self.body, self._unconfirmed, (self._tabs, 1))
         self.pdfs.read_wanted.connect(self._read)
-        self._setup.chosen.connect(self._follow_setup)
         self._tabs.tabBarClicked.connect(self._focus_page)
 
     def refresh(self, snapshot: Snapshot) -> None:
-        reports, tabs = snapshot.full_text, self._tabs
-        found, waiting = reports.count(*JUDGED), len(unpaired(snapshot.ledger))
-        state = (
-            "Complete and checked."
-            if reports.checked
-            else f"Open: {'; '.join(reports.missing or reports.unchecked)}."
-        )
-        self.purpose.setText(f"{found:,} of {len(reports.fates):,} reports retrieved. {state}")
-        tabs.setTabText(
-            tabs.indexOf(self._pairing), "Pair by hand" + f" ({waiting})" * bool(waiting)
-        )
-        tabs.setTabEnabled(tabs.indexOf(self._setup), bool(snapshot.ledger.protocol(FT)))
+        reports, protocol = snapshot.full_text, snapshot.ledger.protocol(FT)
+        left = "; ".join(reports.missing or reports.unchecked)
+        state = "Complete and checked." if reports.checked else f"Open: {left}."
+        found = f"{reports.count(*JUDGED):,} of {len(reports.fates):,} reports retrieved."
+        self.purpose.setText(f"{found} {state}" if reports.fates else "No record has advanced yet.")
+        said = "Before anybody decides on a report, confirm the rules for full text."
+        self._unconfirmed.say(said if reports.fates and not protocol else "")
+        models = any(map(protocol.model_sits, SEATS)) if protocol else snapshot.uses_ai
+        self._tabs.setTabVisible(self._tabs.indexOf(self._run), models)
+        self._show_unpaired()
+
+    def _turn_pairing(self) -> None:
+        self._files.setCurrentIndex(1 - self._files.currentIndex())
+        self._show_unpaired()
+
+    def _show_unpaired(self) -> None:
+        waiting = len(unpaired(self.session.snapshot.ledger))
+        if not waiting:
+            self._files.setCurrentWidget(self.pdfs)
+        said = f"{counted(waiting, 'PDF')} could not be matched to a record with certainty."
+        self._unpaired.say(said if waiting else "", "warning")
+        self._pair.setText("Back to the list" if self._files.currentIndex() else "Pair by hand")
 
     def _focus_page(self, place: int) -> None:
         self._tabs.setCurrentIndex(place)
@@ -61,6 +74,3 @@ class FullTextScreen(Screen):
     def _read(self, record: int) -> None:
         self.reading.go_to(record)
         self._focus_page(self._tabs.indexOf(self.reading))
-
-    def _follow_setup(self, setup: str) -> None:
-        self._focus_page(self._tabs.indexOf(self._run if setup == "two models" else self.reading))

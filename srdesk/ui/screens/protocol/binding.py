@@ -104,7 +104,7 @@ class Rows(QWidget, Generic[V]):
         super().__init__()
         self._noun, self._build, self._changed = noun, build, changed
         self.rows: dict[Card, Binding[V]] = {}
-        self._cards = kit.column(gap=8)
+        self._cards = kit.column(gap=6)
         self._add_button = kit.button(f"Add a {noun}", lambda: self._add_blank(blank))
         kit.column(self._cards, kit.row(self._add_button, kit.STRETCH), on=self)
         for value in values:
@@ -115,8 +115,8 @@ class Rows(QWidget, Generic[V]):
         remove = kit.button("Remove", lambda: self._remove(card), "link")
         remove.setAccessibleName(f"Remove this {self._noun}")
         card = Card("", *self._build(binding, remove))
-        card.body.setContentsMargins(10, 8, 10, 10)
-        card.body.setSpacing(6)
+        card.body.setContentsMargins(8, 5, 8, 8)
+        card.body.setSpacing(4)
         self.rows[card] = binding
         self._cards.addWidget(card)
         return card

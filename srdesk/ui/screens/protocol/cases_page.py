@@ -10,7 +10,6 @@ from srdesk.engine.protocols import CaseRow, Form
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.protocol.binding import Binding, Rows
-from srdesk.ui.screens.protocol.rule_pages import page
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import dialogs, kit
@@ -23,7 +22,7 @@ _Judged = tuple[BoundaryCase, dict[Role, Verdict]]
 class CasesPage(Panel):
     def __init__(self, session: Session, form: Binding[Form]) -> None:
         super().__init__(session)
-        self._form = form
+        self._form, self._codes = form, form.value.codes
         self._expected: dict[Binding[CaseRow], QComboBox] = {}
         self._rows = Rows(
             "boundary case", form.value.cases, CaseRow(), self._case, lambda c: form.set(cases=c)
@@ -34,7 +33,7 @@ class CasesPage(Panel):
         )
         self._try = kit.button("Try them on the reviewers…", self._open_trial)
         top = kit.row((kit.label(about, "muted"), 1), self._try)
-        kit.column(page("Boundary cases", top, self._rows), on=self)
+        kit.column(top, self._rows, on=self)
 
     def _choices(self) -> list[tuple[str, object]]:
         codes = ((row.code.strip(), row.short or row.label) for row in self._form.value.codes)
@@ -52,8 +51,10 @@ class CasesPage(Panel):
         ]
 
     def update_codes(self) -> None:
-        for row in self._rows.rows.values():
-            kit.set_choices(self._expected[row], self._choices())
+        if (codes := self._form.value.codes) != self._codes:
+            self._codes = codes
+            for row in self._rows.rows.values():
+                kit.set_choices(self._expected[row], self._choices())
 
     def refresh(self, snapshot: Snapshot) -> None:
         ready = bool(snapshot.protocol and snapshot.protocol.config.boundary_cases)

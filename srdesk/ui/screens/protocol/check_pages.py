@@ -19,7 +19,6 @@ from srdesk.engine.protocols import (
 from srdesk.engine.quality import FoundSeed, find_seeds
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.protocol.binding import Binding, Rows
-from srdesk.ui.screens.protocol.rule_pages import page
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.tasks import Task
@@ -37,7 +36,7 @@ class SeedsPage(Panel):
             "Three to five studies that you know to be eligible, each by DOI, PMID or title. "
             "One that the search missed or the rules exclude stops the pilot."
         )
-        kit.column(page("Seed studies", kit.label(about, "muted"), self._rows), on=self)
+        kit.column(kit.label(about, "muted"), self._rows, on=self)
 
     def _seed(self, row: Binding[SeedRow], remove: QWidget) -> Sequence[kit.Item]:
         self._badges[row] = Badge()
@@ -92,7 +91,7 @@ class NearMissPage(Panel):
             "every group is read a second time. Any ending matches, so “nurs” finds nurses and "
             "nursing."
         )
-        kit.column(page("Near misses", kit.label(about, "muted"), self._total, self._rows), on=self)
+        kit.column(kit.label(about, "muted"), self._total, self._rows, on=self)
 
     def _group(self, row: Binding[WordGroup], remove: QWidget) -> Sequence[kit.Item]:
         self._counts[row] = kit.label(kind="muted", wrap=False)

@@ -5,6 +5,7 @@ from itertools import count
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from srdesk.engine.model import TA
 from srdesk.engine.protocols import CodeRow, Form
 from srdesk.ui.screens.protocol.binding import Binding
 from srdesk.ui.widgets import kit
@@ -27,32 +28,43 @@ class CodesPage(QWidget):
         for box in self._boxes.values():
             box.textEdited.connect(self._edited)
         code, short, label = (kit.field(name, self._boxes[field]) for field, name in _FIELDS)
+        about = (
+            "A reviewer gives the first one that applies. Drag the easiest to judge to the top, "
+            "and keep to eight or fewer."
+        )
+        needed = form.check("abstracts_need_reason", "People give a reason to exclude an abstract")
+        needed.setToolTip("PRISMA asks for reasons at full text only. An AI always gives one.")
         kit.column(
-            kit.label(
-                "A reviewer gives the first code that clearly applies. Drag the cheapest and most "
-                "objective to the top, and keep to eight or fewer.",
-                "muted",
-            ),
-            (self.list, 1),
+            kit.field("Reasons to exclude", self.list, about),
+            kit.row((code, 1), (short, 2), (label, 5)),
             kit.row(
-                kit.button("Add a code", self._add),
+                kit.button("Add a reason", self._add),
                 kit.button("Remove", self._remove),
                 kit.STRETCH,
                 kit.button("Move up", lambda: self._move(-1)),
                 kit.button("Move down", lambda: self._move(1)),
             ),
-            kit.row((code, 1), (short, 3)),
-            label,
+            *[needed] * (form.value.stage is TA),
+            gap=8,
             on=self,
         )
-        for row in form.value.codes:
-            self.list.addItem(_item(row))
         self.list.currentRowChanged.connect(self._show_current)
         self.list.model().rowsMoved.connect(self._tell)
         kit.shortcut(self, "Alt+Up", lambda: self._move(-1))
         kit.shortcut(self, "Alt+Down", lambda: self._move(1))
+        self.show_codes()
+
+    def show_codes(self) -> None:
+        self.list.clear()
+        for row in self._form.value.codes:
+            self.list.addItem(_item(row))
         self.list.setCurrentRow(0)
         self._show_current()
+        self._fit()
+
+    def _fit(self) -> None:
+        """The form scrolls, so the list does not."""
+        self.list.setFixedHeight(max(self.list.sizeHintForRow(0) * self.list.count(), 24) + 6)
 
     def _show_current(self) -> None:
         item = self.list.currentItem()
@@ -90,6 +102,7 @@ class CodesPage(QWidget):
             self._tell()
 
     def _tell(self) -> None:
+        self._fit()
         self._form.set(codes=tuple(_row(self.list.item(at)) for at in range(self.list.count())))
 
 

@@ -45,9 +45,11 @@ class ConfirmDialog(dialogs.Dialog):
         differences: Sequence[Difference],
         refresh: bool,
         confirmed: Callable[[Protocol], object],
+        *,
+        keep_draft: bool = False,
     ) -> None:
         self._session, self._form, self._refresh = session, form, refresh
-        self._confirmed = confirmed
+        self._confirmed, self._keep_draft = confirmed, keep_draft
         self._amends = upcoming.amends
         self._name = kit.line_edit("Your name", text=session.actor)
         self._reason = kit.line_edit("Reason", "For the amendment log and the methods text")
@@ -163,6 +165,7 @@ class ConfirmDialog(dialogs.Dialog):
             reason=self._reason.text(),
             rescreen=self._rescreen(chosen),
             refresh=self._refresh,
+            keep_draft=self._keep_draft,
         )
         self._session.write(self._session, confirming, self._confirmed)
         super().accept()

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from srdesk.engine.model import TA, Ledger, Protocol, Stage
 from srdesk.engine.protocols import (
@@ -28,13 +29,9 @@ from srdesk.engine.protocols import (
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.protocol import rule_pages
-from srdesk.ui.screens.protocol.binding import Binding
-from srdesk.ui.screens.protocol.cases_page import CasesPage
-from srdesk.ui.screens.protocol.check_pages import NearMissPage, SeedsPage
-from srdesk.ui.screens.protocol.codes_page import CodesPage
 from srdesk.ui.screens.protocol.confirm_dialog import ConfirmDialog
 from srdesk.ui.screens.protocol.draft_dialog import DraftDialog
-from srdesk.ui.screens.protocol.reviewers_page import reviewers_page
+from srdesk.ui.screens.protocol.form_view import FormView
 from srdesk.ui.screens.protocol.side import Side
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -43,6 +40,8 @@ from srdesk.ui.widgets.blocks import Card, Notice
 
 
 class ProtocolEditor(Panel):
+    first_confirmed = Signal()
+
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session)
         self._stage = stage
@@ -50,14 +49,17 @@ class ProtocolEditor(Panel):
         self._edited_from: Form | None = None
         self._in_force: Protocol | None = None
         self._saving = self._unsaved = False
-        self._tabs: QTabWidget | None = None
+        self._view: FormView | None = None
+        self._reviewers: object = None
         self._form_area, self._side = kit.column(), Side(stage)
         self._confirm = kit.button("Confirm…", self._ask_to_confirm, "primary")
         self._discard = kit.button("Discard changes", self._ask_to_discard, "link")
         self._take_newer = kit.check_box("Use them")
         self._take_newer.toggled.connect(self._look_ahead)
         self._newer = Notice("", "info", self._take_newer)
-        drafting = [kit.button("Draft from my proposal…", self._draft, "link")] * (stage is TA)
+        drafting = [kit.button("Draft from my proposal with AI…", self._draft, "link")] * (
+            stage is TA
+        )
         files = kit.row(
             *drafting,
             kit.button("Import files…", self._choose_files, "link"),
@@ -65,7 +67,7 @@ class ProtocolEditor(Panel):
             kit.STRETCH,
             gap=2,
         )
-        left = kit.column((self._form_area, 1), files, gap=6)
+        left = kit.column(files, (self._form_area, 1), gap=6)
         right = kit.column(
             (self._side, 1), self._newer, kit.row(self._discard, kit.STRETCH, self._confirm), gap=6
         )
@@ -75,6 +77,7 @@ class ProtocolEditor(Panel):
         for page in (QWidget(), self._starting, self._editing):
             self._pages.addWidget(page)
         kit.column(self._pages, on=self)
+        self._side.field_wanted.connect(self._show_field)
         session.closing.connect(self._write_now)
 
     def _ways_to_start(self) -> QWidget:
@@ -101,8 +104,11 @@ class ProtocolEditor(Panel):
         self._load()  # another screen may have added a clarification
 
     def refresh(self, snapshot: Snapshot) -> None:
-        if (protocol := snapshot.ledger.protocol(self._stage)) != self._in_force:
-            self._in_force = protocol
+        # Review settings can change the reviewers of a protocol that is not confirmed yet.
+        protocol, planned = snapshot.ledger.protocol(self._stage), snapshot.config
+        reviewers = planned.model_dump(exclude={"review_title"})
+        if (protocol, reviewers) != (self._in_force, self._reviewers):
+            self._in_force, self._reviewers = protocol, reviewers
             self._load()
 
     def _load(self) -> None:
@@ -131,26 +137,18 @@ class ProtocolEditor(Panel):
         self._pages.setCurrentWidget(self._editing if form else self._starting)
         if form is None:
             return
-        bound = Binding(form, self._edited)
-        pages: list[tuple[str, QWidget]] = [
-            ("Criteria", rule_pages.criteria_page(bound, self._replace)),
-            ("Definitions", rule_pages.definitions_page(bound)),
-            ("Codes", CodesPage(bound)),
-        ]
-        if self._stage is TA:
-            cases = CasesPage(self.session, bound)
-            pages += [
-                ("Seeds", SeedsPage(self.session, bound)),
-                ("Near misses", NearMissPage(self.session, bound)),
-                ("Cases", cases),
-            ]
-        place = self._tabs.currentIndex() if self._tabs else 0
-        self._tabs = kit.tabs("Parts of the protocol", *pages, ("Reviewers", reviewers_page(bound)))
-        self._tabs.setCurrentIndex(place)
-        if self._stage is TA:
-            self._tabs.currentChanged.connect(cases.update_codes)
+        view = FormView(self.session, form, self._edited, self._replace)
+        if self._view:
+            view.take_place_of(self._view)
         kit.clear(self._form_area)
-        self._form_area.addWidget(self._tabs)
+        self._view = view
+        self._form_area.addWidget(view)
+        if not (form.question or form.free_text):
+            view.show_field("question")
+
+    def _show_field(self, name: str) -> None:
+        if self._view:
+            self._view.show_field(name)
 
     def _replace(self, form: Form) -> None:
         self._show_form(form)
@@ -217,6 +215,8 @@ class ProtocolEditor(Panel):
     def _confirmed(self, protocol: Protocol) -> None:
         self._take_newer.setChecked(False)
         self.session.tell(f"Revision {protocol.revision} of the protocol is in force.")
+        if protocol.change == "first":
+            self.first_confirmed.emit()
 
     def _ask_to_discard(self) -> None:
         def discard() -> None:

@@ -1,4 +1,4 @@
-"""The pages of the form that the reviewers' text is written from."""
+"""The parts of the form that the reviewers' text is written from."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,6 +10,7 @@ from srdesk.engine.protocols import (
     Criterion,
     Definition,
     Form,
+    Template,
     template,
     with_template,
 )
@@ -29,45 +30,51 @@ _LIMIT_USES = (
 )
 
 
-def page(name: str, *items: kit.Item) -> QWidget:
-    layout = kit.column(*items, kit.STRETCH, gap=12)
-    layout.setContentsMargins(0, 0, 6, 0)
-    return kit.scrolling(layout, name)
-
-
 def type_choices() -> list[tuple[str, str]]:
     return [(f"{template(key).name} ({template(key).framework})", key) for key in REVIEW_TYPES]
 
 
-def criteria_page(form: Binding[Form], replace: Callable[[Form], object]) -> QWidget:
-    title = kit.field("Title of the review", form.line("title", "Title of the review"))
+def title(form: Binding[Form], replace: Callable[[Form], object]) -> kit.Item:
+    named = kit.field("Title of the review", form.line("title", "Title of the review"))
     if form.value.free_text is not None:
-        text = form.text("free_text", "Protocol text", lines=0)
-        hint = "Imported as free text, which reviewers get word for word."
-        return kit.holder(kit.column(title, (kit.field("Protocol text", text, hint), 1)))
-
+        return named
     kind = without_wheel(kit.combo("Type of review", type_choices()))
     kind.setCurrentIndex(max(0, kind.findData(form.value.review_type)))
     kind.activated.connect(lambda: replace(with_template(form.value, kind.currentData())))
-    chosen = template(kind.currentData())
-    hints = {element.name: element.hint for element in chosen.elements}
-    criteria = Rows(
+    return kit.row((named, 3), (kit.field("Type of review", kind), 2))
+
+
+def free_text(form: Binding[Form]) -> QWidget:
+    text = form.text("free_text", "Protocol text", lines=0)
+    text.setFixedHeight(text.fontMetrics().lineSpacing() * 18)
+    hint = "Imported as free text, which reviewers get word for word."
+    return kit.holder(kit.field("Protocol text", text, hint))
+
+
+def _template(form: Binding[Form]) -> Template:
+    return template(form.value.review_type or REVIEW_TYPES[0])
+
+
+def question(form: Binding[Form]) -> QWidget:
+    text = form.text("question", "Question", _template(form).question_hint, 2)
+    return kit.holder(kit.field("Question", text))
+
+
+def criteria(form: Binding[Form], moved: Callable[[str], object]) -> QWidget:
+    """`moved` gets the element of a criterion that goes to full text, or comes back from it."""
+    hints = {element.name: element.hint for element in _template(form).elements}
+    rows = Rows(
         "criterion",
         form.value.criteria,
         Criterion(),
-        lambda row, remove: _criterion(row, remove, hints, form.value.stage is TA),
+        lambda row, remove: _criterion(row, remove, hints, form.value.stage is TA, moved),
         lambda rows: form.set(criteria=rows),
     )
-    return page(
-        "Criteria",
-        *_from_the_model(form.value),
-        kit.row((title, 3), (kit.field("Type of review", kind), 2)),
-        kit.field("Question", form.text("question", "Question", chosen.question_hint, 2)),
-        kit.field("Criteria", criteria, "What a study must be. One left empty is left out."),
-    )
+    hint = "What a study must be like to be included. Leave empty what does not matter."
+    return kit.holder(kit.field("Criteria", rows, hint))
 
 
-def _from_the_model(form: Form) -> list[QWidget]:
+def from_the_model(form: Form) -> list[QWidget]:
     cards: list[QWidget] = []
     if form.restatement:
         cards.append(Card("The draft in plain words", kit.label(form.restatement)))
@@ -79,11 +86,18 @@ def _from_the_model(form: Form) -> list[QWidget]:
 
 
 def _criterion(
-    row: Binding[Criterion], remove: QWidget, hints: dict[str, str], by_stage: bool
+    row: Binding[Criterion],
+    remove: QWidget,
+    hints: dict[str, str],
+    by_stage: bool,
+    moved: Callable[[str], object],
 ) -> Sequence[kit.Item]:
     element = row.value.element
     name = row.line("element", "What the criterion is about", "What it is about")
     later = [row.check("full_text_only", "Only at full text")] if by_stage else []
+    for box in later:
+        box.toggled.connect(lambda _: moved(row.value.element))
+    name.setProperty("kind", "quiet")
     text = row.text("text", element or "New criterion", hints.get(element, ""))
     items: list[kit.Item] = [kit.row((name, 1), *later, remove), text]
     if row.value.quote:
@@ -101,23 +115,21 @@ def _criterion(
     return items
 
 
-def definitions_page(form: Binding[Form]) -> QWidget:
-    value = form.value
-    hint = template(value.review_type).core_hint if value.review_type else ""
-    core = kit.field(
-        "Core criteria",
-        form.text("core_criteria", "Core criteria", hint, 2),
-        "Two, rarely three, one a line: what makes a record topical. "
-        "Only a record that could fit them all may be unclear.",
+def core_criteria(form: Binding[Form]) -> QWidget:
+    hint = template(form.value.review_type).core_hint if form.value.review_type else ""
+    text = form.text("core_criteria", "Core criteria", hint, 2)
+    about = (
+        "The two things that put a record on your topic, one on each line. "
+        "A record that could fit both may be called unclear."
     )
-    if value.free_text is not None:
-        languages = form.part("language").line("text", "Languages", _LIMITS[0][2])
-        flagged = "Records in any other language are flagged, not excluded."
-        return page("Definitions", core, kit.field("Languages", languages, flagged))
+    named = [kit.label("Core criteria", "strong")] * form.value.models_screen
+    return kit.holder(kit.column(*named, kit.label(about, "muted"), text, gap=4))
 
-    definitions = Rows(
+
+def definitions(form: Binding[Form]) -> list[kit.Item]:
+    rows = Rows(
         "definition",
-        value.definitions,
+        form.value.definitions,
         Definition(),
         _definition,
         lambda rows: form.set(definitions=rows),
@@ -127,19 +139,24 @@ def definitions_page(form: Binding[Form]) -> QWidget:
         "Records without an abstract",
         form.text("no_abstract_rule", "Records without an abstract"),
         "Left empty, such a record advances only if its title suggests the core criteria.",
-    ) if value.stage is TA else 0  # fmt: skip
-    return page(
-        "Definitions",
-        core,
-        kit.field("Definitions", definitions, "For each idea that people could read differently."),
+    ) if form.value.stage is TA else 0  # fmt: skip
+    return [
+        kit.field("Definitions", rows, "For each idea that people could read differently."),
         kit.field("Treat as unclear", unclear, "Typical cases for this topic, one a line."),
         no_abstract,
-        *(_limit(form, *limit) for limit in _LIMITS),
         kit.field(
             "Further instructions",
             form.text("other_instructions", "Further instructions", "Give reasons in Spanish."),
         ),
-    )
+    ]
+
+
+def limits(form: Binding[Form]) -> list[kit.Item]:
+    if form.value.free_text is None:
+        return [_limit(form, *limit) for limit in _LIMITS]
+    languages = form.part("language").line("text", "Languages", _LIMITS[0][2])
+    flagged = "Records in any other language are flagged, not excluded."
+    return [kit.field("Languages", languages, flagged)]
 
 
 def _definition(row: Binding[Definition], remove: QWidget) -> Sequence[kit.Item]:

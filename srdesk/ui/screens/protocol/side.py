@@ -1,51 +1,67 @@
-"""Beside the form: the exact text that reviewers get, the log, and what blocks confirming."""
+"""Beside the form: what blocks confirming, the text that reviewers get, and the log."""
 
 import html
 
-from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QTextBrowser, QWidget
 
 from srdesk.engine.ai import fixed_part
 from srdesk.engine.model import Ledger, Stage
-from srdesk.engine.protocols import CHANGE_NAMES, Outlook, amendment_log
+from srdesk.engine.protocols import CHANGE_NAMES, Outlook, Remark, amendment_log
+from srdesk.ui.desk.criteria_view import CriteriaView
 from srdesk.ui.screens.protocol.confirm_dialog import difference_html
 from srdesk.ui.theme import colours
 from srdesk.ui.widgets import kit
 
 
 class Side(QWidget):
+    field_wanted = Signal(str)
+
     def __init__(self, stage: Stage) -> None:
         super().__init__()
         self._stage = stage
-        self._text = kit.text_edit("The text that reviewers get")
+        self._text = CriteriaView()
+        self._text.setAccessibleName("The text that reviewers get")
         self._prompt = kit.text_edit("Reviewer A's whole prompt")
-        for box in (self._text, self._prompt):
-            box.setReadOnly(True)
-        self._log, self._checklist = QTextBrowser(), QTextBrowser()
+        self._prompt.setReadOnly(True)
+        self._log, self.checklist = QTextBrowser(), QTextBrowser()
         self._log.setAccessibleName("Amendment log")
-        self._checklist.setAccessibleName("Checklist")
-        self._checklist.setFixedHeight(self.fontMetrics().lineSpacing() * 7)
-        pages = (("Reviewers get", self._text), ("Whole prompt", self._prompt), ("Log", self._log))
-        kit.column((kit.tabs("Preview", *pages), 1), self._checklist, gap=8, on=self)
+        self.checklist.setAccessibleName("Checklist")
+        self.checklist.setOpenLinks(False)
+        self.checklist.anchorClicked.connect(lambda url: self.field_wanted.emit(url.fragment()))
+        self.checklist.setFixedHeight(self.fontMetrics().lineSpacing() * 8)
+        self._choice, self._pages = kit.combo("Preview"), QStackedWidget()
+        for page in (self._text, self._prompt, self._log):
+            self._pages.addWidget(page)
+        self._choice.activated.connect(self._turn)
+        kit.column(self._choice, (self._pages, 1), self.checklist, gap=8, on=self)
+
+    def _turn(self) -> None:
+        self._pages.setCurrentIndex(self._choice.currentData())
 
     def show_outlook(self, ledger: Ledger, outlook: Outlook) -> None:
         protocol = outlook.upcoming or ledger.confirmed_protocol(self._stage)
-        _keeping_place(self._text, protocol.reviewer_text)
-        _keeping_place(self._prompt, fixed_part(protocol, "A"))
-        inks = colours()
-        points = [(inks.bad, "✕", line) for line in outlook.checked.blockers]
-        if not points:
-            ready = (
-                "Ready to confirm."
-                if outlook.upcoming
-                else f"Revision {protocol.revision} is in force."
-            )
-            points = [(inks.good, "✓", ready)]
-        points += [(inks.muted, "•", line) for line in outlook.checked.advice]
-        self._checklist.setHtml(
-            "".join(
-                f'<p style="margin: 2px 0; color: {ink}">{mark} {html.escape(line)}</p>'
-                for ink, mark, line in points
-            )
+        pages = {
+            "What reviewers read": True,
+            "The AI's whole prompt": protocol.models_screen,
+            "Amendment log": ledger.protocol(self._stage),
+        }
+        offered = [(name, place) for place, name in enumerate(pages) if pages[name]]
+        if len(offered) != self._choice.count():
+            kit.set_choices(self._choice, offered)
+            self._turn()
+        self._text.show_text(protocol.reviewer_text)
+        if (prompt := fixed_part(protocol, "A")) != self._prompt.toPlainText():
+            place = self._prompt.verticalScrollBar().value()
+            self._prompt.setPlainText(prompt)
+            self._prompt.verticalScrollBar().setValue(place)
+        inks, checked = colours(), outlook.checked
+        points = [(inks.bad, f"✕ {_link(each, inks.bad)}") for each in checked.blockers]
+        in_force = f"✓ Revision {protocol.revision} is in force."
+        points = points or [(inks.good, "✓ Ready to confirm." if outlook.upcoming else in_force)]
+        points += [(inks.muted, f"Advice: {_link(each, inks.muted)}") for each in checked.advice]
+        self.checklist.setHtml(
+            "".join(f'<p style="margin: 2px 0; color: {ink}">{said}</p>' for ink, said in points)
         )
 
     def show_log(self, ledger: Ledger) -> None:
@@ -57,11 +73,8 @@ class Side(QWidget):
                 f"<p><b>Revision {protocol.revision}: {CHANGE_NAMES[protocol.change].lower()}</b>"
                 f"<br>{html.escape(said)}</p>{difference_html(entry.differences)}"
             )
-        self._log.setHtml("".join(parts) or "Nothing is confirmed yet.")
+        self._log.setHtml("".join(parts))
 
 
-def _keeping_place(box: QPlainTextEdit, text: str) -> None:
-    if box.toPlainText() != text:
-        place = box.verticalScrollBar().value()
-        box.setPlainText(text)
-        box.verticalScrollBar().setValue(place)
+def _link(remark: Remark, ink: str) -> str:
+    return f'<a href="#{remark.field}" style="color: {ink}">{html.escape(remark)}</a>'
