@@ -21,7 +21,6 @@ from srdesk.engine.model.call import (
     Usage,
 )
 from srdesk.engine.model.catalogue import Catalogue, Placement
-from srdesk.engine.model.code_keys import code_keys
 from srdesk.engine.model.config import (
     CODE_PATTERN,
     QUALITY_PROFILE,
@@ -45,6 +44,7 @@ from srdesk.engine.model.criteria import (
     QuestionsDrafted,
 )
 from srdesk.engine.model.decision import PENDING, Hold, Outcome, seats_decide, settle, unwithdrawn
+from srdesk.engine.model.digits import code_keys
 from srdesk.engine.model.duplicate_entries import (
     Answer,
     DuplicatesAnswered,
