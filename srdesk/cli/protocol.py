@@ -63,7 +63,7 @@ def _protocol(args: argparse.Namespace) -> int:
         except AmendmentNeedsReason as error:
             raise UserError(f"{error} Add --reason TEXT.") from None
         changed = review.ledger().version != before
-    warnings = advice(draft)
+    warnings: list[str] = [*advice(draft)]
     if (
         protocol.stage.samples_exclusions
         and protocol.models_screen
