@@ -9,6 +9,7 @@ from pathlib import Path
 
 from srdesk import __version__
 from srdesk.cli import (
+    connections,
     duplicates,
     export,
     fulltext,
@@ -38,6 +39,7 @@ _COMMAND_GROUPS = (
     records,
     votes,
     running,
+    connections,
     ranking,
     fulltext,
     studies,

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from srdesk.engine.ai import Job
     from srdesk.engine.store import Review
 
+PRICE_COMMAND = "srdesk price REVIEW MODEL INPUT OUTPUT"
 _ANSWER_LIMIT_MB = 5
 
 
@@ -43,9 +44,8 @@ class _JobNames:
 def register(commands: Commands) -> None:
     run = review_command(commands, "run", _run, "estimate a job, or with --approve do it")
     _job_arguments(run)
-    run.add_argument("--approve", type=_sum, metavar="USD", help="the most that may be spent")
-    run.add_argument("--provider", choices=("claude", "claude-batch", "openai"))
-    run.add_argument("--endpoint", default="", metavar="URL")
+    run.add_argument("--approve", type=dollar_sum, metavar="USD", help="the most that may be spent")
+    route_arguments(run)
     run.add_argument("--concurrency", type=int, choices=range(1, 65), default=4, metavar="N")
     run.add_argument("--resend", action="store_true", help="give up a batch that cannot be found")
 
@@ -58,10 +58,15 @@ def register(commands: Commands) -> None:
 
     price = review_command(commands, "price", _price, "set a model's price per million tokens")
     price.add_argument("model", metavar="MODEL")
-    price.add_argument("input", type=_sum, metavar="INPUT_USD")
-    price.add_argument("output", type=_sum, metavar="OUTPUT_USD")
+    price.add_argument("input", type=dollar_sum, metavar="INPUT_USD")
+    price.add_argument("output", type=dollar_sum, metavar="OUTPUT_USD")
     log = review_command(commands, "calls", _calls, "write every call and answer as JSON Lines")
     log.add_argument("file", type=Path, metavar="FILE")
+
+
+def route_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--provider", choices=("claude", "claude-batch", "openai"))
+    parser.add_argument("--endpoint", default="", metavar="URL")
 
 
 def _job_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,7 +75,7 @@ def _job_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ids", nargs="+", default=(), metavar="ID", help="the records to triage")
 
 
-def _sum(text: str) -> float:
+def dollar_sum(text: str) -> float:
     if not math.isfinite(usd := float(text)) or usd < 0:
         raise argparse.ArgumentTypeError("give a number of dollars, 0 or more")
     return usd
@@ -114,7 +119,7 @@ def _run(args: argparse.Namespace) -> int:
                     require_key(route)
                 approval = approve(review, estimated, args.approve)
         except PriceNeeded as error:
-            raise UserError(f"{error} Use: srdesk price REVIEW MODEL INPUT OUTPUT") from None
+            raise UserError(f"{error} Use: {PRICE_COMMAND}") from None
         except (GateShut, ReasonNeeded) as error:
             raise UserError(f"{error} To go on without it, add --pilot-override REASON.") from None
         with _pausing_on_interrupt(progress) as abandon:

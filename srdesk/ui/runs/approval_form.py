@@ -1,15 +1,16 @@
 """An estimate, and the button that approves it."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from srdesk.engine.ai import MOST_CONCURRENCY, Estimate, Line, Route, dollars
 from srdesk.ui import settings
+from srdesk.ui.connections import KeyFields, Typed
 from srdesk.ui.runs.cost_preview import Quote
 from srdesk.ui.runs.price_dialog import dollar_box
+from srdesk.ui.session import Session
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Figure, Notice
 from srdesk.ui.widgets.table import Column, Table
@@ -32,13 +33,12 @@ class ApprovalForm(QWidget):
     approved = Signal(float)
     resumed = Signal()
     price_wanted = Signal(str)
-    key_forgotten = Signal(object)  # its Route
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self._estimate: Estimate | None = None
-        self._key_boxes: dict[Route, QLineEdit] = {}
-        self._keys_shown: object = None
+        self._key_fields: dict[Route, KeyFields] = {}
         self._figures = [Figure(name) for name in ("Records", "Calls", "Likely cost", "Time")]
         self._lines = Table("Models and their share of the work", _COLUMNS)
         self._basis, self._privacy = kit.label(kind="muted"), Notice()
@@ -68,10 +68,10 @@ class ApprovalForm(QWidget):
         self._at_once.valueChanged.connect(self._set_at_once)
 
     @property
-    def typed_keys(self) -> dict[Route, str]:
-        return {route: box.text() for route, box in self._key_boxes.items() if box.text().strip()}
+    def typed(self) -> list[Typed]:
+        return [fields.typed(route) for route, fields in self._key_fields.items()]
 
-    def show_quote(self, quote: Quote, estimate: Estimate, keys_known: frozenset[str]) -> None:
+    def show_quote(self, quote: Quote, estimate: Estimate) -> None:
         earlier, self._estimate = self._estimate, estimate
         low, high = estimate.likely_usd
         cost = f"${low:,.2f} – ${max(high, 0.01):,.2f}" if high else "Nothing"
@@ -86,8 +86,8 @@ class ApprovalForm(QWidget):
             if estimate.measured
             else "From the length of the text. Later estimates use the usage that is measured."
         )
-        self._privacy.say(_where_text_goes(estimate.routes))
-        self._show_keys(estimate.routes, keys_known)
+        self._privacy.say(_where_text_goes(estimate.lines))
+        self._show_keys(estimate.routes)
         if earlier is None or earlier.suggested_cap != estimate.suggested_cap:
             self._cap.setValue(estimate.suggested_cap)
         self._name_the_sum()
@@ -104,8 +104,8 @@ class ApprovalForm(QWidget):
         )
 
     def clear_keys(self) -> None:
-        for box in self._key_boxes.values():
-            box.clear()
+        for fields in self._key_fields.values():
+            fields.clear()
 
     @property
     def _by_batch(self) -> bool:
@@ -132,30 +132,24 @@ class ApprovalForm(QWidget):
         if self._lines.rows:
             self.price_wanted.emit((self._lines.current or self._lines.rows[0]).model)
 
-    def _show_keys(self, routes: Sequence[Route], known: frozenset[str]) -> None:
+    def _show_keys(self, routes: Sequence[Route]) -> None:
         by_address = {route.address: route for route in routes}
-        if self._keys_shown == (by_address, known):
-            return
-        self._keys_shown, self._key_boxes = (by_address, known), {}
-        kit.clear(self._keys)
-        for route in by_address.values():
-            hint = "Make one at platform.claude.com" if route.is_claude else "If it needs one"
-            if route.address in known:
-                hint = "A key is ready. Type here to replace it"
-            name = f"API key for {route.host}"
-            box = self._key_boxes[route] = kit.line_edit(name, hint)
-            box.setEchoMode(QLineEdit.EchoMode.Password)
-            row = kit.row(kit.label(name, "strong", wrap=False), (box, 1))
-            if route.address in known:
-                forget: Callable[[], object] = partial(self.key_forgotten.emit, route)
-                row.addWidget(kit.button("Forget the key", forget, "link"))
-            self._keys.addLayout(row)
+        if by_address.keys() != {route.address for route in self._key_fields}:
+            self._key_fields = {route: KeyFields(self._session) for route in by_address.values()}
+            kit.clear(self._keys)
+            for route, fields in self._key_fields.items():
+                name = kit.label(f"Key for {route.host}", "strong", wrap=False)
+                self._keys.addLayout(kit.row(name, (fields, 1)))
+                fields.set_route(route)
+        else:
+            for fields in self._key_fields.values():
+                fields.reload()
 
 
-def _where_text_goes(routes: Sequence[Route]) -> str:
-    away = dict.fromkeys(route.host for route in routes if not route.on_this_computer)
+def _where_text_goes(lines: Sequence[Line]) -> str:
+    away = dict.fromkeys(filter(None, (line.route.destination(line.model) for line in lines)))
     if away:
         return (
             f"The protocol and the text to be read leave this computer, for {' and '.join(away)}."
         )
-    return f"The text goes to the server at {routes[0].host}, on this computer."
+    return f"The text goes to the server at {lines[0].route.host}, on this computer."

@@ -12,13 +12,10 @@ from srdesk.engine.ai import (
     Job,
     ModelRetired,
     PriceNeeded,
-    Route,
     Routing,
     Unpiloted,
     approve,
     dollars,
-    forget_key,
-    keep_key,
     record_reason,
     require_key,
     write_calls,
@@ -28,8 +25,10 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.protocols import PROFILES, choose_profile, profile_of
 from srdesk.engine.quality import GateShut, override_gate
 from srdesk.engine.store import Review
+from srdesk.ui.connections import keep_typed
 from srdesk.ui.runs.active_run import Runner
 from srdesk.ui.runs.approval_form import ApprovalForm
+from srdesk.ui.runs.batch_notice import BatchNotice
 from srdesk.ui.runs.cost_preview import Quote, read_quote
 from srdesk.ui.runs.paste_form import PasteForm
 from srdesk.ui.runs.price_dialog import ask_price
@@ -75,14 +74,15 @@ class RunPanel(Panel):
         self._to_pilot = kit.button("Go to Pilot", partial(session.go, "pilot"), "primary")
         self._notice = Notice("", "info", self._remedy, self._to_pilot)
         self._failed = Notice("", "warning", kit.button("Decide them", self._show_failed))
-        self._form, self._paste = ApprovalForm(), PasteForm(session, job)
+        self._form, self._paste = ApprovalForm(session), PasteForm(session, job)
+        self._batch = BatchNotice(session)
         self._bar, self._limit = TaskBar("Pause"), kit.label(kind="muted")
         self._running = Card("The AI is at work", self._bar, self._limit)
         self._spent = kit.label(kind="muted")
         self._save_calls = kit.button("Save the log of calls…", self._write_calls, "link")
         content = kit.column(
-            self._running, self._notice, self._failed, self._choices, self._form, self._paste,
-            kit.STRETCH, kit.row((self._spent, 1), self._save_calls),
+            self._running, self._batch, self._notice, self._failed, self._choices, self._form,
+            self._paste, kit.STRETCH, kit.row((self._spent, 1), self._save_calls),
         )  # fmt: skip
         kit.column(kit.scrolling(content, "Estimate and approval"), on=self)
 
@@ -91,7 +91,6 @@ class RunPanel(Panel):
         self._form.approved.connect(self._start)
         self._form.resumed.connect(lambda: self._start(None))
         self._form.price_wanted.connect(partial(ask_price, session, self))
-        self._form.key_forgotten.connect(self._forget_key)
         self._paste.accepted.connect(self.ended)
         self._runner.started.connect(self._show)
         self._runner.ended.connect(self._run_ended)
@@ -157,10 +156,11 @@ class RunPanel(Panel):
         self._choices.setVisible(has_work)
         self._paste.setVisible(has_work and pasting)
         self._form.setVisible(has_work and not pasting and not refusal)
+        self._batch.show_batch(quote.batch if quote else None)
         self._show_profile()
         self._show_obstacle(quote, has_work, pasting)
         if quote and estimate and has_work:
-            self._form.show_quote(quote, estimate, quote.keys_kept.union(self._runner.typed_keys))
+            self._form.show_quote(quote, estimate)
             self._paste.left.setText(f"{counted(len(estimate.records), 'record')} to go.")
         failed = quote.failed if quote else {}
         said = f"{counted(len(failed), 'record')} stayed pending. {next(iter(failed.values()), '')}"
@@ -183,7 +183,7 @@ class RunPanel(Panel):
         elif refusal and not (pasting and has_work):
             self._notice.say(str(refusal), "warning" if remedy else "info")
         else:
-            self._notice.say("" if has_work else self._nothing_to_do, "good")
+            self._notice.say("" if has_work or quote.batch else self._nothing_to_do, "good")
 
     def _apply_remedy(self) -> None:
         refusal = self._quote.refusal if self._quote else None
@@ -224,44 +224,34 @@ class RunPanel(Panel):
         quote, job = self._quote, self.job
         if not quote or not quote.estimate or self._runner.task:
             return
-        estimate, resume, typed = quote.estimate, quote.resume, self._form.typed_keys
-        keys = {**self._runner.typed_keys, **{route.address: key for route, key in typed.items()}}
+        estimate, resume, typed = quote.estimate, quote.resume, self._form.typed
 
-        def prepare(review: Review) -> tuple[Approval, bool]:
-            for route in estimate.routes:
-                require_key(route, keys.get(route.address, ""))
-            unkept = [route for route, key in typed.items() if not keep_key(route, key)]
+        def prepare(review: Review) -> Approval:
+            for each in typed:
+                require_key(each.route, each.key)
             if cap_usd is None and resume:
-                return resume[0], bool(unkept)
-            return approve(review, estimate, cap_usd or 0), bool(unkept)
+                return resume[0]
+            return approve(review, estimate, cap_usd or 0)
 
-        def prepared(result: tuple[Approval, bool]) -> None:
+        def prepared(approval: Approval) -> None:
             self._form.setEnabled(True)
             self._form.clear_keys()
-            self._runner.typed_keys = keys
-            said = "This computer has no keychain to keep the key in, so it lasts until you close."
-            self.session.tell(said if result[1] else "", "info")
-            self._runner.start(job, result[0])
+            self._runner.start(job, approval)
 
         def failed(error: Exception) -> None:
             self._form.setEnabled(True)
             self.session.report(error)
 
         self._form.setEnabled(False)
-        self.session.write(self, prepare, prepared, failed)
+        self.session.tell("", "info")
+        go_on = partial(self.session.write, self, prepare, prepared, failed)
+        keep_typed(self.session, self, typed, go_on, failed)
 
     def _run_ended(self, job: Job, ended: Ended | Exception) -> None:
         self._quote = None
         self._requote()
         if job.NAME == self.job.NAME and isinstance(ended, Ended):
             self.ended.emit()
-
-    def _forget_key(self, route: Route) -> None:
-        self._runner.typed_keys.pop(route.address, None)
-        kept = self._quote and route.address in self._quote.keys_kept
-        self.session.write(
-            self, lambda _: forget_key(route) if kept else None, lambda _: self._requote()
-        )
 
     def _show_failed(self) -> None:
         if self._quote:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from srdesk.engine.ai.jobs.advisory import AdjudicateJob, AuditJob, TriageJob
 from srdesk.engine.ai.jobs.assessing import FullTextJob
 from srdesk.engine.ai.jobs.boundary import BoundaryJob
+from srdesk.engine.ai.jobs.connection import ConnectionJob
 from srdesk.engine.ai.jobs.criterion_ranking import QuestionsJob, RankJob
 from srdesk.engine.ai.jobs.drafting import ClarifyJob, DraftJob
 from srdesk.engine.ai.jobs.screening import PilotJob, RecheckAllJob, RecheckJob, ScreenJob
@@ -16,7 +17,7 @@ from srdesk.engine.store import Review
 
 _KINDS: tuple[type[Job], ...] = (
     DraftJob, ClarifyJob, BoundaryJob, PilotJob, ScreenJob, RecheckJob, RecheckAllJob, FullTextJob,
-    QuestionsJob, RankJob, TriageJob, AdjudicateJob, AuditJob,
+    QuestionsJob, RankJob, TriageJob, AdjudicateJob, AuditJob, ConnectionJob,
 )  # fmt: skip
 JOBS = {kind.NAME: kind for kind in _KINDS}
 

@@ -52,7 +52,7 @@ def _meaning(status: int, body: str, route: Route, model: str) -> tuple[Ending, 
     if status < 500 and route.is_claude and "anthropic-workspace-id" in body:
         return "blocked", (
             "This Claude key works only with the ID of one of its workspaces. Copy that from the "
-            "Claude Console's list of workspaces, and enter it under Connection, or set "
+            "Claude Console's list of workspaces, and enter it beside the key, or set "
             "SRDESK_WORKSPACE."
         )
     if status == 401 or (status == 400 and _BAD_KEY.search(body)):

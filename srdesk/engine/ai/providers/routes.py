@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from srdesk.engine.ai.providers.services import AZURE, CLAUDE, Service, is_forwarded, service_at
+from srdesk.engine.ai.providers.services import AZURE, CLAUDE, Service, is_forwarded, service_of
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import Provider, Seat, Value
 from srdesk.engine.network import on_this_computer
@@ -37,7 +37,7 @@ class Route(NamedTuple):
 
     @property
     def service(self) -> Service:
-        return CLAUDE if self.is_claude else service_at(self.address)
+        return service_of(self.provider, self.address)
 
     def url(self, path: str) -> str:
         base, mark, query = self.address.partition("?")
@@ -74,7 +74,7 @@ class Routing(Value):
 
 def _base(address: str) -> str:
     """People paste a bare host, a base address or the whole address of a call."""
-    parts, service = urlsplit(address), service_at(address)
+    parts, service = urlsplit(address), service_of("openai", address)
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     if service is AZURE and "/deployments/" not in path:
         before = path.partition("/openai")[0] if "/openai" in path else ""

@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from srdesk.engine.model import Provider
+
 
 class Service(NamedTuple):
     id: str
     name: str
     about: str  # for a person who sets it up
     address: str = ""  # the usual one
+    example: str = ""  # if it has none
     known_by: str = ""  # a pattern that its addresses start with, after the scheme
     path: str = "/v1"  # what a bare host lacks
     key_page: str = ""
@@ -22,6 +25,7 @@ class Service(NamedTuple):
     # Sent with every call, until the server objects to one.
     takes_effort: bool = False
     settings: Mapping[str, object] = {}
+    provider: Provider = "openai"
 
 
 # Ollama takes 1 if it is told nothing, at which the same record gets different answers.
@@ -33,6 +37,7 @@ CLAUDE = Service(
     "Make an API key in the Claude Console, and add credit there. A chat subscription has none.",
     address="https://api.anthropic.com",
     key_page="https://platform.claude.com/settings/keys",
+    provider="claude",
 )
 OLLAMA = Service(
     "ollama",
@@ -72,6 +77,7 @@ AZURE = Service(
     "Azure OpenAI",
     "Copy the endpoint and a key from your resource in the Azure portal, or ask whoever runs it. "
     "As the model, type the name of your deployment.",
+    example="https://your-resource.openai.azure.com",
     known_by=r"[^/]*\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)(/|$)"
     r"|.*\?api-version=",
     path="/openai/v1",
@@ -107,6 +113,7 @@ OTHER = Service(
     "Another server",
     "Any server that speaks OpenAI's chat protocol, such as llama.cpp, vLLM or your "
     "institution's gateway. Whoever runs it has the address and the key.",
+    example="http://localhost:8080",
     own=True,
     more_context="Raise the server's context length to {tokens} or more: in llama.cpp with -c, "
     "in Ollama with OLLAMA_CONTEXT_LENGTH, in LM Studio when you load the model.",
@@ -115,8 +122,9 @@ OTHER = Service(
 SERVICES = (CLAUDE, OLLAMA, LM_STUDIO, OPENAI, AZURE, GEMINI, OPENROUTER, OTHER)
 
 
-def service_at(address: str) -> Service:
-    """Of those that speak OpenAI's protocol."""
+def service_of(provider: Provider, address: str) -> Service:
+    if provider != "openai":
+        return CLAUDE
     rest = address.partition("://")[2].casefold()
     return next((s for s in SERVICES if s.known_by and re.match(s.known_by, rest)), OTHER)
 

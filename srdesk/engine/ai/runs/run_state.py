@@ -51,6 +51,7 @@ class Run:
         self.left_usd = approval.terms.cap_usd - committed_usd(review, approval)
         self.stop: Stop | None = None
         self.trouble = ""
+        self.cause = ""  # with its cure, of the latest call that brought nothing
         self.accepted = 0
         self._tried: set[tuple[str, int]] = set()
         self._planned: Counter[str] = Counter()
@@ -241,8 +242,8 @@ class Run:
             first = not watch.answers and self._troubled.isdisjoint(group.records)
             if settled.ending == "rejected" and first:
                 self.halt("blocked", reply.text)
-            cause = cause_and_cure(self.route(role), request, reply, settled.faults)
-            watch.brought_nothing(cause, probe=group.probe)
+            self.cause = cause_and_cure(self.route(role), request, reply, settled.faults)
+            watch.brought_nothing(self.cause, probe=group.probe)
             if watch.probes_left <= 0:
                 calls, cause = watch.fruitless
                 self.halt(

@@ -34,6 +34,7 @@ class Ended(NamedTuple):
     pending: int  # records that still lack an answer from a model
     for_people: int  # records that only a person can settle
     spent_usd: float  # under this approval
+    cause: str = ""  # with its cure, of the latest call that brought nothing
 
 
 def sole_run(review: Review) -> AbstractContextManager[None]:
@@ -105,4 +106,7 @@ def _ended(run: Run) -> Ended:
     if stop == "paused" and open_waves(review, ledger):
         messages[stop] = "The batch stays with the provider, and can be collected for 29 days."
     for_people = job.waiting_for_people(review, ledger)
-    return Ended(stop, run.trouble or messages[stop], run.accepted, pending, for_people, spent)
+    if stop == "done" and run.cause and not run.accepted:
+        messages[stop] += f" No answer could be used: {run.cause}"
+    message = run.trouble or messages[stop]
+    return Ended(stop, message, run.accepted, pending, for_people, spent, run.cause)
