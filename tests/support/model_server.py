@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from srdesk.engine.ai import Routing, approve, estimate, run_job
+from srdesk.engine.ai import Routing, approve, estimate, give_price, run_job
 from srdesk.engine.progress import Progress
 
 KEY = "sk-ant-dummy-key-for-tests"
@@ -17,6 +17,22 @@ RATES = {
     "claude-sonnet-5-6": (2, 10, 2.5, 0.1),
     "claude-opus-5-6": (4, 20, 5, 0.2),
     "claude-haiku-5-5": (0.1, 0.5, 0.125, 0.01),
+    "claude-unlisted-9": (3, 15, 3.75, 3),
+}
+CHAT_MODEL, CHAT_RATES = "chat-model", (2, 10)
+# What real servers do, from their documentation and their users' reports.
+HABITS = {
+    "needs a workspace": "Claude, for a key that is not tied to one",
+    "withholds results": "Claude: an ended batch with no results_url",
+    "cuts": "Ollama keeps only the end of a prompt that passes its context",
+    "ollama": "it names itself, and tells its context at /api/ps",
+    "counts nothing": "some gateways report no usage",
+    "new parameters": "OpenAI and Azure refuse max_tokens and temperature",
+    "azure": "its own paths and key header",
+    "answers as reasoning": "LM Studio, with some models",
+    "thinks unlisted": "Gemini's thinking is in total_tokens alone",
+    "thinks past the limit": "a server whose limit leaves thinking out",
+    "errors in a 200": "OpenRouter",
 }
 ERROR_TYPES = {
     400: "invalid_request_error", 401: "authentication_error", 402: "billing_error",
@@ -39,6 +55,9 @@ class Error(Exception):
         error = {"type": ERROR_TYPES[self.status], "message": self.message}
         details = {"details": {"error_code": self.code}} if self.code else {}
         return {"type": "error", "error": {**error, **details}, "request_id": "req_1"}
+
+
+FILTERED = Error(400, "The response was filtered by the content management policy.")
 
 
 class Dropped(Exception):
@@ -110,6 +129,10 @@ class ModelServer:
         self.delay = 0
         self.thinking_tokens = 100
         self.batches_end = True
+        self.habits = set()  # of HABITS
+        self.context = 0  # in tokens, of a chat model; 0 for no limit
+        self.listings_behind = 0  # how often the newest batch is still left out of the list
+        self._made_in = {}  # each batch's workspace
         self.requests, self.batches, self.paths = [], {}, []
         self.billed = 0.0
         self.cache_writes = self.most_at_once = self._at_once = 0
@@ -122,6 +145,10 @@ class ModelServer:
     def close(self):
         self._http.shutdown()
         self._http.server_close()
+
+    def behave(self, *habits):
+        assert set(habits) <= HABITS.keys()
+        self.habits = set(habits)
 
     def seats(self, provider="claude"):
         names = ("A", "B", "ADJ", "QC", "FTA", "FTB", "FTADJ")
@@ -137,6 +164,9 @@ class ModelServer:
             if isinstance(fault, Error):
                 raise fault
             answer = self.answer(asked)
+            number = re.match(r"The check number is (\d+)", asked.system)
+            if number and isinstance(answer, dict):
+                answer = {"check_number": number[1], **answer}
             time.sleep(self.delay)
         finally:
             with self._lock:
@@ -181,19 +211,59 @@ class ModelServer:
         }  # fmt: skip
 
     def completion(self, body, headers):
+        habits = self.habits
+        if "new parameters" in habits:
+            for name in {"max_tokens", "temperature"} & body.keys():
+                use = " Use 'max_completion_tokens' instead." * (name == "max_tokens")
+                said = f"Unsupported parameter: '{name}' is not supported with this model.{use}"
+                raise Error(400, said, code="unsupported_parameter")
+        limit = body.get("max_tokens") or body["max_completion_tokens"]
         system, user = (message["content"] for message in body["messages"])
         check_schema(body["response_format"]["json_schema"]["schema"])
+        prompt = len(system + user) // 4
+        if self.context and prompt > self.context:
+            if "cuts" not in habits:
+                raise Error(400, f"request ({prompt} tokens) exceeds the available context size")
+            prompt = self.context // 2 + 2
+            system = system[len(system + user) - prompt * 4 :]
         text, fault = self._respond(Asked(body, system, user, headers))
+        written, thinking = len(text) // 4, self.thinking_tokens * ("thinks unlisted" in habits)
+        thinking = min(thinking, thinking if "thinks past the limit" in habits else limit - written)
+        with self._lock:
+            self.billed += (prompt * CHAT_RATES[0] + (written + thinking) * CHAT_RATES[1]) / 1e6
         if fault is Dropped:
             raise Dropped
+        misfiled = {"content": "", "reasoning_content": text}
+        finish = {"max_tokens": "length", "refusal": "content_filter"}.get(fault, fault or "stop")
+        usage = {"prompt": prompt, "completion": written, "total": prompt + written + thinking}
         return {
             "model": f"{body['model']}-as-served",
-            "choices": [{"message": {"content": text}, "finish_reason": fault or "stop"}],
-            "usage": {
-                "prompt_tokens": len(system + user) // 4,
-                "completion_tokens": len(text) // 4,
-            },
-        }
+            "system_fingerprint": "fp_ollama" if "ollama" in habits else None,
+            "choices": [
+                {
+                    "message": misfiled if "answers as reasoning" in habits else {"content": text},
+                    "finish_reason": finish,
+                }
+            ],
+            "usage": None if "counts nothing" in habits
+            else {f"{name}_tokens": count for name, count in usage.items()},
+        }  # fmt: skip
+
+    def chat(self, path, query, body, headers):
+        if "azure" in self.habits:
+            versioned = path.startswith("/openai/deployments/") and "api-version=" in query
+            if not (versioned or path.startswith("/openai/v1/")):
+                raise Error(404, "Resource not found")
+            if headers.get("api-key") != KEY:
+                raise Error(401, "Access denied due to invalid subscription key")
+        elif path != "/v1/chat/completions":
+            raise Error(404, "no such path")
+        try:
+            return self.completion(body, headers)
+        except Error as error:
+            if "errors in a 200" not in self.habits:
+                raise
+            return {"error": {"code": error.status, "message": error.message}}
 
     def submit(self, body, headers):
         names = [each["custom_id"] for each in body["requests"]]
@@ -215,39 +285,52 @@ class ModelServer:
             results.append({"custom_id": each["custom_id"], "result": result})
         name = f"msgbatch_{len(self.batches)}"
         self.batches[name] = (datetime.now(UTC).isoformat(), results)
+        self._made_in[name] = headers.get("anthropic-workspace-id")
         if fault is Dropped:
             raise Dropped
         return self.batch(name)
 
     def batch(self, name):
-        if name not in self.batches:
-            raise Error(404, "no such batch")
         (created, results), ended = self.batches[name], self.batches_end
+        out = ended and "withholds results" not in self.habits
         counts = dict.fromkeys(("processing", "succeeded", "errored", "canceled", "expired"), 0)
         for each in results:
             counts[each["result"]["type"] if ended else "processing"] += 1
         return {
             "id": name, "type": "message_batch", "created_at": created, "request_counts": counts,
             "processing_status": "ended" if ended else "in_progress",
-            "results_url": f"{self.url}/v1/messages/batches/{name}/results" if ended else None,
+            "results_url": f"{self.url}/v1/messages/batches/{name}/results" if out else None,
         }  # fmt: skip
 
-    def route(self, path, body, headers):
+    def route(self, address, body, headers):
+        path, _, query = address.partition("?")
         self.paths.append(path)
-        if path == "/v1/chat/completions":
-            return self.completion(body, headers)
+        if path.endswith("/chat/completions"):
+            return self.chat(path, query, body, headers)
+        if path == "/api/ps" and "ollama" in self.habits:
+            return {"models": [{"name": f"{CHAT_MODEL}:latest", "context_length": self.context}]}
+        if path == "/v1/models" and "anthropic-version" not in headers:
+            return {"object": "list", "data": [{"id": CHAT_MODEL}, {"id": "other-model"}]}
         if headers.get("authorization") != f"Bearer {KEY}":
             raise Error(401, f"invalid key {headers.get('authorization')}")
+        workspace = headers.get("anthropic-workspace-id")
+        if "needs a workspace" in self.habits and not workspace:
+            raise Error(400, "This API key requires the anthropic-workspace-id header.")
+        own = [name for name, made_in in self._made_in.items() if made_in == workspace]
         match path.removeprefix("/v1/").split("/"):
+            case ["models"]:
+                return {"data": [{"id": name} for name in RATES], "has_more": False}
             case ["messages"]:
                 return self.message(body, headers)
             case ["messages", "batches"] if body:
                 return self.submit(body, headers)
             case ["messages", "batches"]:
-                return {"data": [self.batch(n) for n in reversed(self.batches)], "has_more": False}
-            case ["messages", "batches", name]:
+                self.listings_behind -= 1
+                listed = own[:-1] if self.listings_behind >= 0 else own
+                return {"data": [self.batch(n) for n in reversed(listed)], "has_more": False}
+            case ["messages", "batches", name] if name in own:
                 return self.batch(name)
-            case ["messages", "batches", name, "results"]:
+            case ["messages", "batches", name, "results"] if name in own:
                 return "\n".join(map(json.dumps, self.batches[name][1]))
         raise Error(404, "no such path")
 
@@ -265,9 +348,7 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         status, wait = 200, ""
         try:
-            body = self.server.script.route(
-                self.path.split("?")[0], json.loads(sent or "{}"), headers
-            )
+            body = self.server.script.route(self.path, json.loads(sent or "{}"), headers)
         except Error as error:
             status, body, wait = error.status, error.body, error.wait
         except Dropped:
@@ -288,6 +369,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def chat_models(review, rates=CHAT_RATES):
+    """Prices the chat model, and gives the `models` that seat it."""
+    give_price(review, CHAT_MODEL, *rates)
+    return dict.fromkeys(("A", "B", "ADJ", "QC"), CHAT_MODEL)
 
 
 def run_approved(review, job, server, cap=5, provider=None, key=KEY, progress=None, **options):

@@ -1,7 +1,7 @@
 """Reading and writing files other than the review itself."""
 
 from srdesk.engine.files.edits import Edits
-from srdesk.engine.files.locks import claimed
+from srdesk.engine.files.locks import claimed, claimed_from_all
 from srdesk.engine.files.output_files import (
     files_under,
     markdown_text,
@@ -11,7 +11,7 @@ from srdesk.engine.files.output_files import (
     write_csv,
     write_whole,
 )
-from srdesk.engine.files.synced_folders import syncing_service
+from srdesk.engine.files.synced_folders import on_network_drive, syncing_service
 from srdesk.engine.files.tables import (
     HEADER_WITHIN_ROWS,
     Line,

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,15 +11,31 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.folders import user_folder
 
 
-@contextmanager
-def claimed(review: Path, purpose: str, refusal: str) -> Iterator[None]:
+def claimed(review: Path, purpose: str, refusal: str) -> AbstractContextManager[None]:
+    """Against this user's other processes."""
     name = hashlib.sha256(bytes(review.resolve())).hexdigest()
+    return _holding(user_folder("locks") / f"{purpose} {name}", refusal)
+
+
+def claimed_from_all(review: Path, purpose: str, refusal: str) -> AbstractContextManager[None]:
+    """Against other users and computers too, so its file lies beside the review."""
+    review = review.resolve()
+    return _holding(review.with_name(f".{review.name}.{purpose}-lock"), refusal)
+
+
+@contextmanager
+def _holding(path: Path, refusal: str) -> Iterator[None]:
     # A window takes its lock on a worker, and lets go of it on its own thread.
-    lock = FileLock(user_folder("locks") / f"{purpose} {name}", timeout=0, thread_local=False)
+    lock = FileLock(path, timeout=0, thread_local=False, mode=0o666)
     try:
         lock.acquire()
     except Timeout:
         raise UserError(refusal) from None
+    except OSError as error:
+        raise UserError(
+            f"srdesk cannot lock a file in {path.parent} ({error.strerror}). Save a copy of the "
+            "review in a folder of your own, and work in that."
+        ) from error
     try:
         yield
     finally:

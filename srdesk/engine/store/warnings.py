@@ -2,7 +2,7 @@
 
 import os
 
-from srdesk.engine.files import syncing_service
+from srdesk.engine.files import on_network_drive, syncing_service
 from srdesk.engine.store.backups import backups_of
 from srdesk.engine.store.review import Review
 
@@ -25,5 +25,10 @@ def file_warnings(review: Review) -> list[str]:
             f"This review is in a folder that {service} syncs. Syncing can damage an open review "
             "or put an older one in its place. Close it and move it to a folder that is not "
             "synced; a copy saved from the File menu is safe to keep here."
+        )
+    elif on_network_drive(path):
+        found.append(
+            "This review is on a network drive. A dropped connection, or two people working in it "
+            "at once, can damage it. Work in a copy on this computer, and share work by packets."
         )
     return found

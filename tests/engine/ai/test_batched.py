@@ -1,6 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
-from srdesk.engine.ai import Claude, ScreenJob
+from srdesk.engine.ai import Claude, ScreenJob, read_spending
 from srdesk.engine.progress import Progress
 from srdesk.engine.store import Review
 from tests.support.model_server import Dropped, Error, run_approved
@@ -75,3 +77,62 @@ def test_a_failed_request_of_a_batch_is_asked_again(review, server, fault):
     server.fault = lambda _: fault if len(server.requests) == 1 else None
     by_batch(review, server)
     assert decisions(review) == expected_codes(50)
+
+
+def assert_booked_and_not_sent_again(review, server, ended):
+    assert (ended.stop, len(server.batches), decisions(review)) == ("batch not found", 1, {})
+    assert read_spending(review).unconfirmed_usd >= server.billed > 0
+
+
+def test_a_batch_of_another_workspace_waits_for_the_right_one(review, server):
+    ready_to_screen(review, 30)
+    progress, server.batches_end = Progress(), False
+    server.submission_fault = progress.stop_requested.set
+    by_batch(review, server, progress=progress, typed_workspace="wrkspc_one")
+    server.batches_end = True
+    ended = by_batch(review, server, typed_workspace="wrkspc_two")
+    assert_booked_and_not_sent_again(review, server, ended)
+    assert "msgbatch_0" in ended.message
+    by_batch(review, server, typed_workspace="wrkspc_one")
+    assert_all_asked_once(review, server, 30)
+    assert read_spending(review)[1:] == (pytest.approx(server.billed), 0)
+
+
+def test_an_ended_batch_without_results_is_collected_once_it_has_them(review, server):
+    ready_to_screen(review, 30)
+    server.behave("withholds results")
+    assert_booked_and_not_sent_again(review, server, by_batch(review, server))
+    server.behave()
+    by_batch(review, server)
+    assert_all_asked_once(review, server, 30)
+
+
+def test_a_batch_that_is_listed_late_is_waited_for(review, server, monkeypatch):
+    monkeypatch.setattr("srdesk.engine.ai.runs.batched.TIME_TO_APPEAR", timedelta(seconds=30))
+    ready_to_screen(review, 30)
+    server.submission_fault, server.listings_behind = lambda: None if server.batches else Dropped, 3
+    assert by_batch(review, server).stop == "done"
+    assert_all_asked_once(review, server, 30)
+
+
+def test_a_batch_that_a_person_gives_up_stays_booked(review, server):
+    ready_to_screen(review, 30)
+    server.submission_fault, server.listings_behind = lambda: None if server.batches else Dropped, 9
+    assert_booked_and_not_sent_again(review, server, by_batch(review, server))
+    booked = read_spending(review).unconfirmed_usd
+    assert by_batch(review, server, resend=True).stop == "done"
+    spending = read_spending(review)
+    assert spending.usd < server.billed <= spending.usd + booked
+    assert spending.unconfirmed_usd == booked
+
+
+def test_waiting_for_a_batch_shows_the_time_rather_than_a_share(review, server):
+    def heard(step, done, total):
+        if "with the provider" in step:
+            shown.append((total, "0 minutes" in step))
+            server.batches_end = True
+
+    ready_to_screen(review, 2)
+    shown, server.batches_end = [], False
+    by_batch(review, server, progress=Progress(heard))
+    assert shown == [(0, True)]

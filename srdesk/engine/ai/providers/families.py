@@ -11,7 +11,7 @@ _OTHER_NAMES = {
     "mistral": "mixtral|ministral|magistral",
     "qwen": "qwq",
 }
-_PACKAGING = re.compile(r"^.*/|^(\w+\.)*anthropic\.|^meta-")
+_PACKAGING = re.compile(r"^(.*/)?((\w+\.)*anthropic\.|meta-)?")
 
 
 def model_family(model: str) -> str:

@@ -76,9 +76,9 @@ def _base(address: str) -> str:
     """People paste a bare host, a base address or the whole address of a call."""
     parts, service = urlsplit(address), service_of("openai", address)
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
-    if service is AZURE and "/deployments/" not in path:
-        before = path.partition("/openai")[0] if "/openai" in path else ""
-        parts, path = parts._replace(query=""), before + service.path
+    # Azure's portal shows addresses of other protocols too. A gateway's address is taken as given.
+    if service_of("openai", address.partition("?")[0]) is AZURE and "/deployments/" not in path:
+        parts, path = parts._replace(query=""), ""
     return parts._replace(path=path or service.path).geturl()
 
 

@@ -19,7 +19,7 @@ from srdesk.engine.ai.runs.job import Job
 from srdesk.engine.ai.runs.open_batches import open_waves
 from srdesk.engine.ai.runs.run_state import Run, Stop
 from srdesk.engine.errors import UserError
-from srdesk.engine.files import claimed
+from srdesk.engine.files import claimed_from_all
 from srdesk.engine.model import counted
 from srdesk.engine.progress import Progress
 from srdesk.engine.store import Review, charges
@@ -38,7 +38,7 @@ class Ended(NamedTuple):
 
 
 def sole_run(review: Review) -> AbstractContextManager[None]:
-    return claimed(
+    return claimed_from_all(
         review.path,
         "run",
         "AI reviewers are already at work on this review, here or on another computer. "
