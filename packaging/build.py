@@ -5,15 +5,20 @@ It signs when the variables that docs/building.md lists are set.
 
 import os
 import platform
+import re
+import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
+from importlib import metadata
 from pathlib import Path
 
 from srdesk import __version__
 
 ROOT = Path(__file__).resolve().parent.parent
 DIST, WORK = ROOT / "dist", ROOT / "build"
+OLDEST_MACOS = 13
 
 
 def run(*command: object) -> None:
@@ -23,7 +28,11 @@ def run(*command: object) -> None:
 
 
 def sign_for_windows(*files: Path) -> None:
-    if certificate := os.environ.get("WINDOWS_CERTIFICATE_FILE"):
+    # Newer keys never leave their token or cloud service, each of which has its own command.
+    if command := os.environ.get("WINDOWS_SIGN_COMMAND"):
+        words = (word.strip('"') for word in shlex.split(command, posix=False))
+        run(*words, *files)
+    elif certificate := os.environ.get("WINDOWS_CERTIFICATE_FILE"):
         kits = Path(os.environ["PROGRAMFILES(X86)"], "Windows Kits/10/bin")
         run(
             max(kits.glob("*/x64/signtool.exe")), "sign", "/fd", "SHA256", "/f", certificate,
@@ -43,6 +52,26 @@ def for_windows() -> Path:
     )  # fmt: skip
     sign_for_windows(installer)
     return installer
+
+
+def too_new_for_macos(packages: Iterable[metadata.Distribution]) -> list[str]:
+    def needs(package: metadata.Distribution) -> int:
+        tags = re.findall(r"^Tag: .*-macosx_(\d+)_", package.read_text("WHEEL") or "", re.MULTILINE)
+        return min(map(int, tags), default=0)
+
+    return [f"{each.name}=={each.version}" for each in packages if needs(each) > OLDEST_MACOS]
+
+
+def use_wheels_for_oldest_macos() -> None:
+    """pip takes those for the Mac that builds, and NumPy's and SciPy's then need macOS 14."""
+    if wanted := too_new_for_macos(metadata.distributions()):
+        pip, wheels = (sys.executable, "-m", "pip"), WORK / "wheels"
+        shutil.rmtree(wheels, ignore_errors=True)
+        oldest = f"macosx_{OLDEST_MACOS}_0_{platform.machine()}"
+        run(*pip, "download", "--no-deps", "--platform", oldest, "--dest", wheels, *wanted)
+        run(*pip, "install", "--no-deps", "--force-reinstall", *wheels.glob("*.whl"))
+    if left := too_new_for_macos(metadata.distributions()):
+        raise SystemExit(f"These need a newer macOS than {OLDEST_MACOS}: {', '.join(left)}")
 
 
 def for_macos() -> Path:
@@ -69,6 +98,8 @@ def for_linux() -> Path:
 
 
 def main() -> None:
+    if sys.platform == "darwin":
+        use_wheels_for_oldest_macos()
     run(sys.executable, "-m", "PyInstaller", "--noconfirm", ROOT / "packaging/srdesk.spec")
     folder = DIST / ("srdesk.app/Contents/MacOS" if sys.platform == "darwin" else "srdesk")
     run(folder / "srdesk-cli", "self-test")

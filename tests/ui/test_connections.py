@@ -9,7 +9,6 @@ from tests.support.reviews import decisions, expected_codes, ready_to_screen
 
 def open_connection(user, review, role):
     user.open(review.path, "protocol")
-    user.click("Amend")
     user.tab("Reviewers")
     user.click(f"Change or test the model of {role}")
 
@@ -44,7 +43,7 @@ def test_reviewer_b_gets_a_tested_model_of_another_family(user, review, server):
     assert "different model families" in user.text()
     user.window.close_review()
     user.wait()
-    form = open_form(review, TA)
+    form = open_form(review, review.ledger(), TA)
     assert (form.models, form.rest.seats["B"].endpoint) == ({"B": CHAT_MODEL}, server.url)
 
 

@@ -103,7 +103,10 @@ class SeatModels(QWidget):
         )
 
     def _set(self, connections: Mapping[Role, Connection]) -> None:
-        names = self._stage.seats
+        names, now = self._stage.seats, self._connections
+        # Merely testing a model must not leave the protocol with something to confirm.
+        if all(_spelt_out(each) == _spelt_out(now[role]) for role, each in connections.items()):
+            return
         self.show_seats(
             self._models | {names[role]: each.model for role, each in connections.items()},
             self._seats | {names[role]: each.seat for role, each in connections.items()},
@@ -111,8 +114,12 @@ class SeatModels(QWidget):
         self.changed.emit(self._models, self._seats)
 
 
+def _spelt_out(connection: Connection) -> Connection:
+    return connection._replace(model=connection.model or price_list()["default"])
+
+
 def _described(connection: Connection) -> str:
-    service, seat = connection.service, connection.seat
+    service, (model, seat) = connection.service, _spelt_out(connection)
     where = service.name if seat.endpoint in ("", service.address) else seat.endpoint
     batch = ", by batch" if seat.provider == "claude-batch" else ""
-    return f"{connection.model or price_list()['default']}, at {where}{batch}"
+    return f"{model}, at {where}{batch}"

@@ -66,9 +66,7 @@ class Routing(Value):
                 provider = "claude-batch" if self.by_batch else "claude"
             return Route(provider, _checked(address or CLAUDE_ADDRESS).removesuffix("/v1"))
         if not address:
-            raise UserError(
-                "An OpenAI-style server needs an address, such as http://localhost:11434."
-            )
+            raise UserError("An OpenAI-style server needs an address, starting with http or https.")
         return Route(provider, _base(_checked(address)))
 
 

@@ -11,6 +11,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _WORD = regex.compile(rf"(?V1)[{_UNSPACED}]{{1,4}}|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\p{{N}}+")
 _MARGIN = 0.9
 _BYTES_PER_TOKEN = 3  # few, so that the context that is advised will do
+_MOST_CHARACTERS_PER_TOKEN, _NEAR = 6, 32
 _SMALLEST_CONTEXT, _ADVISED_CONTEXT = 512, 16_384
 
 
@@ -33,7 +34,7 @@ def checked_for_cuts(route: Route, request: Request, reply: Reply) -> Reply:
     elif reply.context and read + reply.usage.output > reply.context:
         # Ollama also drops the prompt's start to make room for the answer.
         cause = f"its context of {reply.context:,} tokens cannot hold both that and the answer"
-    elif route.service.own and _is_a_context_size(read, reply.context):
+    elif route.service.own and _is_a_context_size(read, reply.context, request):
         # A small cut shows only in this. It can be chance, so the call is split and asked again.
         text = f"The server read {read:,} tokens, which looks like the size of its context."
         return reply._replace(ending="too long", text=text)
@@ -46,11 +47,14 @@ def checked_for_cuts(route: Route, request: Request, reply: Reply) -> Reply:
     return reply._replace(ending="cut", text=text)
 
 
-def _is_a_context_size(tokens: int, context: int) -> bool:
+def _is_a_context_size(tokens: int, context: int, request: Request) -> bool:
     """Servers cut to their context, to one less or, as newer Ollamas do, to two more than half."""
-    sizes = (tokens, tokens + 1, (tokens - 2) * 2)
+    sizes: tuple[int, ...] = (tokens, tokens + 1, (tokens - 2) * 2)
     if context:
         return context in sizes
+    # For a count that is low as well, coming near is enough.
+    if len(request.system + request.user) > tokens * _MOST_CHARACTERS_PER_TOKEN:
+        sizes += tuple(range(tokens - _NEAR, tokens + _NEAR + 1))
     return tokens % 1000 == 0 or any(n >= _SMALLEST_CONTEXT and n.bit_count() == 1 for n in sizes)
 
 
