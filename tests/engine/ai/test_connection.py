@@ -16,10 +16,11 @@ from srdesk.engine.ai import (
 from srdesk.engine.ai.runs.run_entries import RunApproved
 from srdesk.engine.model import FT, TA, Seat
 from srdesk.engine.progress import Progress
+from srdesk.engine.reports.deliverables import export
 from srdesk.engine.store import Review
 from tests.support.model_server import CHAT_MODEL, KEY, Error, chat_models, run_approved
 from tests.support.processes import ROOT
-from tests.support.reviews import PROTOCOL_TEXT, ready_to_screen, study
+from tests.support.reviews import PROTOCOL_TEXT, person_votes, ready_to_screen, study
 
 
 def tried(review, server, model=CHAT_MODEL, provider="openai", stage=TA):
@@ -95,3 +96,13 @@ def test_a_saved_test_can_be_read(tmp_path):
     with Review.open(shutil.copyfile(sample, tmp_path / "copy.srdesk")) as review:
         job = job_of(review.ledger().log.latest(RunApproved))
         assert job.answer(review.ledger()).verdict.code == "E2"
+
+
+def test_the_methods_text_does_not_count_it_as_use(review, server, tmp_path):
+    ready_to_screen(review, 1, seats={"A": {"person": "Kim"}, "B": None})
+    person_votes(review, "A", {1: "INC"})
+    assert tried(review, server, "", "claude").answer
+    export(review, tmp_path / "out", stage=TA)
+    text = (tmp_path / "out" / "TA_methods_selection.md").read_text("utf-8")
+    assert "No large language model was used" in text
+    assert "Claude API" not in text

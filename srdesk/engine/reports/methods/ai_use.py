@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from srdesk import __version__
-from srdesk.engine.ai import JOBS
+from srdesk.engine.ai import JOBS, ConnectionJob
 from srdesk.engine.model import FT, ROLE_NAMES, counted
 from srdesk.engine.reports.methods import slots
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, period, was
@@ -19,7 +19,9 @@ _ROUTES = {
 
 
 def _answered(evidence: Evidence) -> list[Exchange]:
-    return [each for each in evidence.exchanges if each.ending == "answered"]
+    """A test of a connection is no part of the review."""
+    answered = (each for each in evidence.exchanges if each.ending == "answered")
+    return [each for each in answered if each.call.job != ConnectionJob.NAME]
 
 
 def uses(evidence: Evidence) -> Iterator[str]:
