@@ -2,15 +2,22 @@ from PySide6.QtWidgets import QComboBox
 
 from srdesk.engine.ai import give_price
 from srdesk.engine.model import TA
-from srdesk.engine.protocols import open_form
+from srdesk.ui.connections import SeatModels
+from srdesk.ui.widgets.dialogs import Dialog
 from tests.support.model_server import CHAT_MODEL, KEY, Dropped, chat_models
 from tests.support.reviews import decisions, expected_codes, ready_to_screen
 
 
 def open_connection(user, review, role):
-    user.open(review.path, "protocol")
-    user.tab("Reviewers")
+    """Returns the changes that the list of seats will report."""
+    user.open(review.path)
+    config, changes = review.ledger().protocol(TA).config, []
+    seats = SeatModels(user.session, TA, config.models, config.seats)
+    seats.changed.connect(lambda *changed: changes.append(changed))
+    Dialog(user.window, "Models", "Done", seats).open()
+    user.wait()
     user.click(f"Change or test the model of {role}")
+    return changes
 
 
 def press_test(user):
@@ -22,7 +29,7 @@ def test_reviewer_b_gets_a_tested_model_of_another_family(user, review, server):
     ready_to_screen(review, 5)
     server.behave("cuts")
     server.context = 1024
-    open_connection(user, review, "Reviewer B")
+    changes = open_connection(user, review, "Reviewer B")
     user.pick("Service", "Ollama")
     user.type("Address", server.url)
     user.click("List its models")
@@ -41,16 +48,14 @@ def test_reviewer_b_gets_a_tested_model_of_another_family(user, review, server):
     assert user.unreachable_controls() == []
     user.click("Use this model")
     assert "different model families" in user.text()
-    user.window.close_review()
-    user.wait()
-    form = open_form(review, review.ledger(), TA)
-    assert (form.models, form.rest.seats["B"].endpoint) == ({"B": CHAT_MODEL}, server.url)
+    ((models, seats),) = changes
+    assert (models, seats["B"].endpoint) == ({"B": CHAT_MODEL}, server.url)
 
 
 def test_a_key_and_its_workspace_are_kept_for_the_run(user, review, server, keychain):
     ready_to_screen(review, 3, seats=server.seats())
     server.behave("needs a workspace")
-    open_connection(user, review, "Reviewer A")
+    changes = open_connection(user, review, "Reviewer A")
     user.type("API key", KEY)
     press_test(user)
     assert "ID of one of its workspaces" in user.text()
@@ -59,6 +64,8 @@ def test_a_key_and_its_workspace_are_kept_for_the_run(user, review, server, keyc
     assert "It works" in user.text()
     user.click("Use this model")
     assert "one model family" in user.text()
+    assert changes == []
+    user.click("Done")
     user.go("screening")
     user.click("Approve")
     assert (decisions(review), list(keychain.secrets.values())) == (expected_codes(3), [KEY])
