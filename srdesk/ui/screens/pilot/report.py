@@ -57,11 +57,7 @@ def _misses(pilot: Pilot, records: Sequence[Record]) -> Table[_Miss]:
         "Missed by the AI",
         [
             Column("Missed by the AI", lambda m: f"{format_id(m[1].id)} {m[1].citation.title}"),
-            Column(
-                "Its reason",
-                lambda m: pilot.protocol.code_name(m[0].ai.code if m[0].ai else ""),
-                16,
-            ),
+            Column("Its reason", lambda m: f"{ai.code}: {ai.why}" if (ai := m[0].ai) else ""),
             Column(
                 "Close call?",
                 lambda m: f"Yes, {m[0].likelihood} of 100" if m[0].close_call else "No",
