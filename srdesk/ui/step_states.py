@@ -2,10 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model import counted
+from srdesk.engine.model import Ledger, counted
 from srdesk.engine.quality import reading_time
 from srdesk.engine.records import doubtful_pairs
-from srdesk.engine.screening import ADVANCED, latest_begun
+from srdesk.engine.screening import (
+    ADVANCED,
+    calibrations,
+    can_calibrate,
+    latest_begun,
+    reviewers_of,
+)
 from srdesk.ui.snapshot import Snapshot
 
 
@@ -55,6 +61,8 @@ def pilot(snapshot: Snapshot) -> State:
         return waiting
     drawn = snapshot.pilot
     assert drawn
+    if can_calibrate(drawn.protocol):
+        return _calibration(snapshot.ledger, bool(drawn.protocol.team))
     if not drawn.protocol.models_screen:
         return State("none", "Not needed")
     if drawn.gate_open:
@@ -69,12 +77,27 @@ def pilot(snapshot: Snapshot) -> State:
     return State("to do", "AI to run" if drawn.undecided else "Not passed", drawn.obstacles[0])
 
 
+def _calibration(ledger: Ledger, team: bool) -> State:
+    if rounds := calibrations(ledger):
+        left = ", ".join(f"{name} ({len(own):,})" for name, own in rounds[-1].left.items())
+        advice = f"Finish the calibration. Still to label: {left}."
+        return State("to do", "Calibrating", advice) if left else State("done", "Calibrated")
+    if team and not ledger.votes_by_source:
+        advice = "Calibrate first: everybody labels the same few records. Or go on to Screening."
+        return State("to do", "Calibration", advice)
+    return State("none", "Optional")
+
+
 def screening(snapshot: Snapshot) -> State:
     if waiting := waiting_for_basics(snapshot):
         return waiting
     status = snapshot.screening
     if left := len(status.waiting["votes"]):
-        return State("to do", f"{left:,} to screen", f"Screen the {counted(left, 'record')} left.")
+        advice = f"Screen the {counted(left, 'record')} left."
+        if status.protocol and len(reviewers_of(status.protocol)) > 1:
+            votes = counted(status.votes_missing, "vote")
+            return State("to do", f"{votes} to go", f"Go on screening: {votes} to go.")
+        return State("to do", f"{left:,} to screen", advice)
     return State("done", f"{status.count(*ADVANCED):,} advanced")
 
 

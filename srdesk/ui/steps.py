@@ -87,6 +87,8 @@ TOOLS = (
          {"screening": "Progress and stopping"}, "chart-line"),
     Tool("ft_protocol", "protocol.protocol_screen:FullTextProtocolScreen",
          {"fulltext": "Full-text protocol"}, "clipboard-list"),
+    Tool("packets", "screening.progress_page:FullTextProgressScreen",
+         {"fulltext": "Votes and packets"}, "share"),
     Tool("ranking", "ranking.ranking_screen:RankingScreen",
          {"records": "Rank the records by criterion"}, needs_protocol=False),
     Tool("triage", "advice.advice_screens:TriageScreen",

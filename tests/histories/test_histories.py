@@ -9,6 +9,7 @@ from tests.histories.close_calls import CloseCallHistory
 from tests.histories.history import DONE, History
 from tests.histories.lookups import Lookups, stock
 from tests.histories.rounds import RoundsHistory
+from tests.histories.teams import TeamHistory, TeamsFromTheStart
 
 HISTORIES = int(os.environ.get("HISTORIES", "20"))
 SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
@@ -16,20 +17,29 @@ SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
 PHASES = (Phase.generate, Phase.shrink) if "HISTORIES_SHRINK" in os.environ else (Phase.generate,)
 
 
-class AnyHistory(CloseCallHistory, RoundsHistory, Lookups, History):
+class AnyHistory(TeamHistory, CloseCallHistory, RoundsHistory, Lookups, History):
     """A feature's own rules come in as a further base class."""
 
 
-def test_no_history_loses_a_study_or_a_vote(services):
-    stock(services)
+def run(machine, histories):
     chosen = settings(
-        max_examples=HISTORIES,
+        max_examples=histories,
         stateful_step_count=60,
         phases=PHASES,
         derandomize=False,
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(seed(SEED)(AnyHistory), settings=chosen)
+    run_state_machine_as_test(seed(SEED)(machine), settings=chosen)
     print(f"{DONE.total():,} actions changed a review: {dict(DONE)}")
+
+
+def test_no_history_loses_a_study_or_a_vote(services):
+    stock(services)
+    run(AnyHistory, HISTORIES)
     assert len(+DONE) >= 20
+
+
+def test_no_history_of_a_team_loses_or_doubles_a_vote():
+    run(TeamsFromTheStart, max(2, HISTORIES // 4))
+    assert DONE["reply returned"] >= 3

@@ -35,6 +35,7 @@ def codes(review):
 
 def test_a_person_with_no_key_takes_a_seat_and_screens_everything(user, five):
     user.open(five.path, "screening")
+    user.click("Who screens")
     user.click("One person")
     user.type("Your name", "Kim")
     assert user.unreachable_controls() == []

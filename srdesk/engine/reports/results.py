@@ -201,7 +201,11 @@ class Results:
         wait, outcome = self.status.waits_for(record), self.outcome(record)
         if wait == "check":
             return f"a person. {self.status.to_check[record].why}"
-        if wait == "votes" and (outcome.a or outcome.b):
+        if (
+            wait == "votes"
+            and (outcome.a or outcome.b)
+            and not (self.protocol and self.protocol.team)
+        ):
             return "reviewer B" if outcome.a else "reviewer A"
         return _WAITS[wait or "votes"]
 

@@ -8,9 +8,11 @@ from srdesk.engine.files import printable_line
 from srdesk.engine.model import (
     DECIDERS,
     ROLE_NAMES,
+    SCREENING,
     UNNAMED_PERSON,
     Citation,
     Decision,
+    Outcome,
     Record,
     Vote,
     format_id,
@@ -63,7 +65,25 @@ def decided_by(decision: Decision) -> str:
     lead = decision.votes[0]
     if lead.voter == decision.by or decision.by not in DECIDERS:
         return f"{names} ({ROLE_NAMES[lead.role][0].lower()}{ROLE_NAMES[lead.role][1:]})"
-    return f"{decision.by}: {DECIDERS[decision.by]} ({names})"
+    if decision.by == "CONSENSUS":
+        names = f"recorded by {names}"
+    who = "all its reviewers" if len(decision.votes) > 2 else DECIDERS[decision.by]
+    return f"{decision.by}: {who} ({names})"
+
+
+def settlement(outcome: Outcome) -> str:
+    """How a conflict was settled, or nothing if it is none or is still open."""
+    decision = outcome.screened or outcome.decision
+    if not (outcome.conflict and decision):
+        return ""
+    vote = decision.votes[0]
+    if decision.by == "LIBERAL" and vote.role in (*SCREENING, "PILOT"):
+        return "the liberal policy, under which one reviewer’s advance is enough"
+    if vote.role == "CONSENSUS":
+        return "consensus of the reviewers"
+    if vote.by_model:
+        return "AI adjudication"
+    return "one of the reviewers alone" if outcome.vote_by(vote.voter) else "a third person"
 
 
 def citation_key(record: Record) -> str:

@@ -76,6 +76,7 @@ from srdesk.engine.screening.voting import (
 from srdesk.engine.screening.workload import (
     Portion,
     Workload,
+    agreement_by_pair,
     portions,
     read_workloads,
     votes_by_day,

@@ -38,6 +38,7 @@ class CalibrationEnded(Fact):
 
 
 class Calibration(NamedTuple):
+    entry: int  # at which it was drawn
     people: tuple[str, ...]
     # By record, the votes from before anybody could see another's. Later changes are left out.
     votes: Mapping[int, Sequence[Vote]]
@@ -143,7 +144,7 @@ def calibrations(ledger: Ledger) -> list[Calibration]:
             for person in yet_to_label(ledger, TA, record):
                 left.setdefault(person, []).append(record)
         votes = {record: _blind_votes(ledger, record, people, end) for record in records}
-        found.append(Calibration(people, votes, left))
+        found.append(Calibration(drawn.entry.id, people, votes, left))
     return found
 
 

@@ -93,6 +93,13 @@ class Status:
     def pending(self) -> int:
         return self.count("pending", "sought")
 
+    @cached_property
+    def votes_missing(self) -> int:
+        """How many more screening votes the pending records need."""
+        wanted = 1 if self.protocol and self.protocol.single_screening else 2
+        waiting = (self.ledger.outcome(each, self.stage) for each in self.waiting["votes"])
+        return sum(max(1, wanted - bool(each.a) - bool(each.b)) for each in waiting)
+
     @property
     def excluded_by_code(self) -> dict[str, int]:
         return {code: len(records) for code, records in self.tally.by_code.items()}

@@ -29,7 +29,7 @@ def own_labels(ledger: Ledger, person: str) -> dict[int, bool]:
     """Whether they advanced each record, in the order read. Others' votes stay out of it."""
     found: dict[int, tuple[int, bool]] = {}
     for record, outcome in ledger.outcomes[TA].items():
-        votes = (outcome.a, outcome.b, outcome.pilot, outcome.override)
+        votes = (*outcome.screening_votes, outcome.pilot, outcome.override)
         if own := [v for v in votes if v and is_by(v, person)]:
             found[record] = min(v.id for v in own), max(own, key=lambda v: v.id).advances
     return {record: found[record][1] for record in sorted(found, key=found.__getitem__)}

@@ -6,6 +6,7 @@ from itertools import permutations
 from typing import Literal, NamedTuple
 
 from srdesk.engine.model import PAIR, PacketMerged, Vote, same_person
+from srdesk.engine.quality import Agreement, between_pairs
 from srdesk.engine.screening.calibration import calibrating, yet_to_label
 from srdesk.engine.screening.queues import to_screen
 from srdesk.engine.screening.seats import reviewers_of, seated_name
@@ -131,13 +132,7 @@ def read_workloads(status: Status) -> list[Workload]:
 
 def votes_cast(status: Status) -> tuple[int, int]:
     """How many screening votes there are, and how many more the stage needs."""
-    protocol, outcomes = status.protocol, status.ledger.outcomes[status.stage]
-    wanted = 1 if protocol and protocol.single_screening else 2
-    missing = sum(
-        max(1, wanted - len(outcomes[record].screening_votes)) if record in outcomes else wanted
-        for record in status.waiting["votes"]
-    )
-    return sum(1 for _ in _votes(status)), missing
+    return sum(1 for _ in _votes(status)), status.votes_missing
 
 
 def votes_by_day(review: Review, status: Status) -> dict[str, Counter[str]]:
@@ -155,3 +150,11 @@ def votes_by_day(review: Review, status: Status) -> dict[str, Counter[str]]:
         at = in_packets.get((name, vote.source)) if vote.entry in ledger.events.brought_in else ""
         days.setdefault(name, Counter())[(at or times[vote.entry])[:10]] += 1
     return days
+
+
+def agreement_by_pair(status: Status) -> dict[tuple[str, str], Agreement]:
+    """Without the records of a calibration that somebody has still to label."""
+    ledger, stage = status.ledger, status.stage
+    shown = status.fates.keys() - calibrating(ledger, stage)
+    outcomes = ledger.outcomes[stage].items()
+    return between_pairs(each.screening_votes for record, each in outcomes if record in shown)

@@ -77,6 +77,7 @@ class Desk(Panel):
         super().__init__(session)
         self.stage, self._intent, self._reveal = stage, intent, reveal
         self.details: RecordDetails | None = None
+        self.settling: Intent = "adjudicate"  # what a key on a conflict is
         self._person = session.actor
         self._waits = is_open or (
             lambda ledger, record: waits_for(ledger, stage, intent, self._person, record)
@@ -233,7 +234,7 @@ class Desk(Panel):
         people = dict.fromkeys([*(people_of(protocol) if protocol else ()), self._person])
         kit.set_choices(self._who, [(f"I am {name}", name) for name in people])
         self._who.setCurrentIndex(self._who.findData(self._person))
-        self._who.setVisible(len(people) > 1 and self._intent != "vote")
+        self._who.setVisible(self._intent != "vote")
 
     def _change_person(self) -> None:
         self.session.actor = self._who.currentData()
@@ -260,6 +261,7 @@ class Desk(Panel):
             return
         record = details.record.id
         intent = self._intent or likely_intent(self._ledger, stage, person, record, verdict)
+        intent = self.settling if intent == "adjudicate" else intent
         ballot = Ballot(person, record, verdict, Seen.of(details.record))
         if intent == "override" and self._intent is None:
             said = f"Override {format_id(record)}: {label_text(verdict)}"

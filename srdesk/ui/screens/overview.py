@@ -10,6 +10,7 @@ from srdesk.engine.screening import ADVANCED, latest_begun
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.figure_view import FigureView
+from srdesk.ui.screens.screening.progress import ProgressBars
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.steps import next_step
@@ -44,6 +45,7 @@ class OverviewScreen(Screen):
         side = kit.column(
             *self._figures.values(),
             self._spent,
+            ProgressBars(session),
             kit.label("Click a count in the figure to list its records.", "muted"),
             kit.STRETCH,
             gap=8,

@@ -56,6 +56,7 @@ class SeatedModel(Reviewer[Judged]):
             outcome = self.disputed(ledger, item.record) if self.role == "ADJ" else None
             if outcome and (a := outcome.a) and (b := outcome.b):
                 note = f"Reviewer A: {a.label} ({a.code}). Reviewer B: {b.label} ({b.code})."
+                note += "".join(f" Another: {v.label} ({v.code})." for v in outcome.further)
                 item = item._replace(note=note)
             yield item
 

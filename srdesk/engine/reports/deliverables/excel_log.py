@@ -9,7 +9,14 @@ from srdesk.engine.model import FT, ROLE_NAMES, TA, Record, Role, Vote, format_i
 from srdesk.engine.reports.deliverables.log_summary import write_summary
 from srdesk.engine.reports.deliverables.worksheets import Sheet, Styled, Value, workbook
 from srdesk.engine.reports.results import Exporting, Results
-from srdesk.engine.reports.wording import decided_by, grouped, vote_label, voter_name
+from srdesk.engine.reports.wording import (
+    decided_by,
+    describe_vote,
+    grouped,
+    settlement,
+    vote_label,
+    voter_name,
+)
 
 _FATE_WORDS = {
     "unread": "Not read (early stop)",
@@ -103,6 +110,9 @@ def _fields(job: Exporting) -> Iterator[Field]:
         decision = results.decision(record.id)
         return decision and _wrapped(decided_by(decision))
 
+    def further(record: Record) -> Value:
+        return _wrapped("\n".join(map(describe_vote, results.outcome(record.id).further)))
+
     def replaced(record: Record) -> Value:
         before = results.outcome(record.id).replaced
         return before and _wrapped(f"{vote_label(before.votes[0])}, by {decided_by(before)}")
@@ -128,6 +138,7 @@ def _fields(job: Exporting) -> Iterator[Field]:
     if results.missing:
         yield Field("Waits for", 22, lambda record: _wrapped(results.waiting_for(record.id)))
     yield Field("Replaced", 34, replaced)
+    yield Field("Conflict settled by", 26, lambda r: _wrapped(settlement(results.outcome(r.id))))
     if full_text := results.full_text:
         yield Field(
             "PDF",
@@ -143,7 +154,9 @@ def _fields(job: Exporting) -> Iterator[Field]:
     yield from _citation_fields(results)
     used = {role for record in results.fates for role, _ in results.outcome(record).counted_votes}
     for role in ROLE_NAMES:
-        if role in used or role in ("A", "B"):
+        if role == "TEAM" and role in used:
+            yield Field("Further reviewers", 44, further)
+        elif role in used or role in ("A", "B"):
             yield from _vote_fields(role, results)
     yield Field("Abstract", 60, lambda record: record.citation.abstract)
 
@@ -168,7 +181,9 @@ def _grounds(
 
 def _vote_fields(role: Role, results: Results) -> Iterator[Field]:
     def vote_of(record: Record) -> Vote | None:
-        return results.outcome(record.id).vote(role)
+        vote = results.outcome(record.id).vote(role)
+        # An adjudication and a consensus take turns in one place, but each has its own columns.
+        return None if vote and role in ("ADJ", "CONSENSUS") and vote.role != role else vote
 
     def label(record: Record) -> Value:
         return (vote := vote_of(record)) and Styled(vote_label(vote), vote.label)

@@ -1,12 +1,16 @@
 """The first sheet of the screening log."""
 
+from collections import Counter
+
 from openpyxl import Workbook
 
 from srdesk import __version__
-from srdesk.engine.model import FT, TA
+from srdesk.engine.model import FT, TA, percent
 from srdesk.engine.reports.count_table import count_table
 from srdesk.engine.reports.deliverables.worksheets import Sheet, Styled
 from srdesk.engine.reports.results import Results
+from srdesk.engine.reports.wording import settlement
+from srdesk.engine.screening import agreement_by_pair, read_workloads
 
 
 def write_summary(book: Workbook, results: Results) -> None:
@@ -46,6 +50,20 @@ def write_summary(book: Workbook, results: Results) -> None:
         ):
             sheet.add([label, "undefined" if figure is None else round(figure, 3)])
 
+    if workloads := [each for each in read_workloads(results.status) if each.voted]:
+        section(f"Who screened{of_all}", "Votes")
+        for each in workloads:
+            sheet.add([each.name, each.voted])
+    if len(pairs := agreement_by_pair(results.status)) > 1:
+        section(f"Agreement of each pair{of_all}", "Cohen's kappa")
+        for (one, other), found in pairs.items():
+            agreed = f"{one} and {other}: {percent(found.observed or 0)} of {found.n:,}"
+            sheet.add([agreed, "undefined" if found.kappa is None else round(found.kappa, 3)])
+    conflicts = (results.outcome(record) for record in results.status.conflicts)
+    if ways := Counter(filter(None, map(settlement, conflicts))):
+        section(f"How conflicts were settled{of_all}", "n")
+        for way, number in ways.most_common():
+            sheet.add([f"By {way}", number])
     recheck = results.screening.recheck
     if results.stage is TA and recheck.drawn:
         section(f"QC recheck of exclusions{of_all}", "n")

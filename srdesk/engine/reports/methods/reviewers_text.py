@@ -1,22 +1,26 @@
 """Who screened, how they agreed, and who made each final decision."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from srdesk.engine.model import (
     TA,
     Decision,
     Outcome,
     PacketMerged,
+    PacketSent,
+    ShareTakenBack,
     Stage,
     Vote,
     VotesImported,
     counted,
     percent,
 )
-from srdesk.engine.quality import between_reviewers
+from srdesk.engine.quality import Agreement, between_pairs, between_reviewers
 from srdesk.engine.reports.methods import slots
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, voters, was
-from srdesk.engine.reports.wording import grouped, listed
+from srdesk.engine.reports.wording import grouped, listed, settlement
+from srdesk.engine.screening import calibrations
 
 _TEAMS = {
     (True, True): "two AI reviewers",
@@ -34,6 +38,8 @@ def reviewers(evidence: Evidence, stage: Stage) -> Sentences:
     teams = grouped(outcomes, lambda each: tuple(sorted(v.by_model for v in _seat_votes(each))))
     for team, group in sorted(teams.items(), key=lambda pair: -len(pair[1])):
         yield from _team(evidence, stage, team, group)
+    yield from _sharing(stage, outcomes)
+    yield from calibration(evidence) if stage is TA else _packets(evidence, stage)
     pairs = [(each.a, each.b) for each in outcomes if each.a and each.b]
     if any(a.by_model or b.by_model for a, b in pairs):
         yield "No AI reviewer in these two seats was shown another’s vote."
@@ -56,11 +62,60 @@ def elsewhere(evidence: Evidence) -> Sentences:
         )
     if imported:
         yield slots.OTHER_TOOL
-    if people := list(dict.fromkeys(each.fact.person for each in evidence.in_round(PacketMerged))):
+    yield from _packets(evidence, TA)
+
+
+def _packets(evidence: Evidence, stage: Stage) -> Sentences:
+    merges = (each.fact for each in evidence.in_round(PacketMerged))
+    if people := [*dict.fromkeys(each.person for each in merges if each.stage is stage)]:
+        done = "screened" if stage is TA else "assessed reports"
         yield (
-            f"{listed(people)} screened in a separate file that held nobody else’s votes; those "
+            f"{listed(people)} {done} in a separate file that held nobody else’s votes; those "
             "votes are dated by their return."
         )
+    sent = {each.entry.id: each.fact for each in evidence.ledger.log.logged(PacketSent)}
+    back = (sent[each.fact.sent] for each in evidence.in_round(ShareTakenBack))
+    if people := [*dict.fromkeys(each.person for each in back if each.stage is stage)]:
+        yield f"The unfinished share of {listed(people)} was taken back and opened to the others."
+
+
+def calibration(evidence: Evidence) -> Iterator[str]:
+    for each in calibrations(evidence.ledger):
+        compared = [votes for votes in each.votes.values() if len(votes) > 1]
+        if each.entry < evidence.since or not compared:
+            continue
+        everybody = sum(len(votes) == len(each.people) for votes in compared)
+        partly = f" ({everybody:,} of them by everybody)" * (everybody < len(compared))
+        yield (
+            f"In a calibration, {voters(vote for votes in compared for vote in votes)} labelled "
+            f"the same {counted(len(compared), 'record')}{partly} without seeing each other’s "
+            f"votes, and disagreed on {len(each.disagreements):,}."
+        )
+
+
+def _sharing(stage: Stage, outcomes: Sequence[Outcome]) -> Sentences:
+    """For a team, where seats A and B say nothing of who read what."""
+    votes = [vote for each in outcomes for vote in each.screening_votes if not vote.by_model]
+    if not any(vote.role == "TEAM" for vote in votes):
+        return
+    counts = sorted(Counter(vote.voter for vote in votes).items())
+    yield f"The votes were shared among {listed([f'{name} ({n:,})' for name, n in counts])}."
+    if more := sum(bool(each.further) for each in outcomes):
+        yield (
+            f"{counted(more, stage.unit)} had more than two reviewers, and any disagreement among "
+            "them was treated as a conflict."
+        )
+
+
+def _pairs(outcomes: Sequence[Outcome]) -> Sentences:
+    def figures(found: Agreement) -> str:
+        kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
+        return f"{percent(found.observed or 0)} of {found.n:,}, kappa {kappa}"
+
+    pairs = between_pairs(each.screening_votes for each in outcomes)
+    if len(pairs) > 1:
+        parts = (f"{one} and {other}, {figures(each)}" for (one, other), each in pairs.items())
+        yield f"Agreement by pair was as follows: {'; '.join(parts)}."
 
 
 def _team(
@@ -78,7 +133,13 @@ def _team(
         )
         return
     when = evidence.when(votes)
-    if len(team) == 2:
+    if team == (False, False) and any(vote.role == "TEAM" for vote in votes):
+        who = (
+            "at least two members of the team"
+            if any(e.further for e in group)
+            else "two members of the team"
+        )
+    elif len(team) == 2:
         first = voters(each.a for each in group if each.a)
         second = voters(each.b for each in group if each.b)
         who = f"{_TEAMS[team[0], team[1]]} (reviewer A: {first}; reviewer B: {second})"
@@ -98,16 +159,30 @@ def agreement(evidence: Evidence, stage: Stage) -> Sentences:
         return
     yes, no = ("advanced", "both excluded") if stage is TA else ("included", "neither included")
     kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
+    split = f"only A {found.only_a_advances:,}, only B {found.only_b_advances:,}"
+    if any(vote.role == "TEAM" for each in outcomes for vote in each.screening_votes):
+        split = f"only one {found.only_a_advances + found.only_b_advances:,}"
+    first_two = " (the first two, where there were more)" * any(each.further for each in outcomes)
     yield (
-        f"Of {counted(found.n, stage.unit)} with two votes, both reviewers {yes} "
-        f"{found.both_advance:,}, only A {found.only_a_advances:,}, only B "
-        f"{found.only_b_advances:,}, and {no} {found.both_exclude:,} (observed agreement "
+        f"Of {counted(found.n, stage.unit)} with two votes{first_two}, both reviewers {yes} "
+        f"{found.both_advance:,}, {split}, and {no} {found.both_exclude:,} (observed agreement "
         f"{percent(found.observed)}, Cohen’s kappa {kappa}, PABAK {found.pabak:.2f})."
     )
-    conflicts = [each.screened or each.decision for each in outcomes if each.conflict]
-    ways = grouped(filter(None, conflicts), _way).items()
-    if parts := [f"{len(group):,} by {_named(way, group)}" for way, group in ways]:
+    yield from _pairs(outcomes)
+    conflicts = [each for each in outcomes if each.conflict]
+    ways = grouped(conflicts, settlement).items()
+    if parts := [f"{len(group):,} by {way} ({settlers(group)})" for way, group in ways]:
         yield f"Conflicts (n = {len(conflicts):,}) were settled as follows: {'; '.join(parts)}."
+
+
+def settlers(conflicts: Sequence[Outcome]) -> str:
+    """Who settled them. A consensus is the word of all of a record's reviewers."""
+    votes: list[Vote] = []
+    for each in conflicts:
+        if decision := each.screened or each.decision:
+            by_all = decision.votes[0].role == "CONSENSUS"
+            votes += each.screening_votes if by_all else decision.votes
+    return voters(votes)
 
 
 def _way(decision: Decision) -> tuple[str, bool]:
@@ -115,10 +190,13 @@ def _way(decision: Decision) -> tuple[str, bool]:
     role, alone = decision.votes[0].role, decision.by_automation
     if len(decision.votes) == 2:
         return "both reviewers", alone
+    if len(decision.votes) > 2:
+        return "three or more reviewers who agreed", alone
     if decision.by == "LIBERAL" and decision.votes[0].voter != decision.by:
         return "the liberal policy, under which one reviewer’s advance is enough", False
     named = {
         "ADJ": "adjudication",
+        "CONSENSUS": "consensus",
         "QC": "the recheck",
         "VERIFY": "verification",
         "CHECK": "a person’s check",
@@ -129,7 +207,8 @@ def _way(decision: Decision) -> tuple[str, bool]:
 
 
 def _named(way: tuple[str, bool], decisions: Sequence[Decision]) -> str:
-    return f"{way[0]} ({voters(vote for each in decisions for vote in each.votes)})"
+    recorded = "recorded by " * (way[0] == "consensus")
+    return f"{way[0]} ({recorded}{voters(vote for each in decisions for vote in each.votes)})"
 
 
 def credit(evidence: Evidence, stage: Stage) -> Sentences:

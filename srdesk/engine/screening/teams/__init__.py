@@ -8,7 +8,12 @@ from srdesk.engine.screening.teams.other_tools import (
     read_other_votes,
 )
 from srdesk.engine.screening.teams.packets import write_packet
-from srdesk.engine.screening.teams.replies import REPLY_SUFFIX, is_returned_file, write_reply
+from srdesk.engine.screening.teams.replies import (
+    REPLY_SUFFIX,
+    PacketReply,
+    is_returned_file,
+    write_reply,
+)
 from srdesk.engine.screening.teams.returns import Merged, merge_packet
 from srdesk.engine.screening.teams.vote_import import (
     Imported,

@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QStackedWidget
 from srdesk.engine.model import FT
 from srdesk.engine.screening import JUDGED
 from srdesk.ui.desk.desk import Desk
+from srdesk.ui.desk.settled_by import SettledBy
 from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.screening.own_votes import show_own_votes
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
@@ -17,6 +19,9 @@ class ReadingPage(Panel):
         super().__init__(session)
         self.desk = Desk(session, FT, None, reveal=True)
         self.desk.ending.say("No report waits for you", "Use ← to look at the earlier ones.")
+        own = kit.button("My votes…", lambda: show_own_votes(self, FT, self.desk.go_to), "link")
+        self.desk.side.addLayout(kit.row(kit.STRETCH, own))
+        SettledBy(self.desk)
         self._on_paper: set[int] = set()  # asked for although they have no PDF
         self._pages = QStackedWidget()
         self._pages.addWidget(EmptyState("No report to read yet", "Add PDFs on the first tab."))

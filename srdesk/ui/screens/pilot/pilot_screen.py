@@ -3,9 +3,11 @@
 from srdesk.engine.ai import PilotJob
 from srdesk.engine.model import TA
 from srdesk.engine.quality import PILOT_SIZE, draw_pilot
+from srdesk.engine.screening import can_calibrate
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Screen
+from srdesk.ui.screens.pilot.calibration import CalibrationPage
 from srdesk.ui.screens.pilot.result import ResultPage
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -13,11 +15,13 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState, Notice
 
 _LABEL, _RUN, _RESULT = range(3)
+_PILOT = "Test the AI reviewers against your own judgement."
+_CALIBRATION = "Calibration: everybody labels the same records."
 
 
 class PilotScreen(Screen):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Pilot", "Test the AI reviewers against your own judgement.")
+        super().__init__(session, "Pilot")
         self._opened = False
         self._start = EmptyState(
             "Label a sample first",
@@ -41,6 +45,7 @@ class PilotScreen(Screen):
             ("2  Run the AI", run),
             ("3  Result", ResultPage(session)),
         )
+        self._calibration: CalibrationPage | None = None
         kit.fill(self.body, self._start, self._needless, self._tabs)
         self._tabs.currentChanged.connect(self._focus_desk)
         run.ended.connect(self._await_result)
@@ -59,7 +64,14 @@ class PilotScreen(Screen):
         if pilot is None:
             return
         needed = pilot.protocol.models_screen
-        self._needless.setVisible(not needed)
+        team = can_calibrate(pilot.protocol)
+        self.purpose.setText(_CALIBRATION if team else _PILOT)
+        if team and not self._calibration:
+            self._calibration = CalibrationPage(self.session)
+            self.body.addWidget(self._calibration)
+        if self._calibration:
+            self._calibration.setVisible(team)
+        self._needless.setVisible(not (needed or team))
         self._start.setVisible(needed and not pilot.rows)
         self._tabs.setVisible(needed and bool(pilot.rows))
         if not (needed and pilot.rows):

@@ -18,6 +18,7 @@ from srdesk.engine.screening import (
     waits_for,
 )
 from srdesk.ui.desk.desk import Desk
+from srdesk.ui.desk.settled_by import SettledBy
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.quality.close_calls import CloseCallsBar, FailedCriterion
 from srdesk.ui.session import Session
@@ -115,6 +116,11 @@ class ConflictsPage(_QueuePage):
 
     def is_open(self, stage: Stage, ledger: Ledger, record: int) -> bool:
         return waits_for(ledger, stage, "adjudicate", self.session.actor, record)
+
+    def _new_desk(self, stage: Stage) -> Desk:
+        desk = super()._new_desk(stage)
+        SettledBy(desk)
+        return desk
 
 
 class ChecksPage(_QueuePage):

@@ -2,50 +2,51 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget
 
 from srdesk.engine.model import (
-    ROLE_NAMES,
     TA,
     PacketMerged,
-    Role,
+    PacketSent,
+    ShareTakenBack,
+    Stage,
     VotesImported,
     counted,
     current_stop,
 )
-from srdesk.engine.screening import seat_of, seat_queue, seated_people
+from srdesk.engine.screening import calibrations, reviewers_of, seat_of, seat_queue
 from srdesk.ui import settings
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.ranking.ranker import Ranker
+from srdesk.ui.screens.screening.own_votes import show_own_votes
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState
 
+_CHANGE_THE_QUEUE = (VotesImported, PacketMerged, PacketSent, ShareTakenBack)
+_NAMES_IN_A_ROW = 4
+
 
 class HandPage(Panel):
-    setup_wanted = Signal()
+    """With `calibration`, it offers only the records of the latest one."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, stage: Stage = TA, *, calibration: bool = False) -> None:
         super().__init__(session)
-        self.desk = Desk(session, TA, "vote")
+        self._stage, self._calibration = stage, calibration
+        self._ranks = stage is TA and not calibration
+        self.desk = Desk(session, stage, "vote")
         self._listed: object = None  # all that the queue depends on, apart from the person's votes
         self._asking = False
-        self._no_seat = EmptyState(
-            "No person has a seat yet",
-            "To screen by hand, alone or beside a colleague or an AI reviewer, take a seat.",
-            kit.button("Choose who screens", self.setup_wanted.emit, "primary"),
-        )
-        self._people = kit.row()
+        self._people = QGridLayout()
         self._who = EmptyState(
             "Who is at the desk?",
             "Each reviewer sees only their own votes here.",
             kit.holder(self._people),
         )
-        self._seated = kit.label(kind="muted", wrap=False)
+        self._seated = kit.label(kind="strong", wrap=False)
         self._change = kit.button("Change", self._ask_who, "link")
         self._change.setAccessibleName("Change who is at the desk")
         self._ranker = Ranker.of(session)
@@ -56,32 +57,38 @@ class HandPage(Panel):
         self._ranker.state_changed.connect(self._name_order)
         self.desk.voted.connect(self._learn)
         self._name_order()
-        self.desk.side.addLayout(kit.row((self._seated, 1), self._change, self._likeliest, gap=2))
+        own = kit.button("My votes…", partial(show_own_votes, self, stage, self.desk.go_to), "link")
+        who = kit.row((self._seated, 1), self._change, own, gap=2)
+        self.desk.side.addLayout(kit.column(who, self._likeliest, gap=2))
+        own.setHidden(calibration)
+        self._likeliest.setVisible(self._ranks)
         self._seated.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._pages = QStackedWidget()
-        for page in (self._no_seat, self._who, self.desk):
+        for page in (self._who, self.desk):
             self._pages.addWidget(page)
         kit.column(self._pages, on=self)
 
     def refresh(self, snapshot: Snapshot) -> None:
-        protocol, ledger, session = snapshot.protocol, snapshot.ledger, self.session
-        people = seated_people(protocol) if protocol else {}
-        if not protocol or not people:
-            self._pages.setCurrentWidget(self._no_seat)
+        ledger, person = snapshot.ledger, self.session.actor
+        if (protocol := ledger.protocol(self._stage)) is None:
             return
-        packet, seat = ledger.packet, seat_of(protocol, session.actor)
-        if seat is None or self._asking:
+        people = reviewers_of(protocol)
+        if seat_of(protocol, person) is None or self._asking:
             self._show_people(people)
             return
-        self._seated.setText(f"{people[seat]}" if packet else f"{people[seat]}, {ROLE_NAMES[seat]}")
+        self._seated.setText(f"Voting as {person}")
         self._change.setVisible(len(people) > 1)
         self._describe_ending(snapshot)
-        brought_in = [ledger.log.by_kind.get(kind.KIND) for kind in (VotesImported, PacketMerged)]
-        listed = (session.actor, protocol, ledger.catalogue, current_stop(ledger), brought_in)
+        elsewhere = [ledger.log.by_kind.get(kind.KIND) for kind in _CHANGE_THE_QUEUE]
+        listed = (person, protocol, ledger.catalogue, current_stop(ledger), elsewhere)
         if listed != self._listed:
             self._listed = listed
-            person = session.actor
-            session.read(self, lambda _: seat_queue(snapshot.screening, person), self._start)
+            self.session.read(self, lambda _: self._queue(snapshot, person), self._start)
+
+    def _queue(self, snapshot: Snapshot, person: str) -> list[int]:
+        records = seat_queue(snapshot.status(self._stage), person)
+        rounds = calibrations(snapshot.ledger) if self._calibration else []
+        return [each for each in records if each in rounds[-1].votes] if rounds else records
 
     def _start(self, records: list[int]) -> None:
         self.desk.set_queue(records)
@@ -91,11 +98,11 @@ class HandPage(Panel):
         self._learn()
 
     def _learn(self) -> None:
-        if self._likeliest.isChecked():
+        if self._ranks and self._likeliest.isChecked():
             self._ranker.learn()
 
     def _follow_order(self, person: str, records: list[int]) -> None:
-        if self._likeliest.isChecked() and person == self.session.actor:
+        if self._ranks and self._likeliest.isChecked() and person == self.session.actor:
             self.desk.bring_forward(records)
 
     def _name_order(self) -> None:
@@ -108,26 +115,28 @@ class HandPage(Panel):
         self.desk.setFocus()
 
     def _describe_ending(self, snapshot: Snapshot) -> None:
-        screening = snapshot.screening
+        screening, title = snapshot.screening, f"No {self._stage.unit} is left for you"
         if packet := snapshot.ledger.packet:
-            text = f"Close srdesk and send {self.session.path.name} back to {packet.sender}."
+            text = f"Save the reply with the button above, and send it to {packet.sender}."
+        elif self._calibration:
+            text = "The result is shown when the others have labelled them too."
         elif unsettled := screening.waiting["adjudication"]:
-            conflicts = counted(len(unsettled), "conflict")
-            text = f"Go to Conflicts and QC for the {conflicts} with the other reviewer."
+            text = f"Go to Conflicts and QC for the {counted(len(unsettled), 'conflict')}."
         elif screening.complete and screening.unchecked:
             text = f"Go to Conflicts and QC: {'; '.join(screening.unchecked)}."
         elif screening.complete:
             text = "Screening is complete. Go to Export for the result."
         else:
             text = f"Still open: {'; '.join(screening.missing)}."
-        self.desk.ending.say("You have screened every record", f"{text} Use ← to look back.")
+        self.desk.ending.say(title, f"{text} Use ← to look back.")
 
-    def _show_people(self, people: dict[Role, str]) -> None:
+    def _show_people(self, people: list[str]) -> None:
         if self._listed != people:
             self._listed = people
             kit.clear(self._people)
-            for name in people.values():
-                self._people.addWidget(kit.button(f"I am {name}", partial(self._sit, name)))
+            for place, name in enumerate(people):
+                button = kit.button(f"I am {name}", partial(self._sit, name))
+                self._people.addWidget(button, *divmod(place, _NAMES_IN_A_ROW))
         self._pages.setCurrentWidget(self._who)
 
     def _ask_who(self) -> None:

@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from srdesk.engine.model import PacketMerged, PacketSent, Role, VotesImported, counted
+from srdesk.engine.errors import UserError
+from srdesk.engine.model import (
+    PacketMerged,
+    PacketSent,
+    ShareTakenBack,
+    Stage,
+    VotesImported,
+    counted,
+)
 from srdesk.engine.progress import Progress
-from srdesk.engine.screening import seated_people
 from srdesk.engine.screening.teams import (
     COVIDENCE_LISTS,
     CovidenceList,
@@ -20,23 +27,24 @@ from srdesk.engine.screening.teams import (
     is_returned_file,
     merge_packet,
     read_other_votes,
-    write_packet,
 )
-from srdesk.engine.store import SUFFIX, Review
+from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
+from srdesk.ui.screens.screening.sending import Sending
 from srdesk.ui.screens.screening.vote_mapping import ask_plan
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import dialogs, kit
-from srdesk.ui.widgets.blocks import Card, DropZone, Notice, TaskBar
+from srdesk.ui.widgets.blocks import DropZone, Notice, TaskBar
+from srdesk.ui.widgets.results import Fold
 from srdesk.ui.widgets.table import Column, Table
 
 
-class ElsewherePage(Panel):
-    def __init__(self, session: Session) -> None:
+class PacketsPage(Panel):
+    def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session)
-        self._people: dict[Role, str] | None = None
-        self._senders, self._log = kit.row(), kit.label(kind="muted")
+        self._log = kit.label(kind="muted")
+        self._history = Fold("What went out and came in", self._log)
         self._bar, self._result = TaskBar(), Notice()
         self._unmatched: Table[Unmatched] = Table(
             "Rows without a record",
@@ -48,58 +56,46 @@ class ElsewherePage(Panel):
         )
         self._unmatched.hide()
         self.zone = DropZone(
-            "Drop a returned packet, or an export with votes",
-            "From Rayyan (CSV, RIS or ZIP), Covidence or ASReview. It adds no records.",
-            kit.button("Choose a file…", self._choose),
+            "Drop replies here",
+            "Or whole packets, or an export with votes from Rayyan, Covidence or ASReview.",
+            kit.button("Choose files…", self._choose),
         )
         self.zone.dropped.connect(self._take)
-        send = Card(
-            "Send a packet to a colleague",
-            kit.label(
-                "They open it in their own srdesk, screen, and send the same file back. It holds "
-                "the protocol and their records, and nobody's votes."
-            ),
-            self._senders,
-        )
-        page = kit.column(
-            send, self.zone, self._bar, self._result, self._unmatched, self._log, kit.STRETCH
-        )
-        kit.column(kit.scrolling(page, "Votes from elsewhere"), on=self)
+        kit.column(
+            Sending(session, stage), self.zone, self._bar, self._result, self._unmatched,
+            self._history, kit.STRETCH, on=self,
+        )  # fmt: skip
 
     def refresh(self, snapshot: Snapshot) -> None:
         self._log.setText("\n".join(_log_lines(snapshot)))
-        people = seated_people(snapshot.protocol) if snapshot.protocol else {}
-        if people != self._people:
-            self._people = people
-            kit.clear(self._senders)
-            buttons: list[kit.Item] = [
-                kit.button(f"Packet for {name}…", partial(self._send, seat, name))
-                for seat, name in people.items()
-            ]
-            hint = "First give your colleague a seat, under “Who screens”."
-            kit.fill(self._senders, *buttons or [kit.label(hint, "muted", wrap=False)], kit.STRETCH)
-
-    def _send(self, seat: Role, name: str) -> None:
-        suggested = f"{self.session.path.stem} for {''.join(filter(str.isalnum, name))}{SUFFIX}"
-        if path := dialogs.choose_new_file(self, "Save the packet", suggested):
-            task = self.session.work(
-                self,
-                lambda review, progress: write_packet(review, seat, path, progress),
-                lambda records: self._result.say(
-                    f"{path.name} holds {counted(records, 'record')}. Send it to {name}.", "good"
-                ),
-            )
-            self._bar.follow(task)
+        self._history.setVisible(bool(self._log.text()))
 
     def _choose(self) -> None:
-        if path := dialogs.choose_file(self, "Choose a packet or an export with votes"):
-            self._read(path)
+        if paths := dialogs.choose_files(self, "Choose replies, or an export with votes"):
+            self._take(paths)
 
     def _take(self, paths: Sequence[Path]) -> None:
         if len(paths) == 1:
             self._read(paths[0])
-        else:
-            self._result.say("Drop one file at a time: each has its own reviewers.", "warning")
+            return
+
+        def merge_each(review: Review, progress: Progress) -> tuple[list[str], bool]:
+            """One that is refused keeps no other out."""
+            said, refused = [], False
+            for path in progress.over("Reading the replies", paths, len(paths), every=1):
+                try:
+                    if not is_returned_file(path):
+                        raise UserError(f"{path.name} is no reply. Drop an export by itself.")
+                    said.append(merge_packet(review, path).message)
+                except UserError as error:
+                    said.append(str(error))
+                    refused = True
+            return said, refused
+
+        def done(result: tuple[list[str], bool]) -> None:
+            self._result.say("\n".join(result[0]), "warning" if result[1] else "good")
+
+        self._bar.follow(self.session.work(self, merge_each, done))
 
     def _read(self, path: Path, covidence_list: CovidenceList | None = None) -> None:
         def read(review: Review, progress: Progress) -> str | tuple[OtherVotes, Plan]:
@@ -120,7 +116,7 @@ class ElsewherePage(Panel):
             if isinstance(error, ListNeeded):
                 self._ask_list(path, str(error))
             else:
-                self.session.report(error)
+                self.session.refusing_in(self._result)(error)
 
         self._result.say("")
         self._unmatched.hide()
@@ -160,6 +156,9 @@ def _log_lines(snapshot: Snapshot) -> list[str]:
         (each.entry, f"Packet for {each.fact.person}, {counted(each.fact.records, 'record')}")
         for each in log.logged(PacketSent)
     ]
+    sent_to = {each.entry.id: each.fact.person for each in log.logged(PacketSent)}
+    for back in log.logged(ShareTakenBack):
+        lines.append((back.entry, f"Taken back from {sent_to[back.fact.sent]}"))
     for merged in log.logged(PacketMerged):
         lines.append(
             (merged.entry, f"{counted(merged.fact.votes, 'vote')} from {merged.fact.file}")

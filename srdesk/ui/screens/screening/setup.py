@@ -10,6 +10,7 @@ from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, Notice
+from srdesk.ui.widgets.dialogs import Dialog
 
 _CHOICES: dict[Setup, tuple[str, str]] = {
     "two models": (
@@ -120,6 +121,7 @@ class SetupPage(Panel):
         self._stage = stage
         self._protocol: Protocol | None = None
         self.form, self._refusal = LineupForm(session.actor, stage), Notice()
+        self.apply_button = kit.button("Use this setup", self._apply, "primary")
         page = kit.column(
             self.form,
             kit.label(
@@ -128,7 +130,7 @@ class SetupPage(Panel):
                 "muted",
             ),
             self._refusal,
-            kit.row(kit.button("Use this setup", self._apply, "primary"), kit.STRETCH),
+            kit.row(self.apply_button, kit.STRETCH),
             kit.STRETCH,
         )
         kit.column(kit.scrolling(page, "Setup"), on=self)
@@ -155,3 +157,13 @@ class SetupPage(Panel):
             done,
             session.refusing_in(self._refusal),
         )
+
+
+def ask_setup(page: Panel, stage: Stage) -> None:
+    setup = SetupPage(page.session, stage)
+    dialog = Dialog(page, f"Who does {stage.noun} screening", "Use this setup", (setup, 1))
+    setup.apply_button.hide()
+    dialog.submit_with(setup.apply_button.click)
+    setup.chosen.connect(dialog.accept)
+    dialog.resize(720, 680)
+    dialog.open()

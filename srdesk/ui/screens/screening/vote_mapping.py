@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from srdesk.engine.model import ROLE_NAMES, SEATS, Ledger, counted
+from srdesk.engine.model import ROLE_NAMES, SCREENING, TA, Ledger, Role, counted
 from srdesk.engine.screening.teams import OtherVotes, Plan, coded_stage, likely_code
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.dialogs import Dialog
@@ -16,7 +16,10 @@ def ask_plan(
     parent: QWidget, ledger: Ledger, votes: OtherVotes, plan: Plan, given: Callable[[Plan], object]
 ) -> None:
     protocol, grid = ledger.confirmed_protocol(coded_stage(votes)), QGridLayout()
-    seat_choices = [(ROLE_NAMES[seat], str(seat)) for seat in SEATS]
+    offered: tuple[Role, ...] = (
+        ("TEAM", "ADJ") if ledger.confirmed_protocol(TA).team else (*SCREENING, "ADJ")
+    )
+    seat_choices = [(ROLE_NAMES[seat], str(seat)) for seat in offered]
     seat_choices += [("Final decision", "OVERRIDE"), ("Leave out", "")]
     code_choices = [(protocol.code_name(code.code), code.code) for code in protocol.codes]
 

@@ -1,0 +1,81 @@
+"""What AI screening has decided and cost, and the way on."""
+
+from functools import partial
+
+from srdesk.engine.ai import PilotJob, ScreenJob, dollars
+from srdesk.engine.model import counted
+from srdesk.engine.screening import JUDGED, Status
+from srdesk.engine.store import Review, charges
+from srdesk.ui.runs.active_run import Runner
+from srdesk.ui.screens.base import Panel
+from srdesk.ui.session import Session
+from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.steps import next_step
+from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.blocks import Card, Figure
+from srdesk.ui.widgets.results import Bar, Bars
+
+
+def _cost(status: Status, review: Review) -> float | None:
+    """None until a model has screened beyond the pilot."""
+    spent = {each.job: each.usd for each in charges(review)}
+    outcomes = status.ledger.outcomes[status.stage]
+    voted = sum(any(vote.by_model for vote in each.screening_votes) for each in outcomes.values())
+    if ScreenJob.NAME not in spent and voted < len(status.fates):
+        return None
+    return spent.get(ScreenJob.NAME, 0) + spent.get(PilotJob.NAME, 0)
+
+
+class RunResult(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._step = ""
+        names = ("Included", "Unclear, so advanced", "Excluded", "Pending", "Cost, with the pilot")
+        self._figures = [Figure(name) for name in names]
+        self._reasons, self._advice = Bars("Reasons for exclusion"), kit.label()
+        self._go = kit.button("", lambda: session.go(self._step), "primary")
+        self._why = Card("Reasons for exclusion", self._reasons)
+        self._next = Card("Next step", self._advice, kit.row(self._go, kit.STRETCH), kit.STRETCH)
+        figures = kit.row(*((figure, 1) for figure in self._figures))
+        self._content = kit.holder(kit.column(figures, kit.row((self._why, 1), (self._next, 1))))
+        kit.column(self._content, on=self)
+        self._content.hide()
+        self._runner = Runner.of(session)
+        self._runner.started.connect(self._content.hide)
+        self._runner.ended.connect(self._run_ended)
+
+    def _run_ended(self) -> None:
+        self.refresh(self.session.snapshot)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        if not self._runner.task:
+            self.session.read(
+                self, partial(_cost, snapshot.screening), partial(self._show, snapshot)
+            )
+
+    def _show(self, snapshot: Snapshot, usd: float | None) -> None:
+        status, protocol = snapshot.screening, snapshot.protocol
+        self._content.setVisible(usd is not None and not self._runner.task)
+        if usd is None or protocol is None:
+            return
+        *counts, cost = self._figures
+        for figure, fate in zip(counts, JUDGED, strict=True):
+            figure.set(status.count(fate))
+        cost.set(dollars(usd))
+        by_code = sorted(status.excluded_by_code.items(), key=lambda pair: -pair[1])
+        self._reasons.show_bars([Bar(protocol.code_name(code), n) for code, n in by_code[:5] if n])
+        self._why.setVisible(bool(self._reasons.bars))
+        rechecked = len(status.waiting["recheck"])
+        self._figures[3].name.setText(
+            f"Pending, with {counted(rechecked, 'exclusion')} to recheck"
+            if rechecked
+            else "Pending"
+        )
+        due = next_step(snapshot)
+        self._next.setVisible(due is not None)
+        if due:
+            step, state = due
+            self._step = step.key
+            self._advice.setText(state.advice)
+            self._go.setText(f"Go to {step.title}")
+            self._go.setVisible(step.key != "screening")
