@@ -33,6 +33,15 @@ def register(commands: Commands) -> None:
     reply.add_argument("review", type=Path, metavar="PACKET")
     reply.add_argument("file", type=Path, metavar="FILE")
     reply.set_defaults(run=_reply)
+    team = review_command(commands, "team", _team, "print progress and what is out", staged=True)
+    action = team.add_mutually_exclusive_group()
+    action.add_argument(
+        "--take-back", metavar="NAME", help="open the rest of their packet to the others"
+    )
+    action.add_argument(
+        "--calibrate", type=int, metavar="N", help="draw 25 to 100 records for everybody"
+    )
+    action.add_argument("--end-calibration", action="store_true", help="wait for nobody any longer")
 
 
 def _votes(args: argparse.Namespace) -> int:
@@ -89,6 +98,40 @@ def _reply(args: argparse.Namespace) -> int:
             "votes": reply.votes,
             "unscreened": reply.unscreened,
             "send_to": reply.origin.sender,
+        }
+    )
+    return DONE
+
+
+def _team(args: argparse.Namespace) -> int:
+    from srdesk.engine import screening
+    from srdesk.engine.model import format_id
+
+    with open_review(args) as review:
+        if args.take_back is not None:
+            screening.take_back(review, args.stage, args.take_back)
+        elif args.calibrate is not None:
+            screening.draw_calibration(review, args.calibrate)
+        elif args.end_calibration:
+            screening.end_calibration(review)
+        ledger = review.ledger()
+        status = screening.read_status(review, ledger, args.stage)
+    pairs = screening.agreement_by_pair(status).items()
+    print_json(
+        {
+            "reviewers": [each._asdict() for each in screening.read_workloads(status)],
+            "out": [each._asdict() for each in screening.shares_out(ledger, args.stage)],
+            "pairs": [{"people": people, **found.figures()} for people, found in pairs],
+            "calibrations": [
+                {
+                    "records": [*map(format_id, each.votes)],
+                    "left": {person: len(own) for person, own in each.left.items()},
+                    "disagreements": [*map(format_id, each.disagreements)]
+                    if each.finished
+                    else None,
+                }
+                for each in screening.calibrations(ledger)
+            ],
         }
     )
     return DONE

@@ -91,6 +91,11 @@ def _calibration(ledger: Ledger, team: bool) -> State:
 def screening(snapshot: Snapshot) -> State:
     if waiting := waiting_for_basics(snapshot):
         return waiting
+    if packet := snapshot.ledger.packet:
+        if left := snapshot.status(packet.stage).pending:
+            todo = f"{counted(left, packet.stage.unit)} to {packet.stage.verb}"
+            return State("to do", f"{left:,} to {packet.stage.verb}", f"This packet has {todo}.")
+        return State("done", "Send the reply")
     status = snapshot.screening
     if left := len(status.waiting["votes"]):
         advice = f"Screen the {counted(left, 'record')} left."

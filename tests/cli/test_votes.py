@@ -1,5 +1,6 @@
 import zipfile
 
+import openpyxl
 import pytest
 
 from srdesk.engine.model import TA
@@ -109,3 +110,53 @@ def test_another_publication_with_the_same_title_gets_no_vote(votes, review, tmp
     namesake = STUDIES[1]._replace(authors=("Other, B.",))
     out = votes(saved(tmp_path / "v.csv", table([STUDIES[0], namesake], notes=NOTES[:2]))).out
     assert (len(out["unmatched"]), decisions(review)) == (1, {1: "INC"})
+
+
+def test_a_rayyan_team_with_uneven_shares_leaves_nothing_pending(command, review, tmp_path):
+    studies = [study(n) for n in range(7)]
+    add_records(review, studies)
+    confirm_protocol(review)
+    note = 'RAYYAN-INCLUSION: {"%s"=>"Excluded", "Busy"=>"Excluded"}'
+    notes = [note % name for name in ("Rare", *["Often"] * 6)]
+    file = saved(tmp_path / "all.csv", table(studies, notes=notes))
+    assert command("votes", review.path, file).out["imported"] == 14
+    assert command("votes", review.path, file).out["imported"] == 0
+    assert command("status", review.path).out["ta"]["complete"]
+    reviewers = command("team", review.path).out["reviewers"]
+    assert [(each["name"], each["voted"]) for each in reviewers] == [
+        ("Rare", 1),
+        ("Busy", 7),
+        ("Often", 6),
+    ]
+
+
+def test_a_team_calibrates_replies_and_settles_on_the_command_line(command, review, tmp_path):
+    add_records(review, STUDIES[:2])
+    confirm_protocol(review, team=["Kim", "Lee", "Max"])
+
+    def label(file, intent, *rows):
+        labels = saved(tmp_path / "labels.csv", "\n".join(("id,d,code,why,by", *rows)))
+        assert command("labels", file, labels, "--as", intent).code == 0
+
+    assert "25 to 100" in command("team", review.path, "--calibrate", "5").err
+    command("team", review.path, "--calibrate", "25")
+    assert "Kim, Lee, Max" in command("packet", review.path, "B", tmp_path / "b.srdesk").err
+    for name in ("Lee", "Max"):
+        assert command("packet", review.path, name, tmp_path / f"{name}.srdesk").out["records"] == 2
+    label(review.path, "vote", "R00001,include,,,Kim", "R00002,exclude,E2,,Kim")
+    label(tmp_path / "Lee.srdesk", "vote", "R00001,exclude,E2,,", "R00002,exclude,E3,,")
+    command("reply", tmp_path / "Lee.srdesk", tmp_path / "reply")
+    assert command("votes", review.path, tmp_path / "reply").out["imported"] == 2
+    out = command("team", review.path).out
+    assert ([each["person"] for each in out["out"]], out["pairs"]) == (["Max"], [])
+    assert command("team", review.path, "--take-back", "max").out["out"] == []
+    (ended,) = command("team", review.path, "--end-calibration").out["calibrations"]
+    assert ended["disagreements"] == ["R00001"]
+    label(review.path, "consensus", "R00001,unclear,,,Kim")
+    assert decisions(review) == {1: "UNC", 2: "E2"}
+
+    command("export", review.path, tmp_path / "out")
+    summary = [
+        *openpyxl.load_workbook(tmp_path / "out" / "TA_screening_log.xlsx")["Summary"].values
+    ]
+    assert {("Kim", 2), ("Lee", 2), ("By consensus of the reviewers", 1)} <= {*summary}

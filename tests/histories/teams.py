@@ -167,7 +167,10 @@ class TeamHistory(History):
             for record in to_screen(self.status(stage), person):
                 details = read_details(self.review, ledger, record, stage)
                 others = [each for _, each in details.votes if each.voter != person]
-                assert not (others or details.other_notes), "a vote or a note is shown too soon"
+                notes = (
+                    details.other_notes + read_details(self.review, ledger, record, TA).other_notes
+                )
+                assert not (others or notes), "a vote or a note is shown too soon"
         self.review.actor = actor
 
 

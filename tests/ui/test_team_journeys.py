@@ -184,8 +184,8 @@ def test_a_person_lists_and_changes_their_own_votes_and_takes_a_share_back(user,
 
 def test_finished_ai_screening_shows_what_it_decided_and_the_way_on(user, review):
     ready_to_screen(review, 3)
-    both_models_vote(review, {1: "INC", 2: "UNC", 3: "INC"})
+    both_models_vote(review, {1: "INC", 2: "UNC", 3: "E2"})
     user.open(review.path, "screening")
-    assert "2\nIncluded\n1\nUnclear, so advanced\n0\nExcluded" in user.text()
+    assert "1\nIncluded\n1\nUnclear, so advanced\n1\nExcluded, 1 not yet final" in user.text()
     user.click("Go to Conflicts and QC")
-    assert "Conflicts and QC" in user.text()
+    assert type(user.screen).__name__ == "QualityScreen"

@@ -7,6 +7,7 @@ from functools import cached_property
 from srdesk.engine.model import (
     PAIR,
     PENDING,
+    STAGES,
     GateOverridden,
     Ledger,
     Likelihoods,
@@ -92,3 +93,11 @@ def read_blinds(review: Review, ledger: Ledger, stage: Stage) -> Blinds:
     )
     seats: tuple[Role, ...] = ("TEAM",) if protocol.team else (*filter(protocol.person_in, PAIR),)
     return Blinds(ledger, stage, review.actor, pilot, seats)
+
+
+def hides_notes(review: Review, ledger: Ledger, record: int) -> bool:
+    """A note usually gives its author's vote away, and it belongs to no one stage."""
+    return any(
+        stage.is_candidate(ledger, record) and read_blinds(review, ledger, stage).hides(record)
+        for stage in STAGES
+    )

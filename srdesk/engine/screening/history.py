@@ -7,7 +7,6 @@ from srdesk.engine.model import (
     MODE_NAMES,
     ROLE_NAMES,
     STAGES,
-    TA,
     AbstractsLookedUp,
     AdviceGiven,
     Ledger,
@@ -22,7 +21,7 @@ from srdesk.engine.model import (
     retraction_sentence,
     same_person,
 )
-from srdesk.engine.screening.blinding import read_blinds
+from srdesk.engine.screening.blinding import hides_notes, read_blinds
 from srdesk.engine.store import Review, entry_times, match_reasons
 
 
@@ -37,7 +36,7 @@ _Entry = tuple[int, str, str]
 
 def record_history(review: Review, ledger: Ledger, record: Record) -> list[Event]:
     """While a person owes the record a vote, what others said of it is left out."""
-    hidden = read_blinds(review, ledger, TA).hides(record.id)
+    hidden = hides_notes(review, ledger, record.id)
     entries = sorted(
         (
             *_imports(review, ledger, record),

@@ -23,7 +23,7 @@ from srdesk.engine.model import (
     same_person,
 )
 from srdesk.engine.records import Note, read_marks
-from srdesk.engine.screening.blinding import read_blinds
+from srdesk.engine.screening.blinding import hides_notes, read_blinds
 from srdesk.engine.screening.checks import Check, judged_without_abstract, read_checks
 from srdesk.engine.store import Review, read_record
 
@@ -84,12 +84,12 @@ def read_details(review: Review, ledger: Ledger, record_id: int, stage: Stage) -
     marks, blinds = read_marks(review, ledger), read_blinds(review, ledger, stage)
     sources, hidden = ledger.catalogue.sources_of[record_id], blinds.hides(record_id)
     notes = marks.notes(sources)
+    others = [note for note in notes if not same_person(note.author, review.actor)]
     return RecordDetails(
         record,
         record_flags(ledger, record, hidden),
         next((note.text for note in notes if same_person(note.author, review.actor)), ""),
-        # A note usually gives its author's vote away.
-        [note for note in notes if not (hidden or same_person(note.author, review.actor))],
+        [] if others and (hidden or hides_notes(review, ledger, record_id)) else others,
         marks.tags(sources),
         marks.words,
         hidden,

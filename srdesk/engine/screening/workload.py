@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model import PAIR, PacketMerged, Vote, same_person
+from srdesk.engine.model import PAIR, PacketMerged, Vote, read_rounds, same_person
 from srdesk.engine.quality import Agreement, between_pairs
 from srdesk.engine.screening.calibration import calibrating, yet_to_label
 from srdesk.engine.screening.queues import to_screen
@@ -69,7 +69,10 @@ def even_shares(status: Status, recipient: str = "") -> dict[str, list[int]]:
     load, met, spelt = Counter[str](), Counter[tuple[str, ...]](), dict[str, str]()
     wanting: list[tuple[int, list[str]]] = []
     in_calibration = set(calibrating(ledger, stage))
+    rounds = read_rounds(ledger)
     for record, fate in status.fates.items():
+        if fate != "pending" and not rounds.is_new(record):
+            continue  # an update is shared out afresh
         taken = taken_by(ledger, stage, record)
         if record in in_calibration:
             taken = [*dict.fromkeys((*taken, *yet_to_label(ledger, stage, record)))]

@@ -88,7 +88,9 @@ def _card(role: Role, vote: Vote, protocol: Protocol | None) -> Card:
     reason = vote.why or (protocol.code_name(vote.code) if protocol and coded else "")
     badge = Badge(label_text(vote), LABEL_TONES[vote.label])
     badge.setToolTip(kit.tip(label_text(vote, protocol)))
-    card = Card("", kit.row((kit.label(ROLE_NAMES[role], "strong"), 1), badge, gap=4))
+    # Which seat a team member's vote landed in means nothing to a reader.
+    title, voter = (voter, "") if vote.role == "TEAM" else (ROLE_NAMES[role], voter)
+    card = Card("", kit.row((kit.label(title, "strong"), 1), badge, gap=4))
     card.body.setSpacing(3)
     card.body.setContentsMargins(10, 8, 10, 8)
     for text, muted in ((voter, True), (reason, False), (quote and f"“{quote}”", True)):

@@ -12,7 +12,14 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.records import write_note
-from srdesk.engine.screening import Ballot, calibrations, cast, read_details, shares_out
+from srdesk.engine.screening import (
+    Ballot,
+    calibrations,
+    cast,
+    read_details,
+    record_history,
+    shares_out,
+)
 from srdesk.engine.screening.teams import merge_packet, write_packet, write_reply
 from srdesk.engine.store import Review, add_pdf, read_record
 from tests.support.pdfs import pdf_of
@@ -53,6 +60,11 @@ def test_full_text_goes_out_with_its_pdfs_and_passages_and_notes_come_back(revie
     cast(review, FT, "vote", [Ballot("Kim", 1, Verdict("exclude", "E2", "Kim's own reason"))])
     path, reply = review.path.with_name("lee.srdesk"), review.path.with_name("back")
     assert command("packet", review.path, "lee", path, "--stage", "ft").out["records"] == 2
+    write_note(review, read_record(review, review.ledger(), 1), "Kim's own reason")
+    review.actor, ledger = "Lee", review.ledger()
+    assert read_details(review, ledger, 1, TA).other_notes == []
+    assert "own reason" not in str(record_history(review, ledger, read_record(review, ledger, 1)))
+    review.actor = "Kim"
     assert b"own reason" not in path.read_bytes()
     with Review.open(path, "Lee") as packet:
         assert read_report(packet, packet.ledger(), 1).anchor(PASSAGE).page == 2

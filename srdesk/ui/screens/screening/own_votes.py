@@ -49,7 +49,9 @@ def _list(page: Panel, rows: list[_Row], go_to: Callable[[int], object]) -> None
         f"{counted(len(rows), 'vote')} of {page.session.actor}",
         "Open it at the desk",
         kit.row(
-            shown, kit.label("To change a vote, open it and vote again.", "muted"), kit.STRETCH
+            shown,
+            kit.label("To change a vote, open it and vote again.", "muted", wrap=False),
+            kit.STRETCH,
         ),
         (table, 1),
         cancel="Close",

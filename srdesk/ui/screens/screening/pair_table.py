@@ -10,7 +10,7 @@ _Pair = tuple[tuple[str, str], Agreement]
 
 
 def _two_decimals(value: float | None) -> str:
-    return "undefined" if value is None else f"{value:.2f}"
+    return "–" if value is None else f"{value:.2f}"
 
 
 class PairTable(Table[_Pair]):
@@ -20,8 +20,8 @@ class PairTable(Table[_Pair]):
             (
                 Column("Pair", lambda row: " and ".join(row[0])),
                 Column("Records", lambda row: row[1].n, 7, right=True),
-                Column("Agreement", lambda row: percent(row[1].observed or 0), 9, right=True),
-                Column("Kappa", lambda row: _two_decimals(row[1].kappa), 8, right=True),
+                Column("Agreed", lambda row: percent(row[1].observed or 0), 6, right=True),
+                Column("Kappa", lambda row: _two_decimals(row[1].kappa), 6, right=True),
                 Column("PABAK", lambda row: _two_decimals(row[1].pabak), 6, right=True),
             ),
         )

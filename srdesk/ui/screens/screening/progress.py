@@ -20,10 +20,11 @@ from srdesk.ui.widgets.results import Bar, Bars
 
 _Align = Qt.AlignmentFlag
 _TONES: tuple[Tone, ...] = ("info", "good", "warning", "bad", "neutral")
+_MOST_IN_BRIEF = 5
 
 
 class ProgressBars(Panel):
-    """A bar for each reviewer. With no `stage`, of the one at which the work now is."""
+    """A bar for each reviewer. With no `stage`, in brief and of the one where the work now is."""
 
     def __init__(self, session: Session, stage: Stage | None = None) -> None:
         super().__init__(session)
@@ -40,6 +41,10 @@ class ProgressBars(Panel):
         self.session.read(self, lambda _: read_workloads(status), self._show)
 
     def _show(self, workloads: list[Workload]) -> None:
+        if not self._stage and len(workloads) > _MOST_IN_BRIEF:
+            rest = workloads[_MOST_IN_BRIEF - 1 :]
+            voted, left = sum(each.voted for each in rest), sum(each.left for each in rest)
+            workloads[_MOST_IN_BRIEF - 1 :] = [Workload(f"{len(rest)} others", voted, left)]
         bars = [
             Bar(each.name, each.voted, each.total, "info" if each.left else "good")
             for each in workloads

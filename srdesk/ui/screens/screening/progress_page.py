@@ -32,7 +32,7 @@ class ProgressPage(Panel):
             "", self._figure, self._sentence, ProgressBars(session, stage), self._timeline
         )
         left = kit.column(progress, self._agreement, kit.STRETCH)
-        page = kit.row((left, 1), (PacketsPage(session, stage), 1), gap=12)
+        page = kit.row((left, 6), (PacketsPage(session, stage), 5), gap=12)
         kit.column(kit.scrolling(page, "Votes and packets"), on=self)
 
     def refresh(self, snapshot: Snapshot) -> None:

@@ -1,10 +1,11 @@
 """What AI screening has decided and cost, and the way on."""
 
+from collections import Counter
 from functools import partial
 
 from srdesk.engine.ai import PilotJob, ScreenJob, dollars
-from srdesk.engine.model import counted
-from srdesk.engine.screening import JUDGED, Status
+from srdesk.engine.model import TA
+from srdesk.engine.screening import Status
 from srdesk.engine.store import Review, charges
 from srdesk.ui.runs.active_run import Runner
 from srdesk.ui.screens.base import Panel
@@ -14,6 +15,8 @@ from srdesk.ui.steps import next_step
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, Figure
 from srdesk.ui.widgets.results import Bar, Bars
+
+_MOST_REASONS = 5
 
 
 def _cost(status: Status, review: Review) -> float | None:
@@ -30,11 +33,17 @@ class RunResult(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._step = ""
-        names = ("Included", "Unclear, so advanced", "Excluded", "Pending", "Cost, with the pilot")
+        names = (
+            "Included",
+            "Unclear, so advanced",
+            "Excluded",
+            "Undecided",
+            "Cost, with the pilot",
+        )
         self._figures = [Figure(name) for name in names]
         self._reasons, self._advice = Bars("Reasons for exclusion"), kit.label()
         self._go = kit.button("", lambda: session.go(self._step), "primary")
-        self._why = Card("Reasons for exclusion", self._reasons)
+        self._why = Card("Commonest reasons for exclusion", self._reasons)
         self._next = Card("Next step", self._advice, kit.row(self._go, kit.STRETCH), kit.STRETCH)
         figures = kit.row(*((figure, 1) for figure in self._figures))
         self._content = kit.holder(kit.column(figures, kit.row((self._why, 1), (self._next, 1))))
@@ -58,19 +67,22 @@ class RunResult(Panel):
         self._content.setVisible(usd is not None and not self._runner.task)
         if usd is None or protocol is None:
             return
-        *counts, cost = self._figures
-        for figure, fate in zip(counts, JUDGED, strict=True):
-            figure.set(status.count(fate))
+        # An exclusion that waits for its recheck is pending, but it is what the run decided.
+        held = [
+            d.code
+            for r in status.held_back
+            if (d := status.ledger.outcome(r, TA).decision) and not d.advances
+        ]
+        included, unclear, excluded, pending, cost = self._figures
+        included.set(status.count("include"))
+        unclear.set(status.count("unclear"))
+        excluded.set(status.count("exclude") + len(held))
+        excluded.name.setText("Excluded" + f", {len(held):,} not yet final" * bool(held))
+        pending.set(status.pending - len(held))
         cost.set(dollars(usd))
-        by_code = sorted(status.excluded_by_code.items(), key=lambda pair: -pair[1])
-        self._reasons.show_bars([Bar(protocol.code_name(code), n) for code, n in by_code[:5] if n])
-        self._why.setVisible(bool(self._reasons.bars))
-        rechecked = len(status.waiting["recheck"])
-        self._figures[3].name.setText(
-            f"Pending, with {counted(rechecked, 'exclusion')} to recheck"
-            if rechecked
-            else "Pending"
-        )
+        by_code = (Counter(status.excluded_by_code) + Counter(held)).most_common(_MOST_REASONS)
+        self._reasons.show_bars([Bar(protocol.code_name(code), n) for code, n in by_code])
+        self._why.setVisible(bool(by_code))
         due = next_step(snapshot)
         self._next.setVisible(due is not None)
         if due:

@@ -114,6 +114,7 @@ class Sending(Panel):
 
 
 def save_reply(page: Panel, origin: PacketOrigin) -> None:
+    page.setFocus()  # which saves a note that is being typed
     name = f"{origin.review_name} reply from {_in_a_file_name(origin.person)} {origin.as_of}"
     if not (path := dialogs.choose_new_file(page, "Save the reply", name + REPLY_SUFFIX)):
         return

@@ -161,9 +161,9 @@ class SetupPage(Panel):
 
 def ask_setup(page: Panel, stage: Stage) -> None:
     setup = SetupPage(page.session, stage)
-    dialog = Dialog(page, f"Who does {stage.noun} screening", "Use this setup", (setup, 1))
+    dialog = Dialog(page, f"{stage.noun.capitalize()} screening", "Use this setup", (setup, 1))
     setup.apply_button.hide()
     dialog.submit_with(setup.apply_button.click)
     setup.chosen.connect(dialog.accept)
-    dialog.resize(720, 680)
+    dialog.resize(720, 620)
     dialog.open()
