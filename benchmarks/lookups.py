@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import time
-from itertools import pairwise
 from multiprocessing.connection import Connection
 
 from benchmarks.synthetic import FOLDER, citations
@@ -44,17 +43,12 @@ def main() -> None:
     settle(window)
     offer, started = window.findChild(AbstractsOffer), time.perf_counter()
     offer.button.click()
-    # On a busy machine the clock also counts other programs' turns, and CPU time does not.
-    ticks = [time.process_time()]
-    stall = run_until(lambda: ticks.append(time.process_time()) or offer.summary)
-    cpu = max(after - before for before, after in pairwise(ticks)) * 1000
+    stall = run_until(lambda: offer.summary)
     took = time.perf_counter() - started
     stall = max(stall, settle(window))
     here.send("count")
     print(offer.summary.message)
-    print(
-        f"{here.recv()} requests, {took:.1f} s; longest stall {stall:.0f} ms, {cpu:.0f} ms of CPU"
-    )
+    print(f"{here.recv()} requests, {took:.1f} s; longest stall {stall:.0f} ms")
     close(window)
 
 

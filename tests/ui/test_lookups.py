@@ -141,6 +141,17 @@ def test_the_rest_are_opened_through_the_library_and_picked_up(
     assert not_retrieved(ledger) == {3: "No access"}
 
 
+def test_an_exclusion_that_gains_an_abstract_leads_to_the_checks(user, review, services):
+    add_records(review, [services.add().cited("doi")])
+    confirm_protocol(review)
+    decide(review, [1], Verdict("exclude", "E2"), TA)
+    user.open(review.path, "import")
+    user.click("Fill missing abstracts")
+    user.click("Check them")
+    assert "excluded on its title alone" in user.text()
+    assert f"fetched from OpenAlex on {today()}" in user.text()
+
+
 def test_a_look_up_can_be_stopped_while_a_service_is_silent(user, review, services):
     released = threading.Event()
     services.before_reply = lambda _: released.wait(30)
