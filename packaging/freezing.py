@@ -35,6 +35,8 @@ def licence_texts(own: Path) -> str:
     found: dict[str, metadata.Distribution] = {}
     _gather(project["dependencies"], found)
     parts = [f"srdesk\n\n{own.read_text('utf-8')}"]
+    icons = own.with_name("resources") / "icons" / "lucide" / "LICENSE"
+    parts.append(f"Lucide icons\n\n{icons.read_text('utf-8')}")
     for name, package in sorted(found.items()):
         about = package.metadata
         files = (

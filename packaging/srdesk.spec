@@ -31,6 +31,7 @@ analysis = Analysis(
     hiddenimports=[*modules, "huggingface_hub.file_download"],
     datas=[
         (str(ROOT / "resources"), "srdesk/resources"),
+        (str(ROOT / "docs"), "srdesk/docs"),
         (str(SCRATCH / "LICENCES.txt"), "."),
         *collect_data_files("chardet"),
         *collect_data_files("docx"),

@@ -34,6 +34,8 @@ class MenuActions(NamedTuple):
     change_name: Callable[[], object]
     close_review: Callable[[], object]
     move: Callable[[int], object]
+    settings: Callable[[], object]
+    show_help: Callable[[str], object]
 
 
 def _add(
@@ -58,6 +60,8 @@ def add_menus(window: QMainWindow, actions: MenuActions) -> list[QAction]:
     copy = _add(file, "&Save a copy…", actions.save_copy, "Ctrl+Shift+S")
     _add(file, "Restore a &backup…", actions.restore)
     file.addSeparator()
+    chosen = _add(file, "Review se&ttings…", actions.settings, "Ctrl+,")
+    chosen.setMenuRole(QAction.MenuRole.NoRole)
     _add(file, "Change &your name…", actions.change_name)
     close = _add(file, "&Close review", actions.close_review, "Ctrl+W")
     _add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
@@ -74,10 +78,13 @@ def add_menus(window: QMainWindow, actions: MenuActions) -> list[QAction]:
     back = _add(go, "&Previous step", partial(actions.move, -1), _PREVIOUS)
 
     help_menu = window.menuBar().addMenu("&Help")
+    _add(help_menu, "&Manual", partial(actions.show_help, ""), _Keys.HelpContents)
+    _add(help_menu, "&Keys", partial(actions.show_help, "keys"), "Ctrl+/")
+    help_menu.addSeparator()
     _add(help_menu, "Show the &log folder", lambda: dialogs.show_folder(log_folder()))
     _add(help_menu, "Show the &backups", lambda: dialogs.show_folder(user_folder("backups")))
     _add(help_menu, "&About srdesk", lambda: _about(window)).setMenuRole(QAction.MenuRole.AboutRole)
-    return [copy, close, forward, back]
+    return [copy, chosen, close, forward, back]
 
 
 def _list_recent(actions: MenuActions, menu: QMenu) -> None:
@@ -91,7 +98,7 @@ def _list_recent(actions: MenuActions, menu: QMenu) -> None:
 def _about(window: QMainWindow) -> None:
     text = kit.label(
         "Screening for systematic reviews. Free software under the GNU Affero General Public "
-        "License, version 3 or later, with no warranty. It is built on Qt, MuPDF and other free "
-        "software, whose licences are installed with it."
+        "License, version 3 or later, with no warranty. It is built on Qt, MuPDF, the Lucide icons "
+        "and other free software, whose licences are installed with it."
     )
     dialogs.Dialog(window, f"srdesk {__version__}", "Close", text, cancel="").open()

@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 
 from srdesk.engine.files import claimed
 from srdesk.engine.model import counted
+from srdesk.engine.protocols import Form, keep_form
 from srdesk.engine.screening import restore_desk
 from srdesk.engine.store import Review, file_warnings, restore
 from srdesk.ui.snapshot import Snapshot, take_snapshot
 
-# A path is a backup to restore.
-Origin = Literal["open", "create", "demo"] | Path
+# A path is a backup to restore, and a form starts a new review.
+Origin = Literal["open", "demo"] | Path | Form
 
 
 class Opened(NamedTuple):
@@ -60,7 +61,10 @@ def _review(origin: Origin, path: Path, actor: str) -> Review:
         return open_demo(path, actor)
     if isinstance(origin, Path):
         restore(origin, path)
-    return Review.create(path, actor) if origin == "create" else Review.open(path, actor)
+    if isinstance(origin, Form):
+        with Review.create(path, actor) as review:
+            keep_form(review, origin, None)
+    return Review.open(path, actor)
 
 
 def _reversals(snapshot: Snapshot) -> list[str]:

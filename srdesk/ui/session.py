@@ -31,6 +31,7 @@ class Session(QObject):
     failed = Signal(Exception)
     said = Signal(str, str)
     room_wanted = Signal(bool)  # a desk would fill the window
+    help_wanted = Signal()
     settings_wanted = Signal()
     step_wanted = Signal(str)
     records_wanted = Signal(str, object, str)

@@ -17,7 +17,7 @@ from srdesk.ui.step_states import State
 from srdesk.ui.steps import STEPS, next_step
 from srdesk.ui.theme import colours
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.icons import icon
+from srdesk.ui.widgets.icons import icon, with_icon
 from srdesk.ui.widgets.table import Index
 
 _APART = 14  # pixels above Records, which is no step of the path
@@ -31,15 +31,24 @@ class Sidebar(QFrame):
         self.setProperty("kind", "sidebar")
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("Next: Conflicts and QC") + 62)
         self.steps = StepList()
-        name = kit.label(session.path.stem[:60], "strong")
+        name = kit.label(session.path.stem[:40], "strong")
         name.setToolTip(kit.tip(str(session.path)))
-        name.setContentsMargins(10, 8, 0, 0)
-        self.heading = kit.row((name, 1), gap=0)
+        name.setContentsMargins(10, 4, 0, 4)
+        name.setMinimumWidth(40)
+        buttons = (
+            with_icon(
+                kit.button("", session.settings_wanted.emit, "link"), "settings", "Review settings"
+            ),
+            with_icon(
+                kit.button("", session.help_wanted.emit, "link"), "circle-question-mark", "Help"
+            ),
+        )
+        heading = kit.row((name, 1), *buttons, gap=0)
         self._advice = kit.label(kind="muted")
         self._advice.setContentsMargins(4, 0, 4, 0)
         self._go = kit.button("", lambda: session.go(self._due))
         self._way_on = kit.holder(kit.column(self._advice, self._go, gap=6))
-        kit.column(self.heading, (self.steps, 1), self._way_on, margin=8, on=self)
+        kit.column(heading, (self.steps, 1), self._way_on, margin=8, on=self)
         self.steps.currentRowChanged.connect(self._show_way_on)
 
     def refresh(self) -> None:

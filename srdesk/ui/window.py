@@ -14,6 +14,7 @@ from srdesk.engine.errors import Damaged, Replaced, UserError
 from srdesk.engine.folders import user_folder
 from srdesk.ui import settings
 from srdesk.ui.faults import FaultDialog, fault_report, log
+from srdesk.ui.help import TOPICS, HelpWindow
 from srdesk.ui.menus import MenuActions, add_menus
 from srdesk.ui.screens.start import StartScreen
 from srdesk.ui.tasks import Tasks
@@ -64,6 +65,7 @@ class MainWindow(QMainWindow):
         self._start.new_wanted.connect(self.ask_new)
         self._start.open_wanted.connect(self.ask_open)
         self._start.demo_wanted.connect(self.open_demo)
+        self._start.help_wanted.connect(self.show_help)
         self._start.file_wanted.connect(self.open_review)
         actions = MenuActions(
             new=self.ask_new,
@@ -76,6 +78,8 @@ class MainWindow(QMainWindow):
             change_name=self._ask_name,
             close_review=self.close_review,
             move=self._move,
+            settings=self.ask_settings,
+            show_help=self.show_help,
         )
         for entry in add_menus(self, actions):
             entry.setEnabled(False)
@@ -134,8 +138,33 @@ class MainWindow(QMainWindow):
             dialog.open()
 
     def ask_new(self) -> None:
-        if path := dialogs.choose_new_file(self, "New review", "My review.srdesk", _REVIEWS):
-            self._load("create", path)
+        def prepare(_: object) -> Path:
+            from srdesk.ui.new_review import usual_folder  # a worker bears the engine's import
+
+            return usual_folder()
+
+        def ask(folder: Path) -> None:
+            from srdesk.ui.new_review import NewReviewDialog
+
+            if not any(each.isVisible() for each in self.findChildren(NewReviewDialog)):
+                NewReviewDialog(self, folder, self._load).open()
+
+        self.tasks.run(self, "read", prepare, ask)
+
+    def ask_settings(self) -> None:
+        from srdesk.engine.model import FT, TA
+        from srdesk.ui.review_settings import ask_settings
+
+        if self.workspace:
+            stage = FT if self.workspace.step == "fulltext" else TA
+            ask_settings(self.workspace, self.workspace.session, stage)
+
+    def show_help(self, topic: str = "") -> None:
+        """By default on what is in view."""
+        if self.workspace and not topic:
+            tool = self.workspace.tool
+            topic = tool.key if tool and tool.key in TOPICS else self.workspace.step
+        (self.findChild(HelpWindow) or HelpWindow(self)).show_topic(topic)
 
     def ask_open(self) -> None:
         if path := dialogs.choose_file(self, "Open a review", _REVIEWS):
@@ -236,6 +265,8 @@ class MainWindow(QMainWindow):
         session = Session(review, snapshot, self.tasks)
         session.said.connect(self.tell)
         session.failed.connect(self.report)
+        session.settings_wanted.connect(self.ask_settings)
+        session.help_wanted.connect(self.show_help)
         self.workspace = Workspace(session)
         session.setParent(self.workspace)
         self.workspace.page_changed.connect(self._place_message)

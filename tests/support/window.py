@@ -78,6 +78,13 @@ class User:
         QTest.mouseClick(steps.viewport(), Qt.MouseButton.LeftButton, pos=centre)
         self.wait()
 
+    def new_review(self, path, who="One person"):
+        self.click("New review")
+        self.click(who)
+        self.will_choose(path)
+        self.click("Save it elsewhere")
+        self.click("Create the review")
+
     def steps(self):
         steps = self.window.workspace.steps
         return [

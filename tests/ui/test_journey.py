@@ -27,8 +27,7 @@ def test_from_search_exports_to_endnote(user, server, keychain, tmp_path, monkey
         exports.saved(tmp_path / "c.txt", exports.web_of_science(found[20:25])),
         exports.saved(tmp_path / "d.csv", exports.table(found[25:])),
     )
-    user.will_choose(tmp_path / "Mood.srdesk")
-    user.click("New review")
+    user.new_review(tmp_path / "Mood.srdesk", "Two AI reviewers")
     user.drop(user.visible(DropZone)[0], *files)
     user.click("Import 35 records")
     assert "5 duplicates" in user.message

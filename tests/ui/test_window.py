@@ -12,8 +12,7 @@ from tests.support.reviews import add_records, study
 
 
 def test_a_new_review_is_one_file_and_becomes_recent(user, tmp_path):
-    user.will_choose(tmp_path / "Mood")
-    user.click("New review")
+    user.new_review(tmp_path / "Mood")
     user.window.close_review()
     user.wait()
     assert [path.name for path in tmp_path.iterdir()] == ["Mood.srdesk"]

@@ -16,6 +16,7 @@ from srdesk.engine.screening.evaluation import Compared, Evaluation, evaluate
 from srdesk.engine.screening.history import Event, record_history
 from srdesk.engine.screening.label_files import import_labels
 from srdesk.engine.screening.likeliest import likeliest_next, second_look
+from srdesk.engine.screening.listing import Listing, Standing, read_listing
 from srdesk.engine.screening.queues import (
     awaits_check,
     check_queue,
@@ -32,6 +33,8 @@ from srdesk.engine.screening.search import (
     filter_choices,
     find_records,
     first_hits,
+    publication_types,
+    year_range,
 )
 from srdesk.engine.screening.seats import (
     Lineup,
@@ -47,6 +50,7 @@ from srdesk.engine.screening.seats import (
     setup_of,
     take_desk,
 )
+from srdesk.engine.screening.settings import Models, change_reviewers, first_form, planned_protocol
 from srdesk.engine.screening.shares import Share, shares_out, take_back
 from srdesk.engine.screening.status import (
     ADVANCED,

@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
+from sys import intern
 from typing import Literal, NamedTuple
 
 from srdesk.engine.model import (
+    FT,
+    STAGES,
     TA,
     Citation,
     Flag,
@@ -16,12 +20,14 @@ from srdesk.engine.model import (
     letters,
     listed_retractions,
     parse_id,
+    read_rounds,
 )
 from srdesk.engine.progress import Progress
 from srdesk.engine.ranking import record_scores
 from srdesk.engine.records import read_marks
 from srdesk.engine.screening.blinding import read_blinds
 from srdesk.engine.screening.checks import judged_without_abstract
+from srdesk.engine.screening.listing import Listing, read_listing
 from srdesk.engine.screening.record_details import LISTED_FLAGS, predates_amendment, text_flags
 from srdesk.engine.store import Review, read_records, search_sources, source_ranges
 
@@ -52,6 +58,11 @@ class Query(NamedTuple):
     flag: str = ""
     order: Order = "id"
     among: Sequence[int] | None = None  # only these, and by default in this order
+    full_text: str = ""  # a Standing
+    own: str = ""  # a label that the person at the desk gave at either stage, or "none"
+    years: tuple[int, int] | None = None  # the first and the last
+    kind: str = ""  # a publication type
+    round: int = 0
 
 
 class Choices(NamedTuple):
@@ -66,6 +77,7 @@ class _Traits(NamedTuple):
     year: int
     title: str
     flags: tuple[Flag, ...]
+    types: tuple[str, ...]
 
 
 def filter_choices(review: Review, ledger: Ledger) -> Choices:
@@ -76,6 +88,24 @@ def filter_choices(review: Review, ledger: Ledger) -> Choices:
         sorted({each.search.database for each in ledger.imports.values()}),
         sorted(tag for tag, sources in tags.items() if sources),
     )
+
+
+def publication_types(review: Review, ledger: Ledger, progress: Progress) -> list[str]:
+    """The commonest first. It reads every record."""
+    every = (kind for each in _traits(review, ledger, progress).values() for kind in each.types)
+    return [kind.capitalize() for kind, _ in Counter(every).most_common()]
+
+
+def year_range(typed: str) -> tuple[int, int] | None:
+    """From "2015", "2015-2020", "2015-" or "-2020". A half-typed year sets no limit."""
+    first, dash, last = (each.strip() for each in typed.replace("–", "-").partition("-"))
+    start, end = (
+        int(y) if re.fullmatch(r"\d{4}", y) else 0 for y in (first, last if dash else first)
+    )
+    if not (start or end):
+        return None
+    start, end = sorted((start or 1, end or 9999))
+    return start, end
 
 
 def first_hits(review: Review, ledger: Ledger, query: Query, most: int = 100) -> list[int] | None:
@@ -92,7 +122,12 @@ def find_records(
     found = list(catalogue.records if query.among is None else catalogue.resolve_all(query.among))
     for kept in _text_filters(review, ledger, query, progress):
         found = [record for record in found if record in kept]
-    if query.decision or query.code or query.decider:
+    if query.full_text or query.own or query.code:
+        found = [*filter(partial(_stands, read_listing(review, ledger), query), found)]
+    if query.round:
+        rounds = read_rounds(ledger)
+        found = [record for record in found if rounds.of_record(record) == query.round]
+    if query.decision or query.decider:
         blinds = read_blinds(review, ledger, TA)
         found = [record for record in found if _fits(blinds.outcome(record), query)]
     if query.order == "score":
@@ -108,11 +143,18 @@ def find_records(
     return found
 
 
+def _stands(listing: Listing, query: Query, record: int) -> bool:
+    if query.full_text and listing.standing(record, FT) != query.full_text:
+        return False
+    if query.code and all(listing.code(record, stage) != query.code for stage in STAGES):
+        return False
+    return not query.own or query.own in ([v.label for v in listing.own_votes(record)] or ["none"])
+
+
 def _fits(outcome: Outcome, query: Query) -> bool:
     decision = outcome.decision
     return bool(
         (not query.decision or DECISIONS[query.decision](outcome))
-        and (not query.code or (decision and decision.code == query.code))
         and (not query.decider or (decision and decision.by == query.decider))
     )
 
@@ -130,6 +172,13 @@ def _text_filters(
         yield ledger.catalogue.records_of(
             read_marks(review, ledger).sources_by_tag.get(query.tag, ())
         )
+    if query.years:
+        first, last = query.years
+        traits = _traits(review, ledger, progress)
+        yield {record for record, each in traits.items() if first <= each.year <= last}
+    if query.kind:
+        traits, kind = _traits(review, ledger, progress), query.kind.casefold()
+        yield {record for record, each in traits.items() if kind in each.types}
     if query.flag == "gained an abstract":
         traits, outcomes = _traits(review, ledger, progress), ledger.outcomes[TA].items()
         yield {
@@ -190,7 +239,12 @@ def _traits(review: Review, ledger: Ledger, progress: Progress) -> dict[int, _Tr
         for record in progress.over("Reading the records", read_records(review, ledger), total):
             own = record.citation
             title = own.title.casefold().lstrip("[(\"'“‘ ")[:40]
-            traits[record.id] = _Traits(own.year or 0, title, text_flags(own, languages))
+            traits[record.id] = _Traits(
+                own.year or 0,
+                title,
+                text_flags(own, languages),
+                tuple(intern(each.casefold()) for each in own.types),
+            )
         return traits
 
     return review.remembered("record traits", (ledger.text_version, languages), scan)

@@ -1,26 +1,56 @@
 """Where the review stands, and what to do next."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.ai import dollars
 from srdesk.engine.model import counted
 from srdesk.engine.reports import Drawing, diagram, lay_out, results_of
-from srdesk.engine.screening import ADVANCED, latest_begun
+from srdesk.engine.screening import latest_begun, read_workloads, votes_by_day
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.figure_view import FigureView
-from srdesk.ui.screens.screening.progress import ProgressBars
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.steps import next_step
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Card, Figure
+from srdesk.ui.widgets.blocks import Card, EmptyState, Figure
+from srdesk.ui.widgets.results import Bar, Bars
+
+_DAYS = 7
 
 
-def _figure(snapshot: Snapshot, review: Review) -> tuple[Drawing, frozenset[int]]:
-    results = results_of(review, latest_begun(snapshot.full_text))
-    return lay_out(diagram(results)), results.unlabelled_pilot
+class _Pictures(NamedTuple):
+    drawing: Drawing
+    unlabelled: frozenset[int]  # the pilot's records that are still to be labelled blind
+    bars: dict[str, list[Bar]]  # by their heading
+
+
+def _pictures(snapshot: Snapshot, review: Review) -> _Pictures:
+    latest = latest_begun(snapshot.full_text)
+    results = results_of(review, latest)
+    # PDFs may be collected while abstracts are screened, and the work is then still with those.
+    status = latest if latest.protocol and snapshot.screening.complete else snapshot.screening
+    where = "at full text" if status.stage.reads_reports else "on abstracts"
+    days = sum(votes_by_day(review, status).values(), Counter[str]())
+    bars = {
+        f"Votes {where}": [
+            Bar(each.name, each.voted, each.total, "info" if each.left else "good")
+            for each in read_workloads(status)
+            if each.total
+        ],
+        f"Exclusions {where}": [
+            Bar(results.reason(code, status.stage), count, tone="bad")
+            for code, count in Counter(status.excluded_by_code).most_common()
+            if count
+        ],
+        "Votes by day": [Bar(day, days[day]) for day in sorted(days)[-_DAYS:] if len(days) > 1],
+    }
+    return _Pictures(lay_out(diagram(results)), results.unlabelled_pilot, bars)
 
 
 class OverviewScreen(Screen):
@@ -31,40 +61,39 @@ class OverviewScreen(Screen):
         self._drawing = self._outdated = False
         self._advice = kit.label()
         self._go = kit.button("Go", lambda: session.go(self._next_step), "primary")
-        self._figures = {
-            name: Figure(name) for name in ("Records", "Advanced", "Excluded", "Pending")
-        }
-        self._spent = Figure("Spent on AI")
+        heading = kit.label("Next step", "heading", wrap=False)
+        self._next = Card("", kit.row(heading, (self._advice, 1), self._go, gap=14))
+        self._next.body.setContentsMargins(14, 8, 8, 8)
         self._view = FigureView()
         self._view.chosen.connect(self._list)
         paper = Card("", (kit.scrolling(kit.column(self._view), "PRISMA figure"), 1))
         paper.body.setContentsMargins(4, 4, 4, 4)
-        heading = kit.label("Next step", "heading", wrap=False)
-        self._next = Card("", kit.row(heading, (self._advice, 1), self._go, gap=14))
-        self._next.body.setContentsMargins(14, 8, 8, 8)
-        side = kit.column(
-            *self._figures.values(),
-            self._spent,
-            ProgressBars(session),
-            kit.label("Click a count in the figure to list its records.", "muted"),
-            kit.STRETCH,
-            gap=8,
+        self._spent = Figure("Spent on AI")
+        self._plots = [Bars(name) for name in ("Progress", "Reasons", "Days")]
+        self._cards = [Card("…", plot) for plot in self._plots]
+        hint = kit.label("Click a count in the figure to list its records.", "muted")
+        beside = kit.column(self._spent, *self._cards, hint, kit.STRETCH, gap=8)
+        side = kit.scrolling(beside, "Progress")
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 35)
+        for card in self._cards:
+            card.hide()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(
+            EmptyState(
+                "Your review starts here",
+                "Import your search results, write down your criteria, and screen the records. "
+                "The PRISMA figure and everybody's progress are drawn here as you go.",
+            )
         )
-        figures = kit.holder(side)
-        figures.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 22)
-        kit.fill(self.body, self._next, (kit.row((paper, 1), figures, gap=12), 1))
+        self._pages.addWidget(kit.holder(kit.row((paper, 1), side, gap=12)))
+        self.tools.addWidget(kit.button("Review settings…", session.settings_wanted.emit))
+        kit.fill(self.body, self._next, (self._pages, 1))
 
     def refresh(self, snapshot: Snapshot) -> None:
-        screening, spending = snapshot.screening, snapshot.spending
-        self.purpose.setText(snapshot.protocol.config.review_title if snapshot.protocol else "")
-        counts = (
-            snapshot.records,
-            screening.count(*ADVANCED),
-            screening.count("exclude"),
-            screening.pending,
-        )
-        for figure, count in zip(self._figures.values(), counts, strict=True):
-            figure.set(count)
+        spending = snapshot.spending
+        self.purpose.setText(snapshot.config.review_title)
+        self._pages.setCurrentIndex(int(bool(snapshot.records)))
+        self._spent.setVisible(bool(snapshot.uses_ai or spending.usd or spending.unconfirmed_usd))
         self._spent.set(dollars(spending.usd))
         unconfirmed = f", and up to {dollars(spending.unconfirmed_usd)} not yet confirmed"
         self._spent.name.setText("Spent on AI" + unconfirmed * bool(spending.unconfirmed_usd))
@@ -83,11 +112,15 @@ class OverviewScreen(Screen):
         if not self._drawing:
             self._drawing = True
             self.session.read(
-                self, partial(_figure, self.session.snapshot), self._show, self._failed
+                self, partial(_pictures, self.session.snapshot), self._show, self._failed
             )
 
-    def _show(self, figure: tuple[Drawing, frozenset[int]]) -> None:
-        drawing, self._unlabelled = figure
+    def _show(self, pictures: _Pictures) -> None:
+        drawing, self._unlabelled, bars = pictures
+        for card, plot, heading in zip(self._cards, self._plots, bars, strict=True):
+            card.heading.setText(heading)
+            card.setVisible(bool(bars[heading]))
+            plot.show_bars(bars[heading])
         self._view.show_drawing(drawing)
         self._drawing = False
         if self._outdated:

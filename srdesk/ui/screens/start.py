@@ -16,6 +16,7 @@ class StartScreen(QWidget):
     new_wanted = Signal()
     open_wanted = Signal()
     demo_wanted = Signal()
+    help_wanted = Signal()
     file_wanted = Signal(Path)
 
     def __init__(self) -> None:
@@ -49,6 +50,7 @@ class StartScreen(QWidget):
                 kit.button("Open a review…", self.open_wanted.emit),
                 kit.STRETCH,
                 kit.button("Try the demo", self.demo_wanted.emit, "link"),
+                kit.button("Help", self.help_wanted.emit, "link"),
             ),
         )
         privacy = kit.label(

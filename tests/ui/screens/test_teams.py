@@ -56,7 +56,6 @@ def test_a_person_with_a_model_sees_its_vote_only_after_their_own(user, review, 
     user.tab("AI reviewers")
     user.approve()
     user.go("records")
-    user.tab("Votes")
     assert "Scripted" not in user.text()
     user.go("screening")
     user.tab("By hand")

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
@@ -11,7 +12,6 @@ from srdesk.engine.records import correct_record
 from srdesk.engine.screening import (
     Event,
     RecordDetails,
-    read_blinds,
     read_details,
     record_history,
     remove_override,
@@ -23,7 +23,7 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Notice
 from srdesk.ui.widgets.dialogs import Dialog
 from srdesk.ui.widgets.record_view import RecordView
-from srdesk.ui.widgets.votes_view import VotesView, details_outcome_text, outcome_text
+from srdesk.ui.widgets.votes_view import VotesView, details_outcome_text
 
 _SHORT_FIELDS: dict[Correctable, str] = {
     "year": "Year",
@@ -31,6 +31,12 @@ _SHORT_FIELDS: dict[Correctable, str] = {
     "pmid": "PMID",
     "language": "Language",
 }
+
+
+class _Found(NamedTuple):
+    details: RecordDetails
+    report: RecordDetails | None  # once it has a vote at full text
+    events: list[Event]
 
 
 class RecordDetail(QWidget):
@@ -42,55 +48,71 @@ class RecordDetail(QWidget):
         self.details: RecordDetails | None = None
         self.view, self._votes = RecordView(), VotesView(side_by_side=1)
         self._outcome = kit.label(kind="strong")
-        self._history = kit.text_edit("History")
-        self._history.setReadOnly(True)
+        self._report_votes, self._report_outcome = VotesView(1), kit.label(kind="strong")
+        self._events: list[Event] = []
+        self._history = kit.button("History…", self._show_history, "link")
         self.annotations = Annotations(session, within)
         self._lift = kit.button("Remove the override", self._remove_override, "link")
         self._correct = kit.button("Correct…", self._ask_corrections, "link")
-        self._tabs = kit.tabs(
-            "About the record",
-            ("Record", self.view),
-            ("Votes", kit.scrolling(kit.column(self._votes, kit.STRETCH), "Votes")),
-            ("History", self._history),
+        votes = kit.column(
+            self._outcome, kit.row(self._lift, kit.STRETCH), self._votes,
+            self._report_outcome, self._report_votes, kit.STRETCH, gap=6,
+        )  # fmt: skip
+        beside = kit.column(
+            (kit.scrolling(votes, "Votes"), 1),
+            kit.row(self._history, self._correct, kit.STRETCH, gap=2),
+            gap=6,
         )
-        heading = kit.row((self._outcome, 1), self._lift, self._correct, gap=2)
-        kit.column(heading, (self._tabs, 1), self.annotations, gap=6, on=self)
+        record = kit.column((self.view, 1), self.annotations, gap=6)
+        kit.row((record, 63), (beside, 37), gap=12, on=self)
         self._show(None)
 
     def load(self, record: int | None) -> None:
-        def read(review: Review) -> tuple[RecordDetails, list[Event], str] | None:
+        def read(review: Review) -> _Found | None:
             ledger = review.ledger()
             if record is None or record not in ledger.catalogue.sources_of:
                 return None
             details = read_details(review, ledger, record, TA)
-            said = details_outcome_text(details, ledger.protocol(TA))
-            report = read_blinds(review, ledger, FT).outcome(record)
-            if report.counted_votes and not details.hidden:
-                said = f"Abstract: {said}\nFull text: {outcome_text(report, ledger.protocol(FT))}"
-            said = " ".join([said, *(each.why for each in details.checks)])
-            return details, record_history(review, ledger, details.record), said
+            assessed = ledger.outcome(record, FT).counted_votes and not details.hidden
+            report = read_details(review, ledger, record, FT) if assessed else None
+            return _Found(details, report, record_history(review, ledger, details.record))
 
         self._session.read(self, read, self._show)
 
-    def _show(self, found: tuple[RecordDetails, list[Event], str] | None) -> None:
-        details, events, said = found or (None, [], "")
-        protocol, self.details = self._session.snapshot.protocol, details
+    def _show(self, found: _Found | None) -> None:
+        details, report, self._events = found or (None, None, [])
+        self.details = details
         self.annotations.show_details(details)
-        self._correct.setVisible(bool(details))
+        for button in (self._correct, self._history):
+            button.setVisible(bool(details))
         self._lift.setVisible(
             bool(details and (last := details.outcome.override) and last.role == "OVERRIDE")
         )
-        self._votes.show_votes(details.votes if details else (), protocol)
-        self._tabs.setTabText(1, f"Votes ({len(details.votes)})" if details else "Votes")
-        history = "\n\n".join(map(_event_text, events))
-        if history != self._history.toPlainText():
-            self._history.setPlainText(history)
-        if details is None:
-            self._outcome.clear()
+        for stage, each, outcome, votes in (
+            (TA, details, self._outcome, self._votes),
+            (FT, report, self._report_outcome, self._report_votes),
+        ):
+            protocol = self._session.snapshot.ledger.protocol(stage)
+            votes.show_votes(each.votes if each else (), protocol)
+            outcome.setVisible(bool(each))
+            if each:
+                where = ("Full text: " if stage is FT else "Abstract: ") * bool(report)
+                checks = (check.why for check in each.checks)
+                outcome.setText(" ".join([where + details_outcome_text(each, protocol), *checks]))
+        if details:
+            self.view.show_details(details, [vote.quote for _, vote in details.votes])
+        else:
             self.view.show_nothing()
-            return
-        self._outcome.setText(said)
-        self.view.show_details(details, [vote.quote for _, vote in details.votes])
+
+    def _show_history(self) -> None:
+        if self.details:
+            text = kit.text_edit("History", lines=20)
+            text.setReadOnly(True)
+            text.setPlainText("\n\n".join(map(_event_text, self._events)))
+            title = f"The history of {format_id(self.details.record.id)}"
+            dialog = Dialog(self, title, "Close", text, cancel="")
+            dialog.setMinimumWidth(680)
+            dialog.open()
 
     def _remove_override(self) -> None:
         if self.details:

@@ -1,31 +1,35 @@
 """Every record: search, filter, read its history, and decide one or many."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
-from srdesk.engine.model import STAGES, TA, Label, Verdict, counted, format_id
+from srdesk.engine.model import FT, NO_REASON, TA, Label, Ledger, Stage, Verdict, counted, format_id
 from srdesk.engine.progress import Progress
 from srdesk.engine.records import tag_records
+from srdesk.engine.reports.deliverables import write_selection_ris, write_selection_table
 from srdesk.engine.screening import (
-    Blinds,
     Choices,
-    Fate,
     Intent,
+    Listing,
     Query,
     cast_each,
     filter_choices,
     find_records,
     first_hits,
     likely_intents,
-    read_blinds,
+    publication_types,
+    read_listing,
 )
 from srdesk.engine.store import Review
 from srdesk.ui.desk.merge_dialog import MergeDialog
 from srdesk.ui.desk.undo import Action, Change, History, ask_override, casting
 from srdesk.ui.desk.vote_buttons import VoteButtons
+from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.records.detail import RecordDetail
 from srdesk.ui.screens.records.filters import Filters
@@ -38,27 +42,28 @@ from srdesk.ui.widgets.record_table import RecordTable
 from srdesk.ui.widgets.table import Column
 from srdesk.ui.widgets.votes_view import LABEL_TONES, label_text
 
-_UNDECIDED: dict[Fate | None, str] = {"unread": "Not screened", "not retrieved": "Not retrieved"}
+_TONES: dict[str | None, Tone] = {"to check": "warning", "conflict": "warning"}
+_TONES |= LABEL_TONES.items()
+_FULL_TEXT_COLUMN = 4
+_FEW = 10_000  # records, whose types can be listed before anybody asks
 
 
 class RecordsScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Records")
-        self._blinds: list[Blinds] = []  # for each stage
+        self._listing: Listing | None = None
         self._among: tuple[str, Sequence[int]] | None = None
         self._finding: Task | None = None
         self._asked: Query | None = None
         self._outdated = False
+        self._types_of: object = None
         self._filters, self._detail = Filters(self), RecordDetail(session, self)
         self.table = RecordTable(
             session,
             "Records",
-            Column(
-                "Decision",
-                lambda record: self._decision(record)[0],
-                17,
-                tone=lambda record: self._decision(record)[1],
-            ),
+            self._stage_column("Abstract", TA),
+            self._stage_column("Full text", FT),
+            Column("My vote", self._own_votes, 16),
             with_author=True,
             several=True,
         )
@@ -66,6 +71,7 @@ class RecordsScreen(Screen):
         self._all = kit.button("Show all records", self._show_all, "link")
         self._last = kit.label(kind="muted", wrap=False)
         self._lay_out()
+        self._filters.types_wanted.connect(self._list_types)
         self._filters.changed.connect(self._find)
         self._filters.words.returnPressed.connect(self.table.setFocus)
         self._detail.annotations.finished.connect(self.table.setFocus)
@@ -87,20 +93,31 @@ class RecordsScreen(Screen):
         menu.addAction("Remove a tag from the selected…", partial(self._ask_tag, removed=True))
         if not self.session.snapshot.ledger.packet:
             menu.addAction("Merge as duplicates…", self._merge)
+        menu.addSeparator()
+        menu.addAction("Save the selected as RIS…", partial(self._save, "ris", write_selection_ris))
+        menu.addAction(
+            "Save the selected as a table…", partial(self._save, "csv", write_selection_table)
+        )
         more.setMenu(menu)
-        self._filters.words.setFixedWidth(360)
-        kit.fill(self.tools, self._all, self._filters.words)
+        self._filters.words.setFixedWidth(330)
+        kit.fill(self.tools, self._all, self._filters.words, more)
         history = self._history
-        left = kit.column(
-            (self.table, 1),
-            kit.row((self._decisions.labels, 1), more),
+        deciding = kit.column(
+            kit.label("Decide the selected abstracts", "strong"),
+            self._decisions.labels,
             self._decisions.codes,
-            kit.row((self._last, 1), history.undo_button, history.redo_button, gap=2),
+            kit.STRETCH,
             gap=6,
         )
-        kit.fill(
-            self.body, self._filters, (kit.split((kit.holder(left), 56), (self._detail, 44)), 1)
-        )
+        self._deciding = kit.holder(deciding)
+        last = kit.row((self._last, 1), history.undo_button, history.redo_button, gap=2)
+        self._last.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        right = kit.holder(kit.column(self._deciding, kit.STRETCH, last, gap=6))
+        right.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 37)
+        below = kit.holder(kit.row((self._detail, 1), right, gap=12))
+        parts = kit.split((self.table, 46), (below, 54))
+        parts.setOrientation(Qt.Orientation.Vertical)
+        kit.fill(self.body, self._filters, (parts, 1))
 
     def show_only(self, title: str, records: Sequence[int]) -> None:
         self._among = (title, records)
@@ -115,22 +132,24 @@ class RecordsScreen(Screen):
     def refresh(self, snapshot: Snapshot) -> None:
         protocol, ledger = snapshot.protocol, snapshot.ledger
         self._decisions.offer(ledger, TA)
-        for part in (self._decisions.labels, self._decisions.codes):
-            part.setVisible(bool(protocol))
+        self._deciding.setVisible(bool(protocol))
+        self.table.setColumnHidden(_FULL_TEXT_COLUMN, not snapshot.full_text.begun)
 
-        def show(found: tuple[list[Blinds], Choices]) -> None:
-            self._blinds = found[0]
-            self._filters.offer(protocol, found[1])
+        def show(found: tuple[Listing, Choices]) -> None:
+            self._listing = found[0]
+            self._filters.offer(snapshot, found[1])
             self.table.viewport().update()
 
         self.session.read(
             self,
             lambda review: (
-                [read_blinds(review, ledger, stage) for stage in STAGES],
+                read_listing(review, ledger, snapshot.full_text),
                 filter_choices(review, ledger),
             ),
             show,
         )
+        if snapshot.records <= _FEW:
+            self._list_types()
         self._detail.load(self.table.current)
         self._find()
 
@@ -185,21 +204,40 @@ class RecordsScreen(Screen):
         self._decisions.reset()
         self._detail.load(self.table.current)
 
-    def _decision(self, record: int) -> tuple[str, Tone | None]:
-        """At the latest stage that has come to the record."""
-        for blinds in reversed(self._blinds):
-            status = self.session.snapshot.status(blinds.stage)
-            fate, outcome = status.fates.get(record), blinds.outcome(record)
-            if status.earlier and (fate in (None, "sought") or self._blinds[0].hides(record)):
-                continue
-            where = "Full text: " * blinds.stage.reads_reports
-            if status.waits_for(record) == "check" and not blinds.hides(record):
-                return f"{where}To check", "warning"
-            if decision := outcome.decision:
-                return where + label_text(decision.votes[0]), LABEL_TONES[decision.label]
-            undecided = _UNDECIDED.get(fate) or ("Conflict" if outcome.conflict else "Pending")
-            return where + undecided, "neutral"
-        return "", None
+    def _list_types(self) -> None:
+        ledger = self.session.snapshot.ledger
+        if self._types_of != ledger.text_version:
+            self._types_of = ledger.text_version
+            self.session.work(
+                self,
+                lambda review, progress: publication_types(review, ledger, progress),
+                self._filters.offer_types,
+            )
+
+    def _stage_column(self, title: str, stage: Stage) -> Column[int]:
+        def standing(record: int) -> str | None:
+            return self._listing.standing(record, stage) if self._listing else None
+
+        def text(record: int) -> str:
+            code = self._listing.code(record, stage) if self._listing else ""
+            return f"{(standing(record) or '').capitalize()} {code * (code != NO_REASON)}"
+
+        return Column(title, text, 11, tone=lambda record: _TONES.get(standing(record), "neutral"))
+
+    def _own_votes(self, record: int) -> str:
+        return ", ".join(map(label_text, self._listing.own_votes(record) if self._listing else ()))
+
+    def _save(
+        self, kind: str, write: Callable[[Review, Ledger, Path, Sequence[int]], None]
+    ) -> None:
+        if records := self.table.selected:
+            save_file(
+                self,
+                f"Save {_named(records)}",
+                f"records.{kind}",
+                lambda review, ledger, path: write(review, ledger, path, records),
+                f"It holds {counted(len(records), 'record')}.",
+            )
 
     def _decide(self, label: Label, code: str) -> None:
         records, detail = self.table.selected, self._detail

@@ -40,6 +40,8 @@ _CHOICES: dict[Setup, tuple[str, str]] = {
 class LineupForm(QWidget):
     """Asks who screens. It needs no open review, and changes none."""
 
+    changed = Signal()
+
     def __init__(self, user: str = "", stage: Stage = TA) -> None:
         super().__init__()
         self._user = user
@@ -65,6 +67,8 @@ class LineupForm(QWidget):
         kit.column(choices, names, kit.row((by_model, 1), (adjudicator, 1), gap=12), on=self)
         self._group.buttonClicked.connect(self._suggest_adjudicator)
         self._by_model.currentIndexChanged.connect(self._show_fields)
+        for box in (self._first, self._second, self._others, self._adjudicator):
+            box.textEdited.connect(lambda _: self.changed.emit())
         self.show_lineup(Lineup("one person", adjudicator=user))
 
     @property
@@ -105,6 +109,7 @@ class LineupForm(QWidget):
         self._fields[self._others].setVisible(setup == "team")
         self._fields[self._by_model].setVisible(not alone)
         self._fields[self._adjudicator].setVisible(not (alone or self._by_model.currentData()))
+        self.changed.emit()
 
 
 def _names(text: str) -> list[str]:
