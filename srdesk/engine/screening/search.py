@@ -148,7 +148,8 @@ def _stands(listing: Listing, query: Query, record: int) -> bool:
         return False
     if query.code and all(listing.code(record, stage) != query.code for stage in STAGES):
         return False
-    return not query.own or query.own in ([v.label for v in listing.own_votes(record)] or ["none"])
+    labels: list[str] = [vote.label for vote in listing.own_votes(record)] if query.own else []
+    return not query.own or query.own in (labels or ["none"])
 
 
 def _fits(outcome: Outcome, query: Query) -> bool:
