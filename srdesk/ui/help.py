@@ -60,6 +60,7 @@ class HelpWindow(QDialog):
         self._search = kit.line_edit("Search the manual", "Search the manual")
         self.contents, self.page = QListWidget(), _Page()
         self.contents.setAccessibleName("Contents")
+        self.contents.ensurePolished()  # or its rows are laid out without their padding
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in manual().values()])
         self.page.setAccessibleName("Manual")
         self.page.setOpenLinks(False)

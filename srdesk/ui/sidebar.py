@@ -1,6 +1,6 @@
 """The sidebar: the steps, each with its state, and the way on."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -24,14 +24,19 @@ _APART = 14  # pixels above Records, which is no step of the path
 
 
 class Sidebar(QFrame):
+    used = Signal()  # the person went to another step
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._due = ""
         self.setProperty("kind", "sidebar")
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Next: Conflicts and QC") + 62)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Next: Conflicts and QC") + 66)
         self.steps = StepList()
-        name = kit.label(session.path.stem[:40], "strong")
+        name = kit.label(kind="strong", wrap=False)
+        name.ensurePolished()
+        room, stem = self.width() - 88, session.path.stem
+        name.setText(name.fontMetrics().elidedText(stem, Qt.TextElideMode.ElideRight, room))
         name.setToolTip(kit.tip(str(session.path)))
         name.setContentsMargins(10, 4, 0, 4)
         name.setMinimumWidth(40)
@@ -46,10 +51,15 @@ class Sidebar(QFrame):
         heading = kit.row((name, 1), *buttons, gap=0)
         self._advice = kit.label(kind="muted")
         self._advice.setContentsMargins(4, 0, 4, 0)
-        self._go = kit.button("", lambda: session.go(self._due))
+        self._go = kit.button("", self._go_on)
         self._way_on = kit.holder(kit.column(self._advice, self._go, gap=6))
         kit.column(heading, (self.steps, 1), self._way_on, margin=8, on=self)
         self.steps.currentRowChanged.connect(self._show_way_on)
+        self.steps.clicked.connect(self.used)
+
+    def _go_on(self) -> None:
+        self.used.emit()
+        self._session.go(self._due)
 
     def refresh(self) -> None:
         self.steps.refresh(self._session.snapshot)
@@ -64,6 +74,8 @@ class Sidebar(QFrame):
             self._due = step.key
             self._advice.setText(_shortened(state.advice))
             self._go.setText(f"Next: {step.title}")
+            finished = self.steps.states[self.steps.currentRow()].mark == "done"
+            kit.restyle(self._go, kind="primary" if finished else "plain")
 
 
 def _shortened(advice: str) -> str:

@@ -94,6 +94,11 @@ class MainWindow(QMainWindow):
         if text and tone not in ("warning", "bad"):
             self._message_timer.start()
 
+    def _drop_news(self) -> None:
+        """A warning stays, but other news would only hide the next screen's title."""
+        if self._message_timer.isActive():
+            self.tell("")
+
     def _place_message(self) -> None:
         room = self._pages.geometry().adjusted(12, 6, -12, 0)
         if self.workspace and self._pages.currentWidget() is self.workspace:
@@ -269,6 +274,7 @@ class MainWindow(QMainWindow):
         session.help_wanted.connect(self.show_help)
         self.workspace = Workspace(session)
         session.setParent(self.workspace)
+        self.workspace.sidebar.used.connect(self._drop_news)
         self.workspace.page_changed.connect(self._place_message)
         self._pages.addWidget(self.workspace)
         if self._after_closing:

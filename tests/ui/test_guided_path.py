@@ -101,6 +101,48 @@ def test_next_step_passes_over_what_does_not_apply(user, folder):
     assert user.window.workspace.step == "screening"
 
 
+def test_settings_change_who_screens_before_and_after_confirming(user, folder):
+    user.new_review(folder / "Mood.srdesk")
+    user.go("protocol")
+    user.type("Question", "Does walking help?")
+    user.click("Review settings")
+    assert user.unreachable_controls() == []
+    user.click("Two AI reviewers")
+    assert "sonnet" in user.text()
+    user.click("Save")
+    assert "Pilot" in user.steps()
+    assert user.find("Question").toPlainText() == "Does walking help?"
+    assert "Name the core criteria" in user.text()
+    user.type("Population", "Adults")
+    user.type("Core criteria", "adults")
+    user.click("Confirm")
+    user.click("Confirm")
+
+    user.go("protocol")
+    user.type("Population", "Adults over 65")
+    user.click("Review settings")
+    user.click("A person and an AI")
+    user.click("Highest quality")
+    user.click("Save")
+    user.type("Reason", "A better model")
+    user.click("Confirm")
+    protocol = user.session.snapshot.protocol
+    assert (protocol.revision, protocol.person_in("A")) == (2, user.session.actor)
+    assert "opus" in protocol.models["QC"]
+    assert "over 65" not in protocol.text
+    assert user.find("Population").toPlainText() == "Adults over 65"
+
+
+def test_starting_the_protocol_again_keeps_who_screens(user, folder):
+    user.new_review(folder / "Mood.srdesk")
+    user.go("protocol")
+    user.type("Question", "Does walking help?")
+    user.click("Discard changes")
+    user.click("Discard")
+    assert user.find("Question").toPlainText() == ""
+    assert user.session.snapshot.one_person_screens
+
+
 def test_help_opens_at_the_step_in_view(user, review):
     user.open(review.path, "protocol")
     user.click("Help")

@@ -143,5 +143,5 @@ def test_a_retired_model_names_the_way_forward(user, review, server):
     ready_to_screen(review, 2, seats=server.seats(), models={"A": "claude-sonnet-4-5"})
     user.open(review.path, "screening")
     assert "is retired" in user.text()
-    user.click("Go to Protocol")
-    assert user.window.workspace.step == "protocol"
+    user.click("Choose another model")
+    assert user.dialog.windowTitle() == "Review settings"

@@ -59,6 +59,7 @@ from srdesk.engine.protocols.saved_form import (
 from srdesk.engine.protocols.templates import (
     REVIEW_TYPES,
     Template,
+    emptied,
     template,
     with_code_for,
     with_template,

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain, count
 
 from srdesk.engine.folders import resource
-from srdesk.engine.model import Value
+from srdesk.engine.model import Config, Value
 from srdesk.engine.protocols.form import CodeRow, Criterion, Form
 
 REVIEW_TYPES = ("intervention", "diagnostic", "prognosis", "exposure", "qualitative", "scoping")
@@ -63,6 +63,13 @@ def with_template(form: Form, review_type: str) -> Form:
         if element.name not in named
     ]
     return form.changed(review_type=review_type, criteria=(*written, *empty), **untouched)
+
+
+def emptied(form: Form) -> Form:
+    """To start again from. What the review's settings put there stays."""
+    settings = Config(seats=form.rest.seats, team=form.rest.team)
+    kept = Form(stage=form.stage, title=form.title, models=form.models, rest=settings)
+    return with_template(kept, form.review_type or REVIEW_TYPES[0])
 
 
 def with_code_for(form: Form, element: str) -> Form:

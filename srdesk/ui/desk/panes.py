@@ -106,7 +106,11 @@ class ReportPane(Pane):
         super().__init__(VotesView(1, self._passage_link), confirm)
         self._opened: _Opened | None = None
         self.main = self.viewer = Viewer(session, desk)
-        self._title, self._cautions, self._record = kit.label(kind="strong"), Notice(), RecordView()
+        self._title, self._cautions, self._record = (
+            kit.label(kind="strong"),
+            Notice(),
+            RecordView(compact=True),
+        )
         hint = kit.label("Select the passage that decides, then give your answer.", "muted")
         reasons = kit.column(
             self._title, self._checks, self._cautions, self._outcome, self.confirm, self._votes,

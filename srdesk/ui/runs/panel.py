@@ -172,7 +172,7 @@ class RunPanel(Panel):
             PriceNeeded: "Give its price…",
             GateShut: "Go on without it…",
             Unpiloted: "Go on without it…",
-            ModelRetired: "Go to Protocol",
+            ModelRetired: "Choose another model…",
         }
         remedy = next((text for kind, text in remedies.items() if isinstance(refusal, kind)), "")
         self._to_pilot.setVisible(isinstance(refusal, GateShut))
@@ -194,7 +194,7 @@ class RunPanel(Panel):
         elif isinstance(refusal, Unpiloted):
             self.session.write_with_reason(self, record_reason)
         else:
-            self.session.go("protocol")
+            self.session.settings_wanted.emit()
 
     def _show_profile(self) -> None:
         protocol = self.session.snapshot.ledger.protocol(self.job.STAGE)

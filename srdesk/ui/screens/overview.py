@@ -37,6 +37,8 @@ def _pictures(snapshot: Snapshot, review: Review) -> _Pictures:
     status = latest if latest.protocol and snapshot.screening.complete else snapshot.screening
     where = "at full text" if status.stage.reads_reports else "on abstracts"
     days = sum(votes_by_day(review, status).values(), Counter[str]())
+    codes = status.protocol.codes if status.protocol else ()
+    names = {each.code: f"{each.code} {each.name}" for each in codes}
     bars = {
         f"Votes {where}": [
             Bar(each.name, each.voted, each.total, "info" if each.left else "good")
@@ -44,7 +46,7 @@ def _pictures(snapshot: Snapshot, review: Review) -> _Pictures:
             if each.total
         ],
         f"Exclusions {where}": [
-            Bar(results.reason(code, status.stage), count, tone="bad")
+            Bar(names.get(code) or results.reason(code, status.stage), count, tone="bad")
             for code, count in Counter(status.excluded_by_code).most_common()
             if count
         ],

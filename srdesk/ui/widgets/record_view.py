@@ -63,13 +63,14 @@ def word_pattern(words: Sequence[str]) -> re.Pattern[str] | None:
 
 
 class RecordView(QTextBrowser):
-    def __init__(self) -> None:
+    def __init__(self, *, compact: bool = False) -> None:
         super().__init__()
         self.setAccessibleName("Record")
         self.setOpenExternalLinks(True)
         self.setTabChangesFocus(True)
-        self.document().setDocumentMargin(16)
-        self._zoom = int(settings.recall("text size", "1"))
+        self.document().setDocumentMargin(10 if compact else 16)
+        self._zoom = int(settings.recall("text size", "1")) - compact
+        self._title_size = 1.0 if compact else 1.22
         self._shown: tuple[Citation, tuple[str, ...], RecordDetails | None] | None = None
 
     def show_details(self, details: RecordDetails, quotes: Sequence[str] = ()) -> None:
@@ -132,7 +133,7 @@ class RecordView(QTextBrowser):
         )
         paragraph("  ·  ".join(filter(None, (*place, "; ".join(citation.types)))), small, 0)
         title = citation.title or "(No title)"
-        paragraph(title, _style(size * 1.22, theme.text, bold=True), 4, lit=True)
+        paragraph(title, _style(size * self._title_size, theme.text, bold=True), 4, lit=True)
         paragraph(_byline(citation), small, 4)
         for name, address in _links(citation):
             link = _style(size * 0.88, theme.info)

@@ -30,7 +30,7 @@ class FullTextScreen(Screen):
         self._run = RunPanel(
             session, FullTextJob(), nothing_to_do="The AI has no report left that it can read."
         )
-        check = kit.button("Check the rules", lambda: session.go("ft_protocol"), "primary")
+        check = kit.button("Check the rules", lambda: session.go("ft_protocol"))
         self._unconfirmed = Notice("", "info", check)
         self._tabs = kit.tabs(
             "Full-text steps",
@@ -45,7 +45,7 @@ class FullTextScreen(Screen):
 
     def refresh(self, snapshot: Snapshot) -> None:
         reports, protocol = snapshot.full_text, snapshot.ledger.protocol(FT)
-        left = "; ".join(reports.missing or reports.unchecked)
+        left = next(iter(reports.missing or reports.unchecked), "")
         state = "Complete and checked." if reports.checked else f"Open: {left}."
         found = f"{reports.count(*JUDGED):,} of {len(reports.fates):,} reports retrieved."
         self.purpose.setText(f"{found} {state}" if reports.fates else "No record has advanced yet.")

@@ -17,6 +17,7 @@ from srdesk.engine.protocols import (
     check_edits,
     confirmed_form,
     discard_form,
+    emptied,
     keep_form,
     log_text,
     open_form,
@@ -193,7 +194,8 @@ class ProtocolEditor(Panel):
             amends = outlook.upcoming and outlook.upcoming.change in ("rules", "reviewers")
             self._confirm.setText("Amend…" if amends else "Confirm…")
             self._confirm.setEnabled(bool(upcoming))
-            self._discard.setVisible(form != self._edited_from)
+            blank = emptied(form) if self._stage is TA and not self._edited_from else None
+            self._discard.setVisible(form not in (self._edited_from, blank))
             self._newer.say("This srdesk has newer prompts or models." * outlook.newer_available)
             if then_confirm and upcoming:
                 ConfirmDialog(
@@ -220,6 +222,9 @@ class ProtocolEditor(Panel):
 
     def _ask_to_discard(self) -> None:
         def discard() -> None:
+            if self._form and self._stage is TA and not self._edited_from:
+                self._replace(emptied(self._form))
+                return
             self._unsaved = False
             self.session.write(
                 self,

@@ -46,7 +46,7 @@ class RecordDetail(QWidget):
         super().__init__()
         self._session = session
         self.details: RecordDetails | None = None
-        self.view, self._votes = RecordView(), VotesView(side_by_side=1)
+        self.view, self._votes = RecordView(compact=True), VotesView(side_by_side=1)
         self._outcome = kit.label(kind="strong")
         self._report_votes, self._report_outcome = VotesView(1), kit.label(kind="strong")
         self._events: list[Event] = []
@@ -64,7 +64,7 @@ class RecordDetail(QWidget):
             gap=6,
         )
         record = kit.column((self.view, 1), self.annotations, gap=6)
-        kit.row((record, 63), (beside, 37), gap=12, on=self)
+        kit.row((record, 66), (beside, 34), gap=12, on=self)
         self._show(None)
 
     def load(self, record: int | None) -> None:

@@ -21,7 +21,7 @@ _FLAGS = (
     ("Addresses reviewers", "addresses reviewers"),
 )
 _ORDERS = (
-    ("In order", "id"),
+    ("Order", "id"),
     ("Likeliest first, by the AI", "likelihood"),
     ("By criterion score", "score"),
     ("Newest first", "newest"),

@@ -113,9 +113,9 @@ class RecordsScreen(Screen):
         last = kit.row((self._last, 1), history.undo_button, history.redo_button, gap=2)
         self._last.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         right = kit.holder(kit.column(self._deciding, kit.STRETCH, last, gap=6))
-        right.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 37)
+        right.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 39)
         below = kit.holder(kit.row((self._detail, 1), right, gap=12))
-        parts = kit.split((self.table, 46), (below, 54))
+        parts = kit.split((self.table, 44), (below, 56))
         parts.setOrientation(Qt.Orientation.Vertical)
         kit.fill(self.body, self._filters, (parts, 1))
 

@@ -48,7 +48,7 @@ class LineupForm(QWidget):
         self._group = QButtonGroup(self)
         self._radios = {setup: QRadioButton(title) for setup, (title, _) in _CHOICES.items()}
         choices = Card("Who screens each record?")
-        for setup, radio in self._radios.items():
+        for setup, radio in reversed(self._radios.items()):  # those without a key first
             if setup == "one model" and stage.reads_reports:
                 continue  # a report has no close calls
             self._group.addButton(radio)
