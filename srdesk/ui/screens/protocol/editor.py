@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from srdesk.engine.model import TA, Ledger, Protocol, Stage
 from srdesk.engine.protocols import (
@@ -144,8 +144,10 @@ class ProtocolEditor(Panel):
         kit.clear(self._form_area)
         self._view = view
         self._form_area.addWidget(view)
-        if not (form.question or form.free_text):
-            view.show_field("question")
+        # Someone who walks through the steps by keyboard keeps the arrow keys.
+        walking = isinstance(self.window().focusWidget(), QAbstractItemView)
+        if not (form.question or form.free_text or walking):
+            QTimer.singleShot(0, view, lambda: view.show_field("question"))
 
     def _show_field(self, name: str) -> None:
         if self._view:
