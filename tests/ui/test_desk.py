@@ -39,7 +39,7 @@ def test_a_person_with_no_key_takes_a_seat_and_screens_everything(user, five):
     user.click("One person")
     user.type("Your name", "Kim")
     assert user.unreachable_controls() == []
-    user.click("Use this setup")
+    user.click("Save")
     assert user.unreachable_controls() == []
     press(user, "I", "U", "U", "2", "E", "Return")
     assert codes(five) == ["INC", "UNC", "UNC", "E2", "E2"]

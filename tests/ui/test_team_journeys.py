@@ -59,7 +59,7 @@ def test_three_people_from_calibration_to_conflicts_by_packet(
     user.click("A team")
     user.type("Your name", "Kim")
     user.type("The other members", "Lee, Max")
-    user.click("Use this setup")
+    user.click("Save")
     user.go("pilot")
     user.click("Start the calibration")
     assert "Voting as Kim" in user.text()

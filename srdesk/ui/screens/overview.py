@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QStackedWidget
 from srdesk.engine.ai import dollars
 from srdesk.engine.model import counted
 from srdesk.engine.reports import Drawing, diagram, lay_out, results_of
-from srdesk.engine.screening import latest_begun, read_workloads, votes_by_day
+from srdesk.engine.screening import latest_begun, votes_by_day
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.figure_view import FigureView
+from srdesk.ui.screens.screening.progress import ProgressBars, Timeline
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.steps import next_step
@@ -21,13 +22,12 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, EmptyState, Figure
 from srdesk.ui.widgets.results import Bar, Bars
 
-_DAYS = 7
-
 
 class _Pictures(NamedTuple):
     drawing: Drawing
     unlabelled: frozenset[int]  # the pilot's records that are still to be labelled blind
-    bars: dict[str, list[Bar]]  # by their heading
+    reasons: list[Bar]
+    days: dict[str, Counter[str]]
 
 
 def _pictures(snapshot: Snapshot, review: Review) -> _Pictures:
@@ -35,24 +35,15 @@ def _pictures(snapshot: Snapshot, review: Review) -> _Pictures:
     results = results_of(review, latest)
     # PDFs may be collected while abstracts are screened, and the work is then still with those.
     status = latest if latest.protocol and snapshot.screening.complete else snapshot.screening
-    where = "at full text" if status.stage.reads_reports else "on abstracts"
-    days = sum(votes_by_day(review, status).values(), Counter[str]())
     codes = status.protocol.codes if status.protocol else ()
     names = {each.code: f"{each.code} {each.name}" for each in codes}
-    bars = {
-        f"Votes {where}": [
-            Bar(each.name, each.voted, each.total, "info" if each.left else "good")
-            for each in read_workloads(status)
-            if each.total
-        ],
-        f"Exclusions {where}": [
-            Bar(names.get(code) or results.reason(code, status.stage), count, tone="bad")
-            for code, count in Counter(status.excluded_by_code).most_common()
-            if count
-        ],
-        "Votes by day": [Bar(day, days[day]) for day in sorted(days)[-_DAYS:] if len(days) > 1],
-    }
-    return _Pictures(lay_out(diagram(results)), results.unlabelled_pilot, bars)
+    reasons = [
+        Bar(names.get(code) or results.reason(code, status.stage), count, tone="bad")
+        for code, count in Counter(status.excluded_by_code).most_common()
+        if count
+    ]
+    drawing, days = lay_out(diagram(results)), votes_by_day(review, status)
+    return _Pictures(drawing, results.unlabelled_pilot, reasons, days)
 
 
 class OverviewScreen(Screen):
@@ -71,14 +62,14 @@ class OverviewScreen(Screen):
         paper = Card("", (kit.scrolling(kit.column(self._view), "PRISMA figure"), 1))
         paper.body.setContentsMargins(4, 4, 4, 4)
         self._spent = Figure("Spent on AI")
-        self._plots = [Bars(name) for name in ("Progress", "Reasons", "Days")]
-        self._cards = [Card("…", plot) for plot in self._plots]
+        self._reasons, self._timeline = Bars("Reasons for exclusion"), Timeline()
+        self._votes = Card("", ProgressBars(session), self._timeline)
+        self._why = Card("", kit.label("Reasons for exclusion", "strong"), self._reasons)
         hint = kit.label("Click a count in the figure to list its records.", "muted")
-        beside = kit.column(self._spent, *self._cards, hint, kit.STRETCH, gap=8)
+        beside = kit.column(self._spent, self._votes, self._why, hint, kit.STRETCH, gap=8)
         side = kit.scrolling(beside, "Progress")
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 35)
-        for card in self._cards:
-            card.hide()
+        self._why.hide()
         self._pages = QStackedWidget()
         self._pages.addWidget(
             EmptyState(
@@ -95,6 +86,7 @@ class OverviewScreen(Screen):
         spending = snapshot.spending
         self.purpose.setText(snapshot.config.review_title)
         self._pages.setCurrentIndex(int(bool(snapshot.records)))
+        self._votes.setVisible(bool(snapshot.protocol))
         self._spent.setVisible(bool(snapshot.uses_ai or spending.usd or spending.unconfirmed_usd))
         self._spent.set(dollars(spending.usd))
         unconfirmed = f", and up to {dollars(spending.unconfirmed_usd)} not yet confirmed"
@@ -118,11 +110,10 @@ class OverviewScreen(Screen):
             )
 
     def _show(self, pictures: _Pictures) -> None:
-        drawing, self._unlabelled, bars = pictures
-        for card, plot, heading in zip(self._cards, self._plots, bars, strict=True):
-            card.heading.setText(heading)
-            card.setVisible(bool(bars[heading]))
-            plot.show_bars(bars[heading])
+        drawing, self._unlabelled, reasons, days = pictures
+        self._reasons.show_bars(reasons)
+        self._why.setVisible(bool(reasons))
+        self._timeline.show_days(days)
         self._view.show_drawing(drawing)
         self._drawing = False
         if self._outdated:

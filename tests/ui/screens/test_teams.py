@@ -26,7 +26,7 @@ def test_two_people_with_a_packet_and_a_conflict(user, review, tmp_path):
     user.click("Two people")
     user.type("Your name", "First")
     user.type("Second reviewer", "Second")
-    user.click("Use this setup")
+    user.click("Save")
     press_each(user, "II")
     user.tab("Votes and packets")
     user.will_choose(packet := tmp_path / "packet.srdesk")

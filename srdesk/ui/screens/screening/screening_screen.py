@@ -11,7 +11,6 @@ from srdesk.ui.screens.screening.by_hand import HandPage
 from srdesk.ui.screens.screening.progress_page import ProgressPage
 from srdesk.ui.screens.screening.run_result import RunResult
 from srdesk.ui.screens.screening.sending import save_reply
-from srdesk.ui.screens.screening.setup import ask_setup
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
@@ -38,7 +37,7 @@ class ScreeningScreen(Screen):
             ("Votes and packets", ProgressPage(session, TA)),
         )
         self.body.addWidget(self._tabs)
-        self.tools.addWidget(kit.button("Who screens…", partial(ask_setup, self, TA)))
+        self.tools.addWidget(kit.button("Who screens…", session.settings_wanted.emit))
         self._tabs.tabBarClicked.connect(lambda _: self.setFocus())
         self.refresh(session.snapshot)
 

@@ -3,14 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
-from srdesk.engine.model import TA, Protocol, Stage, same_person
-from srdesk.engine.screening import Lineup, Setup, choose_lineup, lineup_of, reviewers_of
-from srdesk.ui.screens.base import Panel
-from srdesk.ui.session import Session
-from srdesk.ui.snapshot import Snapshot
+from srdesk.engine.model import TA, Stage
+from srdesk.engine.screening import Lineup, Setup
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Card, Notice
-from srdesk.ui.widgets.dialogs import Dialog
+from srdesk.ui.widgets.blocks import Card
 
 _CHOICES: dict[Setup, tuple[str, str]] = {
     "two models": (
@@ -114,61 +110,3 @@ class LineupForm(QWidget):
 
 def _names(text: str) -> list[str]:
     return [name for name in text.split(";" if ";" in text else ",") if name.strip()]
-
-
-class SetupPage(Panel):
-    """The form for a stage whose protocol is confirmed, with the button that puts it in force."""
-
-    chosen = Signal(str)  # the setup, once it is on disk
-
-    def __init__(self, session: Session, stage: Stage) -> None:
-        super().__init__(session)
-        self._stage = stage
-        self._protocol: Protocol | None = None
-        self.form, self._refusal = LineupForm(session.actor, stage), Notice()
-        self.apply_button = kit.button("Use this setup", self._apply, "primary")
-        page = kit.column(
-            self.form,
-            kit.label(
-                "Nobody sees another's vote on a record before casting their own. You can change "
-                "the setup later: votes that were cast stay, and only missing ones are asked for.",
-                "muted",
-            ),
-            self._refusal,
-            kit.row(self.apply_button, kit.STRETCH),
-            kit.STRETCH,
-        )
-        kit.column(kit.scrolling(page, "Setup"), on=self)
-
-    def refresh(self, snapshot: Snapshot) -> None:
-        protocol = snapshot.ledger.protocol(self._stage)
-        if protocol is not None and protocol is not self._protocol:
-            self._protocol = protocol
-            self.form.show_lineup(lineup_of(protocol))
-
-    def _apply(self) -> None:
-        lineup, session = self.form.lineup, self.session
-
-        def done(protocol: Protocol) -> None:
-            people = reviewers_of(protocol)
-            if people and not any(same_person(each, session.actor) for each in people):
-                session.actor = people[0]
-            self.chosen.emit(lineup.setup)
-
-        self._refusal.say("")
-        session.write(
-            self,
-            lambda review: choose_lineup(review, lineup, self._stage),
-            done,
-            session.refusing_in(self._refusal),
-        )
-
-
-def ask_setup(page: Panel, stage: Stage) -> None:
-    setup = SetupPage(page.session, stage)
-    dialog = Dialog(page, f"{stage.noun.capitalize()} screening", "Use this setup", (setup, 1))
-    setup.apply_button.hide()
-    dialog.submit_with(setup.apply_button.click)
-    setup.chosen.connect(dialog.accept)
-    dialog.resize(720, 620)
-    dialog.open()
