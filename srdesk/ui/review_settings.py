@@ -28,6 +28,7 @@ _ABOUT = (
     "Votes that were cast stay, and only missing ones are asked for. "
     "Nobody sees another's vote on a record before casting their own."
 )
+_KEYS = "“Change or test” is also where you give a key or the address of your own server."
 _Changes = dict[Stage, tuple[Lineup | None, Models | None]]
 _Amendments = list[tuple[Form, Outlook]]
 
@@ -58,7 +59,7 @@ class _Reviewers(QWidget):
         self._at_first = self._people.lineup
         self._chosen: Models | None = None
         self._models = SeatModels(session, protocol.stage, self._config.models, self._config.seats)
-        self._card = Card("", self._models)
+        self._card = Card("", self._models, kit.label(_KEYS, "muted"))
         self._no_ai = Card("No AI", kit.label("People do everything, so no key is needed."))
         models = kit.column(self._card, self._no_ai, kit.STRETCH)
         kit.row((kit.column(self._people, kit.STRETCH), 1), (models, 1), gap=16, on=self)
@@ -107,7 +108,6 @@ class SettingsDialog(dialogs.Dialog):
         stage = kit.combo("Stage", ((names[each], each) for each in self._reviewers))
         stage.currentIndexChanged.connect(pages.setCurrentIndex)
         stage.setCurrentIndex(max(0, stage.findData(first)))
-        stage.setEnabled(len(protocols) > 1)
         lookups = kit.button(
             "Keys for PubMed and OpenAlex, and your library…",
             lambda: settings_dialog.ask_settings(self, session),
@@ -123,6 +123,7 @@ class SettingsDialog(dialogs.Dialog):
             kit.row(lookups, kit.STRETCH),
         )
         self.resize(min(1120, parent.width() - 30), min(680, parent.height() - 10))
+        stage.setVisible(len(protocols) > 1)
         self.submit_with(self._save)
 
     def _save(self) -> None:

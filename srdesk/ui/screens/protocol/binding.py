@@ -106,9 +106,9 @@ class Rows(QWidget, Generic[V]):
         self.rows: dict[Card, Binding[V]] = {}
         self._cards = kit.column(gap=6)
         self._add_button = kit.button(f"Add a {noun}", lambda: self._add_blank(blank))
-        kit.column(self._cards, kit.row(self._add_button, kit.STRETCH), on=self)
         for value in values:
             self._add(value)
+        kit.column(self._cards, kit.row(self._add_button, kit.STRETCH), on=self)
 
     def _add(self, value: V) -> Card:
         binding = Binding(value, lambda _: self._tell())
