@@ -1,6 +1,7 @@
 """Reviews that are ready to export, and the exported files read back."""
 
 import json
+import zipfile
 
 import openpyxl
 import rispy
@@ -62,3 +63,8 @@ def read_sheets(path):
 
 def read_counts(folder, prefix="TA"):
     return json.loads((folder / f"{prefix}_prisma_counts.json").read_text("utf-8"))
+
+
+def read_audit(folder, prefix="TA"):
+    with zipfile.ZipFile(folder / f"{prefix}_supplement.zip") as packed:
+        return packed.read("selection_audit.md").decode()

@@ -8,6 +8,7 @@ from srdesk.engine.lookup.searching import today
 from srdesk.engine.model import FT, TA, Verdict
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
+from tests.support.deliverables import read_audit
 from tests.support.reports import advanced, article
 from tests.support.reviews import (
     PROTOCOL_TEXT,
@@ -81,7 +82,7 @@ def test_from_a_pubmed_search_to_fetched_pdfs_and_citations_in_the_figure(
     user.click("Export anyway")
     figure = next(tmp_path.glob("out/FT*.svg")).read_text("utf-8").replace("\xa0", " ")
     assert "other methods" in figure and "Citation searching (n = 4)" in figure
-    methods = (tmp_path / "out" / "FT_methods_selection.md").read_text("utf-8")
+    methods = read_audit(tmp_path / "out", "FT")
     for sentence in (
         f"PubMed (n = 3; searched {today()})",
         f"We searched forward citations of 2 reports in OpenAlex on {today()}.",

@@ -8,6 +8,7 @@ from srdesk.engine.screening import Lineup, choose_lineup
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.screens.screening.progress import ProgressBars, Timeline
 from srdesk.ui.widgets.blocks import DropZone
+from tests.support.deliverables import read_audit
 from tests.support.reports import RECORDS, article
 from tests.support.reviews import (
     PROTOCOL_TEXT,
@@ -105,7 +106,9 @@ def test_three_people_from_calibration_to_conflicts_by_packet(
     assert decisions(review) == dict.fromkeys(range(1, 7), "E2") | {first: "INC", theirs: "UNC"}
 
     command("export", review.path, tmp_path / "out")
-    methods = (tmp_path / "out" / "TA_methods_selection.md").read_text("utf-8")
+    text = (tmp_path / "out" / "TA_methods_selection.md").read_text("utf-8")
+    assert "by consensus of the reviewers" in text and "by a third person (Kim)" in text
+    methods = read_audit(tmp_path / "out")
     assert "1 by consensus of the reviewers" in methods
     assert "1 by a third person (Kim)" in methods
     assert "Kim (5), Lee (5) and Max (5)" in methods

@@ -45,11 +45,11 @@ class CitationsChased(Fact):
     import_id: int | None  # None if it brought nothing new
 
 
-def chases_by_record(ledger: Ledger) -> dict[int, list[tuple[str, Chase]]]:
+def chases_by_record(ledger: Ledger, since: int = 0) -> dict[int, list[tuple[str, Chase]]]:
     """Each with its date, oldest first. An undone import takes its chases along."""
     found: dict[int, list[tuple[str, Chase]]] = {}
     for logged in ledger.log.logged(CitationsChased):
-        stands = logged.fact.import_id in (None, *ledger.imports)
+        stands = logged.entry.id > since and logged.fact.import_id in (None, *ledger.imports)
         for chase in logged.fact.chases if stands else ():
             if record := ledger.catalogue.record_of.get(chase.source):
                 found.setdefault(record, []).append((logged.entry.at[:10], chase))

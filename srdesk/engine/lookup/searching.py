@@ -73,9 +73,10 @@ def today() -> str:
     return datetime.now(UTC).date().isoformat()
 
 
-def pubmed_runs(ledger: Ledger) -> list[tuple[str, PubmedSearched]]:
+def pubmed_runs(ledger: Ledger, since: int = 0) -> list[tuple[str, PubmedSearched]]:
     """Each with its date, oldest first. An undone import takes its run along."""
-    runs = ((each.entry.at[:10], each.fact) for each in ledger.log.logged(PubmedSearched))
+    logged = (each for each in ledger.log.logged(PubmedSearched) if each.entry.id > since)
+    runs = ((each.entry.at[:10], each.fact) for each in logged)
     return [each for each in runs if each[1].import_id in (None, *ledger.imports)]
 
 

@@ -14,6 +14,7 @@ from srdesk.engine.reports.figure.layout import (
     lay_out,
 )
 from srdesk.engine.reports.figure.text_width import FAMILIES
-from srdesk.engine.reports.methods.sections import Methods, read_methods
+from srdesk.engine.reports.methods.manuscript import read_methods
+from srdesk.engine.reports.methods.sections import Methods
 from srdesk.engine.reports.methods.slots import Slot, fill_slot
 from srdesk.engine.reports.results import in_round, read_results, results_of

@@ -16,6 +16,7 @@ class SearchRun(NamedTuple):
     identified: int
     reported: int | None  # the hits that the source announced
     known: int = 0  # of those, what earlier runs of it had brought in
+    by_lookup: bool = False  # srdesk ran it
 
 
 def read_searches(rounds: Rounds) -> list[SearchRun]:
@@ -35,7 +36,7 @@ def read_searches(rounds: Rounds) -> list[SearchRun]:
         rows = sum(each.file.rows for each in batches)
         if run := run_of.get(batches[-1].entry.id):
             known = run_of.get(batches[0].entry.id, run).known
-            found.append(SearchRun(*key, rows, run.announced, known))
+            found.append(SearchRun(*key, rows, run.announced, known, True))
         else:
             hits = [each.search.reported_hits for each in batches if each.search.reported_hits]
             # Each batch may carry the whole search's count, or its own.
@@ -46,6 +47,6 @@ def read_searches(rounds: Rounds) -> list[SearchRun]:
         run, day, number = logged.fact, logged.entry.at[:10], rounds.of_import(logged.entry.id)
         if run.import_id is None and (number, day, run.query) not in dated:
             dated.add((number, day, run.query))
-            counts = (0, run.announced, run.known)
+            counts = (0, run.announced, run.known, True)
             found.append(SearchRun(number, "PubMed", "database", day, run.query, *counts))
     return sorted(found, key=lambda each: each.round)

@@ -24,7 +24,10 @@ from srdesk.engine.quality import (
     set_close_calls_from,
 )
 from srdesk.engine.records import merge, split_row
-from srdesk.engine.reports import read_methods, read_results
+from srdesk.engine.reports import read_results
+from srdesk.engine.reports.methods.manuscript import manuscript
+from srdesk.engine.reports.methods.method_facts import Evidence
+from srdesk.engine.reports.methods.sections import audit
 from srdesk.engine.screening import (
     Query,
     answer_disagreement,
@@ -63,8 +66,10 @@ def pilot(review):
 
 
 def methods(review):
-    text = read_methods(review, read_results(review, review.ledger(), TA))
-    return " ".join(each.text for block in text.blocks for each in text.runs(block))
+    """The manuscript's text, and then the audit."""
+    evidence = Evidence(review, read_results(review, review.ledger(), TA))
+    texts = (manuscript(evidence), audit(evidence))
+    return " ".join(each.text for t in texts for block in t.blocks for each in t.runs(block))
 
 
 def screened(review, count=6, said=SAID, **config):

@@ -60,8 +60,8 @@ def test_a_search_that_is_run_again_in_its_round_keeps_its_own_date_and_count(re
     export(review, tmp_path, FT)
     assert update_of(review) is None
     assert (
-        "PubMed (n = 4; searched 2025-03-01), PubMed again (n = 2; searched 2025-09-09) and "
-        "PubMed again (n = 1; date not recorded)"
+        "PubMed (n = 4; searched 2025-03-01), a further search of PubMed (n = 2; searched "
+        "2025-09-09) and a further search of PubMed (n = 1; date not recorded)"
         in (tmp_path / "FT_methods_selection.md").read_text("utf-8")
     )
 

@@ -124,7 +124,8 @@ def _name(text: str) -> str:
         return ", ".join(filter(None, (family.strip(), given.strip(", "))))
     words = text.split()
     suffix = [words.pop()] if len(words) > 2 and _SUFFIX.fullmatch(words[-1]) else []
-    if not 1 < len(words) <= _MOST_WORDS_IN_A_NAME or _ORGANISATION.search(text):
+    spelt_out = sum(not word.endswith(".") for word in words)
+    if len(words) < 2 or spelt_out > _MOST_WORDS_IN_A_NAME or _ORGANISATION.search(text):
         return text
     family_words, given_words = _family_and_given(words)
     return f"{' '.join(family_words)}, {' '.join(given_words + suffix)}"

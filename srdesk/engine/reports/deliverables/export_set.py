@@ -24,7 +24,9 @@ from srdesk.engine.reports.deliverables.word_tables import write_tables
 from srdesk.engine.reports.figure.boxes import FigureOptions, diagram
 from srdesk.engine.reports.figure.layout import Drawing, lay_out
 from srdesk.engine.reports.figure.svg import write_svg
-from srdesk.engine.reports.methods.sections import read_methods
+from srdesk.engine.reports.methods.manuscript import manuscript
+from srdesk.engine.reports.methods.method_facts import Evidence
+from srdesk.engine.reports.methods.sections import audit
 from srdesk.engine.reports.methods.slots import MARK
 from srdesk.engine.reports.results import Exporting, Results, in_round, read_results, results_of
 from srdesk.engine.store import Review
@@ -35,9 +37,9 @@ Painter = Callable[[Drawing, Path, Path], None]
 _LOG, _COUNTS = "screening_log.xlsx", "prisma_counts.json"
 _PNG, _PDF = "prisma_flow.png", "prisma_flow.pdf"
 _MARKDOWN, _WORD = "methods_selection.md", "methods_selection.docx"
-_AUDIT = "audit_report.csv"
+_AUDIT, _SELECTION_AUDIT = "audit_report.csv", "selection_audit.docx"
 _NEW_ONLY = "new_only.ris"
-_NOT_ALWAYS_WRITTEN = (_PNG, _PDF, _MARKDOWN, _WORD, _AUDIT)
+_NOT_ALWAYS_WRITTEN = (_PNG, _PDF, _MARKDOWN, _WORD, _AUDIT, _SELECTION_AUDIT)
 _IDS_IN_A_NOTE = 5
 
 
@@ -128,7 +130,10 @@ def _write_the_rest(
         paint(drawing, named(_PNG), named(_PDF))
 
     job.progress.checkpoint("Writing the methods text")
-    if methods := read_methods(review, results):
+    evidence = Evidence(review, results)
+    methods, in_full = manuscript(evidence), audit(evidence)
+    if methods and in_full:
+        write_methods_docx(in_full, results, named(_SELECTION_AUDIT))
         named(_MARKDOWN).write_text(methods_markdown(methods), "utf-8")
         write_methods_docx(methods, results, named(_WORD))
         if left := len(methods.open_slots):
@@ -150,7 +155,7 @@ def _write_the_rest(
     if results.stage is FT:
         write_not_retrieved_csv(review, ledger, named("not_retrieved.csv"))
         write_extraction_sheet(job, named("extraction_sheet.xlsx"))
-    write_supplement(job, named("supplement.zip"), choices.in_supplement)
+    write_supplement(job, named("supplement.zip"), in_full, choices.in_supplement)
 
 
 def _ids(records: Sequence[int]) -> str:

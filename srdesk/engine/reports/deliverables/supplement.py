@@ -13,7 +13,9 @@ from srdesk.engine.files import markdown_text
 from srdesk.engine.model import Citation, Item, Stage
 from srdesk.engine.protocols import CONFIG_NAME, LOG_NAME, TEXT_NAME, amendment_log, log_text
 from srdesk.engine.reports.deliverables import supplement_tables as tables
+from srdesk.engine.reports.deliverables.methods_files import methods_markdown
 from srdesk.engine.reports.deliverables.pdf_names import named_pdfs
+from srdesk.engine.reports.methods.sections import Methods
 from srdesk.engine.reports.results import Exporting, Results
 from srdesk.engine.store import Exchange, all_exchanges, read_request
 
@@ -25,7 +27,9 @@ _SHAPE = Citation(
 )  # fmt: skip
 
 
-def write_supplement(job: Exporting, path: Path, extras: Collection[Extra] = ()) -> None:
+def write_supplement(
+    job: Exporting, path: Path, audit: Methods | None, extras: Collection[Extra]
+) -> None:
     review, results = job.review, job.results
     exchanges = all_exchanges(review)
     with (
@@ -39,6 +43,8 @@ def write_supplement(job: Exporting, path: Path, extras: Collection[Extra] = ())
         for name, text in _prompts(job, exchanges):
             archive.writestr(f"prompts/{name}", text)
 
+        if audit:
+            archive.writestr("selection_audit.md", methods_markdown(audit))
         tables.write_searches(results, Path(scratch, "searches.csv"))
         tables.write_records(job, Path(scratch, "records.csv"), "abstracts" in extras)
         tables.write_votes(job, Path(scratch, "votes.csv"))
@@ -98,7 +104,9 @@ def _read_me(results: Results, extras: Collection[Extra]) -> str:
         return "with" if extra in extras else "without"
 
     stages = " and ".join(stage.noun for stage in results.stages)
+    audit = {"selection_audit.md": "all that was done and checked, in prose"}
     contents = {
+        **({} if results.missing else audit),
         "protocols/": "every confirmed version of the criteria and settings, and the amendment log",
         "prompts/": "for each task and role, the instructions exactly as a model got them, with "
         "the model asked for and the answer format; the records followed in a second message",

@@ -85,7 +85,7 @@ def _frame(frame: Frame, scale: float, size: int) -> str:
     leading = int(LEADING * scale * _TWIPS)
     paragraphs = "".join(
         f'<w:p><w:pPr><w:spacing w:after="0" w:line="{leading}" w:lineRule="exact"/>'
-        f'<w:ind w:left="{round(indent * scale * _TWIPS)}"/>'
+        f'<w:ind w:left="{round(indent * scale * _TWIPS)}" w:right="{0 if banner else 60}"/>'
         f'<w:jc w:val="{"center" if banner else "left"}"/></w:pPr>'
         f"<w:r><w:rPr>{font}</w:rPr><w:t>{escape(printable(text))}</w:t></w:r></w:p>"
         for text, indent in frame.paragraphs
@@ -109,7 +109,7 @@ def _lines(arrow: Arrow) -> Iterator[tuple[Area, str]]:
         head = f'<a:{"tailEnd" if end > start else "headEnd"} type="triangle"/>'
         yield (
             Area(left, top, right - left, bottom - top),
-            '<wps:cNvCnPr/><wps:spPr><a:xfrm/><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
+            '<wps:cNvSpPr/><wps:spPr><a:xfrm/><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
             f'<a:ln w="9525">{_fill(INK)}{head * (place == len(stretches))}</a:ln></wps:spPr>'
             "<wps:bodyPr/>",
         )

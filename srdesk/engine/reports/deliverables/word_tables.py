@@ -114,8 +114,9 @@ def _studies(job: Exporting, *, ongoing: bool) -> Table:
     results, studies = job.results, [each for each in job.studies if each.ongoing == ongoing]
     reports = [record for study in studies for record in study.reports]
     records = {each.id: each for each in job.records("Writing the tables", reports)}
-    update = None if ongoing else results.update
-    new = set(update.new_reports if update else ())
+    new = set(results.update.new_reports if results.update else ())
+    if ongoing and results.update:
+        new = set(results.flow.whole.ongoing)
 
     def cited(record: int, marked: bool) -> str:
         return f"{reference_text(records[record].citation)} [{format_id(record)}{'; new' * marked}]"
@@ -127,26 +128,34 @@ def _studies(job: Exporting, *, ongoing: bool) -> Table:
         if ongoing:
             numbers = (registrations_of(results.ledger, records[each]) for each in study.reports)
             cells.append(", ".join(sorted(set[str]().union(*numbers))) or _NOT_RECORDED)
-        return cells + ["This update" if is_new else "A previous version"] * bool(update)
+        return cells
 
-    columns = {"Study": 34, "ID": 18, "Primary report": 125, "Other reports": 80}
-    if last := "Registration" if ongoing else "Included since" if update else "":
-        columns |= {"Primary report": 105, "Other reports": 70, last: 30}
-    counts = f"{counted(len(studies), 'study', 'studies')}, {counted(len(reports), 'report')}"
-    title = f"{'Ongoing' if ongoing else 'Included'} studies" + f" ({counts})" * bool(studies)
-    return Table(title, columns, [*map(row, studies)])
+    columns = {"Study": 34, "ID": 18, "Primary report": 135, "Other reports": 70}
+    if ongoing:
+        columns |= {"Primary report": 115, "Other reports": 50, "Registration": 40}
+    counts = f"n = {len(studies):,}" + f", with {counted(len(reports), 'report')}" * bool(studies)
+    title = f"{'Ongoing' if ongoing else 'Included'} studies ({counts})"
+    table = Table(title, columns, [*map(row, studies)])
+    return _with_new(results, table, [new.issuperset(each.reports) for each in studies])
 
 
-def _of_round(job: Exporting, fate: Fate) -> list[Record]:
-    """The reports in the figure's box, by author."""
-    tally = job.results.flow.whole.full_text
-    shown = (r for r in (tally.having(fate) if tally else ()) if job.results.fates[r] == fate)
-    records = job.records("Writing the tables", [*shown])
+def _with_new(results: Results, table: Table, new: Sequence[bool]) -> Table:
+    """An update's tables cover every version, and mark the rows that its figure counts as new."""
+    if not (results.rounds.is_update and table.rows):
+        return table
+    widest = max(table.columns, key=table.columns.__getitem__)
+    return Table(
+        f"{table.title}, of which {sum(new):,} {'is' if sum(new) == 1 else 'are'} new",
+        table.columns | {widest: table.columns[widest] - 20, "New in this update": 20},
+        [[*row, "Yes" if is_new else "No"] for row, is_new in zip(table.rows, new, strict=True)],
+        table.note,
+    )
+
+
+def _by_author(job: Exporting, fate: Fate) -> list[Record]:
+    shown = [record for record, own in job.results.fates.items() if own == fate]
+    records = job.records("Writing the tables", shown)
     return sorted(records, key=lambda each: reference_text(each.citation).casefold())
-
-
-def _title(results: Results, title: str, rows: Sequence[object]) -> str:
-    return f"{title}{' in this update' * results.rounds.is_update} (n = {len(rows):,})"
 
 
 def _grounds(results: Results, record: int) -> str:
@@ -158,37 +167,35 @@ def _grounds(results: Results, record: int) -> str:
 
 
 def _excluded(job: Exporting) -> Table:
-    results, rows = job.results, []
-    for record in _of_round(job, "exclude"):
+    results, records, rows = job.results, _by_author(job, "exclude"), []
+    for record in records:
         outcome = results.outcome(record.id)
         assert outcome.decision
         reason = results.reason(outcome.decision.code) + " †" * outcome.by_automation
         cited = reference_text(record.citation)
         rows.append((format_id(record.id), cited, reason, _grounds(results, record.id)))
-    by_models = any(row[2].endswith(" †") for row in rows)
-    return Table(
-        _title(results, "Reports excluded at full text", rows),
-        {"ID": 18, "Report": 119, "Reason": 50, "Details": 70},
+    by_models = any(results.outcome(each.id).by_automation for each in records)
+    table = Table(
+        f"Reports excluded at full text (n = {len(rows):,})",
+        {"ID": 18, "Report": 129, "Reason": 45, "Details": 65},
         rows,
         "† Excluded by AI reviewers, and not confirmed by a person." * by_models,
     )
+    return _with_new(results, table, [results.rounds.is_new(each.id) for each in records])
 
 
 def _reports(job: Exporting, title: str, fate: Fate, heading: str) -> Table:
-    results, stated = job.results, not_retrieved(job.results.ledger)
+    results, stated, records = job.results, not_retrieved(job.results.ledger), _by_author(job, fate)
     rows = [
         (
             format_id(each.id),
             reference_text(each.citation),
             _grounds(results, each.id) or stated.get(each.id) or _NOT_RECORDED,
         )
-        for each in _of_round(job, fate)
+        for each in records
     ]
-    table = Table(_title(results, title, rows), {"ID": 18, "Report": 149, heading: 90}, rows)
-    if earlier := results.tally.count(fate) - len(rows):
-        # They are still open questions of the review, so the table must not pass for all of them.
-        return table._replace(title=f"{table.title}; {earlier:,} more remain from earlier searches")
-    return table
+    table = Table(f"{title} (n = {len(rows):,})", {"ID": 18, "Report": 149, heading: 90}, rows)
+    return _with_new(results, table, [results.rounds.is_new(each.id) for each in records])
 
 
 def _dropped_why(results: Results, record: int) -> str:

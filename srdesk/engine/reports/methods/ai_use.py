@@ -1,10 +1,10 @@
 """The statement on AI use: which models did what, when, by which route, and with what limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from srdesk import __version__
 from srdesk.engine.ai import JOBS, ConnectionJob
-from srdesk.engine.model import FT, ROLE_NAMES, counted
+from srdesk.engine.model import FT, LABELS, ROLE_NAMES, TA, Vote, counted
 from srdesk.engine.reports.methods import slots
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, period, was
 from srdesk.engine.reports.wording import grouped, listed
@@ -16,6 +16,7 @@ _ROUTES = {
     "openai": "from an OpenAI-compatible server",
     "paste": "by copy and paste from a chat window",
 }
+_DUTIES = {"screening": ("A", "B"), "adjudication": ("ADJ",), "rechecking exclusions": ("QC",)}
 
 
 def _answered(evidence: Evidence) -> list[Exchange]:
@@ -46,6 +47,44 @@ def uses(evidence: Evidence) -> Iterator[str]:
         )
 
 
+def _duties(votes: Iterable[Vote]) -> str:
+    held = {vote.role for vote in votes}
+    return listed([name for name, roles in _DUTIES.items() if held.intersection(roles)])
+
+
+def statement(evidence: Evidence) -> Sentences:
+    """For the manuscript: each model once, with what it did and when."""
+    cast = grouped((vote for vote in evidence.votes if vote.by_model), lambda vote: vote.voter)
+    others = (each for each in _answered(evidence) if JOBS[each.call.job].PURPOSE)
+    tasks = grouped(others, lambda each: each.model or each.call.model)
+    if not (cast or tasks):
+        where = " in this update" if evidence.results.rounds.is_update else ""
+        yield f"No large language model was used through srdesk to select studies{where}."
+        yield slots.OTHER_AI
+        return
+    for model, votes in cast.items():
+        by_stage = grouped(votes, lambda vote: vote.stage)
+        parts = (
+            f"{_duties(own)} {'on title and abstract' if stage is TA else 'at full text'}"
+            for stage, own in sorted(by_stage.items(), key=lambda pair: pair[0] is FT)
+        )
+        yield (
+            f"We used the large language model {model} in srdesk {__version__} "
+            f"{evidence.when(votes)}, for {', and for '.join(parts)}."
+        )
+    for model, answers in tasks.items():
+        purposes = [*dict.fromkeys(JOBS[each.call.job].PURPOSE for each in answers)]
+        named = (
+            model if model in cast else f"the large language model {model} in srdesk {__version__}"
+        )
+        yield f"We used {named} {period(each.at for each in answers)} for {listed(purposes)}."
+    if routes := [*dict.fromkeys(_ROUTES[each.call.provider] for each in _answered(evidence))]:
+        yield f"The answers came {listed(routes)}."
+    yield slots.RATIONALE
+    yield from _pasted(evidence)
+    yield from safeguards(evidence)
+
+
 def opening(used: bool) -> Sentences:
     if used:
         yield f"Large language models were used through srdesk {__version__}, as listed below."
@@ -64,16 +103,20 @@ def routes(evidence: Evidence) -> Sentences:
             "Each call to a server had a fresh context, and its model is named as the server "
             "reported it."
         )
-    if pasted := len(by_route.get("paste", ())):
+    yield from _pasted(evidence)
+    labels = evidence.ledger.confirmed_protocol(evidence.results.stage).config.model_labels
+    if named := [f"{label} ({key})" for key, label in labels.items() if label]:
+        yield f"The team’s own names for the models are {listed(named)}."
+
+
+def _pasted(evidence: Evidence) -> Sentences:
+    if pasted := sum(each.call.provider == "paste" for each in _answered(evidence)):
         yield (
             f"For the {counted(pasted, 'answer')} that {was(pasted)} pasted, the model is named as "
             "the person gave it: srdesk cannot confirm which model answered, with what settings, "
             "or that the conversation was fresh."
         )
         yield slots.CHAT_MODEL
-    labels = evidence.ledger.confirmed_protocol(evidence.results.stage).config.model_labels
-    if named := [f"{label} ({key})" for key, label in labels.items() if label]:
-        yield f"The team’s own names for the models are {listed(named)}."
 
 
 def safeguards(evidence: Evidence) -> Sentences:
@@ -84,13 +127,13 @@ def safeguards(evidence: Evidence) -> Sentences:
             "became a decision."
         )
     attachments, sources_of = evidence.ledger.attachments, evidence.ledger.catalogue.sources_of
-    full_text = evidence.results.full_text
+    full_text = evidence.results.flow.whole.full_text
     if scans := sum(
         any(
             v.by_model and not attachments.checkable(v, sources_of[record])
             for _, v in evidence.ledger.outcome(record, FT).counted_votes
         )
-        for record in (full_text.fates if full_text else ())
+        for record in (full_text.having(*LABELS) if full_text else ())
     ):
         yield f"The quotes from {counted(scans, 'scanned report')} could not be checked by srdesk."
     yield "The protocol’s revisions, the prompts, all votes and the costs are in the supplement."

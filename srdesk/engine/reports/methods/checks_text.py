@@ -1,5 +1,7 @@
 """The checks after screening. Nothing is claimed of a person that is not on record."""
 
+from collections.abc import Iterator
+
 from srdesk.engine.model import FT, LABELS, TA, Stage, counted
 from srdesk.engine.quality import Group, Verification, answered_close_calls, read_verification
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, voters, was
@@ -35,7 +37,7 @@ def recheck(evidence: Evidence) -> Sentences:
         yield "So many advances suggest that other exclusions may be wrong too."
 
 
-def _verification_begun(evidence: Evidence, checks: Verification) -> bool:
+def verification_begun(evidence: Evidence, checks: Verification) -> bool:
     """An override here and there is no verification."""
     voted = any(each.verification for each in evidence.outcomes(TA))
     return voted or (checks.planned and bool(checks.people))
@@ -43,7 +45,7 @@ def _verification_begun(evidence: Evidence, checks: Verification) -> bool:
 
 def verification(evidence: Evidence) -> Sentences:
     checks = read_verification(evidence.review, evidence.ledger)
-    if not _verification_begun(evidence, checks):
+    if not verification_begun(evidence, checks):
         if not evidence.results.screening.verified:
             yield (
                 f"{_UNVERIFIED} of title/abstract screening, so the number of eligible records "
@@ -120,12 +122,18 @@ def to_check(evidence: Evidence, stage: Stage) -> Sentences:
     """Close calls are told apart."""
     ledger, status = evidence.ledger, evidence.results.statuses[stage]
     close = {each.record for each in answered_close_calls(ledger)} if stage is TA else ()
-    outcomes = (ledger.outcome(each, stage) for each in status.having(*LABELS) if each not in close)
+    own = filter(evidence.results.rounds.is_new, status.having(*LABELS))
+    outcomes = (ledger.outcome(each, stage) for each in own if each not in close)
     if answers := [v for each in outcomes if (v := each.override) and v.role == "CHECK"]:
         yield (
             f"Of {counted(len(answers), stage.unit)} put forward for a person to check, "
             f"{voters(answers)} excluded {sum(not v.advances for v in answers):,}."
         )
+    yield from open_items(evidence, stage)
+
+
+def open_items(evidence: Evidence, stage: Stage) -> Iterator[str]:
+    status = evidence.results.statuses[stage]
     by_kind = grouped(
         [each for each in status.checks if not each.close_call], lambda each: each.kind
     )

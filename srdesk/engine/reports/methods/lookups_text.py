@@ -18,7 +18,7 @@ from srdesk.engine.store import read_records
 
 
 def searches(evidence: Evidence) -> Sentences:
-    runs = pubmed_runs(evidence.ledger)
+    runs = pubmed_runs(evidence.ledger, evidence.since)
     for day, run in {run.query: (day, run) for day, run in runs}.values():
         if run.missing:
             yield (
@@ -27,7 +27,7 @@ def searches(evidence: Evidence) -> Sentences:
             )
         elif run.known and not run.imported:
             yield f"A PubMed search was last run on {day}, and found nothing new."
-    chases = chases_by_record(evidence.ledger)
+    chases = chases_by_record(evidence.ledger, evidence.since)
     for direction in DIRECTIONS:
         own = {
             record: (day, chase)

@@ -25,6 +25,8 @@ from srdesk.engine.store import Exchange, Review, all_exchanges, entry_times
 F = TypeVar("F", bound=Fact)
 Sentences = Iterator[str | Slot]
 
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -47,8 +49,21 @@ class Evidence:
 
     def outcomes(self, stage: Stage) -> list[Outcome]:
         """Those of the round's records that the stage has decided."""
-        decided = filter(self.results.rounds.is_new, self.results.statuses[stage].having(*LABELS))
-        return [self.ledger.outcome(record, stage) for record in decided]
+        return self._outcomes[stage]
+
+    @cached_property
+    def _outcomes(self) -> dict[Stage, list[Outcome]]:
+        is_new, outcome = self.results.rounds.is_new, self.ledger.outcome
+        return {
+            stage: [outcome(record, stage) for record in filter(is_new, status.having(*LABELS))]
+            for stage, status in self.results.statuses.items()
+        }
+
+    @cached_property
+    def imported_from(self) -> dict[int, str]:
+        """By each of the round's entries that holds votes from another tool, that tool."""
+        imports = imports_by_entry(self.ledger.log).items()
+        return {entry: each.tool for entry, each in imports if entry > self.since}
 
     def models_screened(self, stage: Stage) -> bool:
         seated = (vote for each in self.outcomes(stage) for vote in (each.a, each.b))
@@ -99,6 +114,18 @@ def voters(votes: Iterable[Vote]) -> str:
     models = [name for by_model, name in cast if by_model]
     named = f"the AI model{'s' * (len(models) > 1)} {listed(models)}"
     return listed([*people, named] if models else people)
+
+
+def names(votes: Iterable[Vote]) -> str:
+    """'Kim and Lee', or a model's bare name."""
+    cast = {(vote.by_model, vote.voter) for vote in votes}
+    return listed(
+        [*dict.fromkeys(name if by_model else person(name) for by_model, name in sorted(cast))]
+    )
+
+
+def in_words(number: int) -> str:
+    return _NUMBERS[number] if number < len(_NUMBERS) else f"{number:,}"
 
 
 def was(number: int) -> str:

@@ -1,6 +1,6 @@
-"""The whole text, in sections, before it takes the form of a file."""
+"""A text in sections, before it takes the form of a file; and the supplement's full audit."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -16,10 +16,8 @@ from srdesk.engine.reports.methods import (
     selection_text,
     slots,
 )
-from srdesk.engine.reports.methods.method_facts import Evidence, Sentences
+from srdesk.engine.reports.methods.method_facts import Evidence
 from srdesk.engine.reports.methods.slots import MARK, Slot, filled_slots
-from srdesk.engine.reports.results import Results
-from srdesk.engine.store import Review
 
 
 class Block(NamedTuple):
@@ -55,68 +53,72 @@ class Methods(NamedTuple):
                 yield Run(printable_line(text), False)
 
 
-def read_methods(review: Review, results: Results) -> Methods | None:
+def written(evidence: Evidence, blocks: Iterable[Block]) -> Methods | None:
     """None while anything is pending: a provisional text would end up in a manuscript."""
-    if results.missing:
+    if evidence.results.missing:
         return None
-    blocks = (block for block in _blocks(Evidence(review, results)) if block.parts)
-    return Methods(tuple(blocks), filled_slots(results.ledger))
+    return Methods(tuple(block for block in blocks if block.parts), filled_slots(evidence.ledger))
 
 
-def _paragraph(*sentences: Sentences) -> Block:
+def audit(evidence: Evidence) -> Methods | None:
+    return written(evidence, _blocks(evidence))
+
+
+def paragraph(*sentences: Iterable[str | Slot]) -> Block:
     return Block("paragraph", tuple(chain(*sentences)))
 
 
 def _blocks(evidence: Evidence) -> Iterator[Block]:
     results = evidence.results
     yield Block("title", (results.title,))
-    yield Block("heading", ("Study selection",))
-    yield _paragraph(
+    yield Block("heading", ("Audit of the study selection",))
+    yield paragraph(selection_text.scope(evidence))
+    yield paragraph(
         selection_text.identification(evidence),
         lookups_text.searches(evidence),
         lookups_text.abstracts(evidence),
     )
-    yield _paragraph(selection_text.protocol(evidence, TA))
-    yield _paragraph(pilot_text.pilot(evidence))
-    yield _paragraph(
+    yield paragraph(selection_text.protocol(evidence, TA))
+    yield paragraph(pilot_text.pilot(evidence))
+    yield paragraph(
         reviewers_text.reviewers(evidence, TA),
         reviewers_text.elsewhere(evidence),
         reviewers_text.agreement(evidence, TA),
     )
-    yield _paragraph(selection_text.early_stop(evidence))
-    yield _paragraph(close_calls_text.close_calls(evidence))
-    yield _paragraph(
+    yield paragraph(selection_text.early_stop(evidence))
+    yield paragraph(close_calls_text.close_calls(evidence))
+    yield paragraph(
         checks_text.recheck(evidence),
         checks_text.to_check(evidence, TA),
         checks_text.verification(evidence),
     )
-    yield _paragraph(
+    yield paragraph(
         selection_text.screening_result(evidence),
         reviewers_text.credit(evidence, TA),
         pilot_text.seeds(evidence),
     )
     if (full_text := results.full_text) and (tally := results.flow.whole.full_text):
-        yield _paragraph(
+        yield paragraph(
             selection_text.protocol(evidence, FT),
             selection_text.retrieval(evidence, tally),
             lookups_text.open_pdfs(evidence),
         )
-        yield _paragraph(
+        yield paragraph(
             reviewers_text.reviewers(evidence, FT),
             reviewers_text.agreement(evidence, FT),
             checks_text.full_text_verification(evidence, full_text),
             checks_text.to_check(evidence, FT),
             reviewers_text.credit(evidence, FT),
         )
-        yield _paragraph(selection_text.full_text_result(evidence, tally))
-    yield _paragraph(lookups_text.retractions(evidence))
+        yield paragraph(selection_text.full_text_result(evidence, tally))
+    yield paragraph(lookups_text.retractions(evidence))
     if any(not vote.by_model for vote in evidence.votes):
         yield Block("paragraph", (slots.PEOPLE,))
 
     yield Block("heading", ("Use of artificial intelligence",))
     uses = [Block("item", (line,)) for line in ai_use.uses(evidence)]
-    yield _paragraph(ai_use.opening(bool(uses)))
+    yield paragraph(ai_use.opening(bool(uses)))
     if uses:
         yield from uses
-        yield _paragraph(ai_use.routes(evidence))
-        yield _paragraph(ai_use.safeguards(evidence))
+        yield paragraph(ai_use.routes(evidence))
+        yield paragraph(ai_use.safeguards(evidence))

@@ -14,6 +14,15 @@ from srdesk.engine.reports.wording import grouped, listed
 from srdesk.engine.screening import ADVANCED, JUDGED, Tally
 
 
+def scope(evidence: Evidence) -> Sentences:
+    if (rounds := evidence.results.rounds).is_update:
+        yield (
+            f"This covers the update “{rounds.current.name}”. What it says of duplicates that a "
+            "person ruled on, the criteria, the pilot, close calls, the recheck, verification and "
+            "retractions covers the earlier rounds too."
+        )
+
+
 def searches(evidence: Evidence) -> Sentences:
     """Each with its own date and count."""
     results = evidence.results
@@ -25,7 +34,8 @@ def searches(evidence: Evidence) -> Sentences:
         for place, (day, same) in enumerate(dated.items()):
             when = f"searched {day}" if day else "date not recorded" * (len(dated) > 1)
             details = (*kinds, f"n = {sum(each.identified for each in same):,}", when)
-            yield f"{name}{' again' * bool(place)} ({'; '.join(filter(None, details))})"
+            again = "a further search of " * bool(place)
+            yield f"{again}{name} ({'; '.join(filter(None, details))})"
 
     sources = grouped(runs, lambda each: (each.source, each.kind))
     found = listed([each for place, own in sources.items() for each in source(*place, own)])
@@ -85,12 +95,14 @@ def _amendment(entry: LogEntry, unit: str) -> Sentences:
         named += [f"those excluded under {listed(list(chosen.codes))}"] * bool(chosen.codes)
         which = f" ({listed(named)})" if named and not chosen.everything else ""
         yield (
-            f"This sent {counted(chosen.again, f'decided {unit}')} back to be screened again"
-            f"{which}, and the votes on {chosen.carried:,} were carried over."
+            f"This sent {counted(chosen.again, f'decided {unit}') if chosen.again else 'nothing'} "
+            f"back to be screened again{which}."
         )
+    if chosen and chosen.carried:
+        yield f"The votes on {counted(chosen.carried, f'decided {unit}')} were kept."
     if chosen and chosen.carried_undecided:
         half_screened = counted(chosen.carried_undecided, f"half-screened {unit}")
-        yield f"The votes on {half_screened} were carried over."
+        yield f"The votes on {half_screened} were kept."
     if chosen and chosen.voided:
         voided = [f"{counted(n, 'vote')} of {person(name)}" for name, n in chosen.voided.items()]
         yield f"It voided {listed(voided)}."
@@ -126,6 +138,7 @@ def early_stop(evidence: Evidence) -> Sentences:
         f"The remaining {counted(unread, 'record')} {was(unread)} not screened by any reviewer, "
         "and the flow diagram counts them as marked ineligible by automation tools."
     )
+    yield slots.READING_ORDER
 
 
 def _split(tally: Tally, by_models: bool) -> str:
@@ -181,8 +194,7 @@ def included(evidence: Evidence) -> Sentences:
     results = evidence.results
     total = _studies(results.studies or 0, len(results.totals.whole.included))
     if ongoing := len(results.flow.whole.ongoing):
-        verb = "describes a study that is" if ongoing == 1 else "describe studies that are"
-        yield f"{counted(ongoing, 'report')} {verb} still ongoing, and not counted as included."
+        yield f"We set aside {counted(ongoing, 'report')} of ongoing studies without results."
     if (update := results.update) is None:
         yield f"The review includes {total}."
         return

@@ -48,6 +48,11 @@ RETRIEVAL = Slot(
     "what was tried to get the missing reports",
     "We tried interlibrary loan and wrote to the authors twice.",
 )
+READING_ORDER = Slot(
+    "reading_order",
+    "the order in which records were read before the early stop",
+    "Records were read likeliest first, as ranked by srdesk’s active learning from our votes.",
+)
 CHAT_MODEL = Slot(
     "chat_model",
     "the chat service, its model version and how it was used",
