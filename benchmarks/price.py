@@ -1,6 +1,7 @@
-"""The estimate for dual screening. Arguments: an export, a protocol and its config."""
+"""The estimate for two AI reviewers and for one. Arguments: an export, a protocol and its config."""
 
 import sys
+from itertools import product
 from pathlib import Path
 
 from benchmarks.synthetic import FOLDER
@@ -10,7 +11,10 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.protocols import confirm, read_draft
 from srdesk.engine.quality import override_gate
 from srdesk.engine.records.importing import import_files
+from srdesk.engine.screening import Setup, choose_setup
 from srdesk.engine.store import Review
+
+_SETUPS: tuple[Setup, ...] = ("two models", "one model")
 
 
 def main(export: Path, text: Path, config: Path) -> None:
@@ -19,12 +23,13 @@ def main(export: Path, text: Path, config: Path) -> None:
         import_files(review, [export])
         confirm(review, read_draft(text, config, TA), "Tester")
         override_gate(review, "A benchmark")
-        for provider in ("claude", "claude-batch"):
+        for setup, provider in product(_SETUPS, ("claude", "claude-batch")):
+            choose_setup(review, setup, stage=TA)
             found = estimate(review, ScreenJob(), Routing(provider=provider), Progress())
             usd, low, high = (
                 each * 1000 / len(found.records) for each in (found.expected_usd, *found.likely_usd)
             )
-            print(f"{provider}: ${usd:.2f} per 1,000 records (likely ${low:.2f} to ${high:.2f})")
+            print(f"{setup}, {provider}: ${usd:.2f} per 1,000 (likely ${low:.2f} to ${high:.2f})")
 
 
 if __name__ == "__main__":

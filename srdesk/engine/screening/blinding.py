@@ -66,7 +66,8 @@ class Blinds:
 
     def likelihood(self, record: int) -> int | None:
         """Ask the title/abstract stage's blinds, since that is where it was given."""
-        return self._likelihoods.of_outcome(self.outcome(record))
+        outcome = self.outcome(record)
+        return None if outcome is PENDING else self._likelihoods.of_outcome(outcome)
 
     def likeliest_first(self, records: Iterable[int]) -> list[int]:
         """Ties keep their order. Hidden records come last, with those that have no likelihood."""

@@ -23,6 +23,7 @@ class Compared(NamedTuple):
     likelihood: int | None
     reason: Vote | None  # the vote that decided it
     spared: bool  # no person has read it, and none is asked to
+    rescued: bool  # it advances by a person's word, in place of an exclusion
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ class Evaluation:
         return [row for row in self.rows if row.included and row.place in _LEFT_OUT]
 
     @property
+    def rescued(self) -> int:
+        """The included studies that the reviewers would have lost."""
+        return sum(row.included and row.rescued for row in self.rows)
+
+    @property
     def ranks(self) -> list[int]:
         return [rank for rank, row in enumerate(self.rows, 1) if row.included]
 
@@ -87,6 +93,7 @@ class Evaluation:
             "wss95": self.wss95,
             "other_exclusions": len(others),
             "other_close_calls": sum(row.place == "close call" for row in others),
+            "rescued_by_people": self.rescued,
             "for_a_person": self.count("for a person"),
             "unscreened": self.count("unscreened"),
             "missed": [format_id(row.record) for row in sorted(self.missed)],
@@ -116,7 +123,10 @@ def evaluate(review: Review, ledger: Ledger, truth: Mapping[int, bool]) -> Evalu
         place = "left unread" if record in unread else _place(outcome, record in close)
         reason = outcome.decision.votes[0] if outcome.decision else None
         spared = place == "left unread" or (place == "excluded" and is_unread_exclusion(outcome))
-        return Compared(record, truth[record], place, blinds.likelihood(record), reason, spared)
+        turned = outcome.advances and outcome.screened and not outcome.screened.advances
+        rescued = bool(turned and reason and not reason.by_model)
+        likelihood = blinds.likelihood(record)
+        return Compared(record, truth[record], place, likelihood, reason, spared, rescued)
 
     evaluation = Evaluation(sorted(map(compared, truth), key=_likeliest_first))
     if evaluation.count("unscreened") == len(truth):

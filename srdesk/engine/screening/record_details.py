@@ -41,6 +41,7 @@ class RecordDetails(NamedTuple):
     outcome: Outcome
     votes: list[tuple[Role, Vote]]
     checks: list[Check]
+    likelihood: int | None = None
 
 
 def text_flags(citation: Citation, languages: Sequence[str]) -> tuple[Flag, ...]:
@@ -98,4 +99,5 @@ def read_details(review: Review, ledger: Ledger, record_id: int, stage: Stage) -
         []
         if hidden and not is_unread(ledger, record_id)
         else read_checks(review, ledger, stage, [record_id]),
+        None if stage.reads_reports else blinds.likelihood(record_id),
     )

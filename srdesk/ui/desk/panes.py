@@ -42,7 +42,9 @@ class Pane(ABC):
         self._checks.say(" ".join(each.why for each in details.checks), "warning")
         self._outcome.setText(details_outcome_text(details, protocol))
         self._outcome.setVisible(not details.outcome.hold)
-        self._votes.show_votes(details.votes, protocol)
+        # A close call's reasons stand beside the criteria, which leaves room to read it.
+        brief = any(each.close_call for each in details.checks) and not details.outcome.conflict
+        self._votes.show_votes([] if brief else details.votes, protocol)
 
     @abstractmethod
     def with_evidence(self, verdict: Verdict) -> Verdict:

@@ -50,7 +50,8 @@ def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
 
 def details_outcome_text(details: RecordDetails, protocol: Protocol | None) -> str:
     hidden = "Others' votes are hidden until each person has cast theirs."
-    return hidden if details.hidden else outcome_text(details.outcome, protocol)
+    likelihood = "" if details.likelihood is None else f" Likelihood: {details.likelihood} of 100."
+    return hidden if details.hidden else outcome_text(details.outcome, protocol) + likelihood
 
 
 class VotesView(QWidget):

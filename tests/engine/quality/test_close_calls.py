@@ -282,6 +282,9 @@ def test_evaluate_gives_each_figure_and_each_miss(review, command, tmp_path):
     assert [out[key] for key in keys] == pytest.approx([1 / 3, 2 / 3, 6 / 7, 0.6, 0.45])
     assert out["missed"] == ["R00003", "R00005"]
     assert [(m["code"], m["close_call"]) for m in out["misses"]] == [("E3", True), ("E2", False)]
+    person_votes(review, "CHECK", {3: "INC"})
+    out = command("evaluate", review.path, labels).out
+    assert (out["missed"], out["rescued_by_people"]) == (["R00005"], 1)
     labels.write_text("id,included\nR00001,1\nR00004,0\n")
     assert command("evaluate", review.path, labels).out["specificity"] == 0
     labels.write_text("id,included\nR00004,0\n")

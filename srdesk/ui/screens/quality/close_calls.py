@@ -35,7 +35,7 @@ class CloseCallsBar(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.curve = Curve("close calls read", "Rescued")
-        self.curve.setFixedHeight(112)
+        self.curve.setFixedHeight(96)
         self.curve.hide()
         self._threshold = kit.button("", self._ask_threshold, "link")
         self._renew = kit.button("Go to Protocol", partial(session.go, "protocol"), "link")
@@ -112,7 +112,7 @@ class CloseCallsBar(Panel):
 
 
 class FailedCriterion(Notice):
-    """Names the rule that the record in view failed, and lights it in the criteria."""
+    """Names the rule that the record in view failed and why, and lights it in the criteria."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -125,7 +125,11 @@ class FailedCriterion(Notice):
         protocol = self._desk.session.snapshot.protocol
         codes = protocol.codes if protocol and decision else ()
         code = next((each for each in codes if decision and each.code == decision.code), None)
-        self.say(f"Failed {code.code}: {code.label}" if code else "", "bad")
+        reasons = dict.fromkeys(v.why for v in (decision.votes if decision else ()) if v.why)
+        said = (
+            [f"Failed {code.code}: {code.label}", *(f"• {why}" for why in reasons)] if code else []
+        )
+        self.say("\n".join(said), "bad")
         lit, block = [], view.document().begin()
         while code and block.isValid():
             if re.search(rf"(?<![\w-]){re.escape(code.code)}(?![\w-])", block.text()):

@@ -104,14 +104,18 @@ def _show(
     unscreened = found.count("unscreened")
     notes = {
         f"Provisional: {counted(unscreened, 'record')} still to screen.": unscreened,
+        f"A person rescued {found.rescued:,} of those that advanced, so the reviewers alone "
+        "found fewer.": found.rescued,
         f"The search lacks {len(not_found):,} of your studies, so they are not counted: "
         f"{'; '.join(each[:60] for each in not_found[:3])}.": not_found,
     }
-    missed = _misses(misses) if misses else Card("No included study was excluded", kit.STRETCH)
+    below = kit.row((Card("" if misses else "No included study was excluded", (curve, 1)), 1))
+    if misses:
+        below.addWidget(_misses(misses), 2)
     dialog = dialogs.Dialog(
         parent, "Compared with the finished review", "Close",
         Notice(" ".join(note for note, holds in notes.items() if holds), "warning"), figures,
-        (kit.row((Card("", (curve, 1)), 1), (missed, 2)), 1), cancel="",
+        (below, 1), cancel="",
     )  # fmt: skip
     dialog.resize(1120, 600)
     dialog.open()

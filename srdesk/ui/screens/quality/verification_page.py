@@ -108,7 +108,7 @@ class VerificationPage(Panel):
         if not now.planned:
             self._state.say("")
             close = len(snapshot.screening.close_calls)
-            first = f"First read the {counted(close, 'close call')} under To check: it finds more."
+            first = f"First read the {counted(close, 'close call')} under To check."
             self._first.say(first if close else "")
             self._show_sizes()
             return
