@@ -1,4 +1,4 @@
-"""The estimate for two AI reviewers and for one. Arguments: an export, a protocol and its config."""
+"""The estimate for one or two AI reviewers. Arguments: an export, a protocol and its config."""
 
 import sys
 from itertools import product
@@ -19,7 +19,7 @@ _SETUPS: tuple[Setup, ...] = ("two models", "one model")
 
 def main(export: Path, text: Path, config: Path) -> None:
     (path := FOLDER / "priced.srdesk").unlink(missing_ok=True)
-    with Review.create(path) as review:
+    with Review.create(path, "Tester") as review:
         import_files(review, [export])
         confirm(review, read_draft(text, config, TA), "Tester")
         override_gate(review, "A benchmark")
