@@ -90,8 +90,8 @@ class CloseCallsBar(Panel):
             work.setText(f"{said}." if chosen >= now else "That may bring back more close calls.")
 
         about = (
-            "A higher threshold saves time, but studies that the AI missed often have a likelihood "
-            "of only 1 to 3. The methods text reports the change and your reason. Times assume "
+            "A higher threshold saves time, but a study that the AI missed can have a likelihood "
+            "as low as 1. The methods text reports the change and your reason. Times assume "
             f"{SECONDS_PER_RECORD} seconds a record."
         )
         dialog = dialogs.Dialog(
