@@ -67,7 +67,7 @@ def _meaning(status: int, body: str, route: Route, model: str) -> tuple[Ending, 
     if status == 404 and model:
         return "blocked", (
             f"{route.host} does not know the model {model}, which may be misspelt or retired. "
-            "Check the address, or name another model in the protocol: any votes so far carry over."
+            "Check the address, or choose another in Review settings: any votes so far carry over."
         )
     if status == 413 or (status == 400 and _TOO_LONG.search(body)):
         return "too long", "The model could not take this request."
