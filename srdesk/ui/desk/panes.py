@@ -43,7 +43,7 @@ class Pane(ABC):
         self._outcome.setText(details_outcome_text(details, protocol))
         self._outcome.setVisible(not details.outcome.hold)
         # A close call's reasons stand beside the criteria, which leaves room to read it.
-        brief = any(each.close_call for each in details.checks) and not details.outcome.conflict
+        brief = any(each.close_call for each in details.checks)
         self._votes.show_votes([] if brief else details.votes, protocol)
 
     @abstractmethod

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from srdesk.engine.model import TA, counted
+from srdesk.engine.model import ROLE_NAMES, TA, counted
 from srdesk.engine.quality import (
     SECONDS_PER_RECORD,
     Answered,
@@ -125,7 +125,13 @@ class FailedCriterion(Notice):
         protocol = self._desk.session.snapshot.protocol
         codes = protocol.codes if protocol and decision else ()
         code = next((each for each in codes if decision and each.code == decision.code), None)
-        reasons = dict.fromkeys(v.why for v in (decision.votes if decision else ()) if v.why)
+        reasons = [*dict.fromkeys(v.why for v in (decision.votes if decision else ()) if v.why)]
+        votes = details.votes if details else ()
+        reasons += [
+            f"{ROLE_NAMES[role]} advanced it: {v.why}"
+            for role, v in votes
+            if v.advances and v.by_model
+        ]
         said = (
             [f"Failed {code.code}: {code.label}", *(f"• {why}" for why in reasons)] if code else []
         )
