@@ -206,7 +206,7 @@ def _settle(votes: Sequence[Vote], policy: Policy, corrections: Sequence[int]) -
     for vote in votes:
         (by_team if vote.role == "TEAM" else by_role[_PLACES[vote.role]]).append(vote)
     if policy.tenures:
-        _seat_pilot_labels(by_role, policy)
+        _seat_pilot_labels(by_role, by_team, policy)
     counted = [_counted(own, corrections) for own in by_role]
     further = _seat_team(counted, by_team, policy) if by_team else ()
     a, b, adjudicator, qc, pilot, verification, override = counted
@@ -251,7 +251,7 @@ def _seat_team(
     return tuple(reviewers[2:])
 
 
-def _seat_pilot_labels(by_role: list[list[Vote]], policy: Policy) -> None:
+def _seat_pilot_labels(by_role: list[list[Vote]], by_team: Sequence[Vote], policy: Policy) -> None:
     """A reviewer who labelled a record in the pilot need not screen it a second time.
 
     The label fills only a seat that was empty, and stays there when the seat is handed on.
@@ -265,8 +265,8 @@ def _seat_pilot_labels(by_role: list[list[Vote]], policy: Policy) -> None:
         seat, other = by_role[:2] if tenure.seat == "A" else reversed(by_role[:2])
         labelled_at = min(v.entry for v in by_role[_PLACES["PILOT"]] if v.voter == label.voter)
         since = max(labelled_at, tenure.since)
-        taken = any(v.entry < since and not is_by(v, label.voter) for v in seat)
-        if not taken and not any(is_by(vote, label.voter) for vote in other):
+        taken = any(v.entry < since and not is_by(v, label.voter) for v in (*seat, *by_team))
+        if not taken and not any(is_by(vote, label.voter) for vote in (*other, *by_team)):
             seat.append(label)
             seat.sort(key=lambda vote: vote.id)
 

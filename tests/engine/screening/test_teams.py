@@ -77,6 +77,16 @@ def test_when_a_team_gives_way_to_two_seats_every_record_can_be_finished(review,
     assert status(review).complete
 
 
+@pytest.mark.parametrize("labeller", ["Kim", "Max"])
+def test_a_pilot_label_takes_no_seat_from_a_teams_votes(review, labeller):
+    with_team(review, 1)
+    for person in ("Kim", "Lee"):
+        vote(review, person, {1: "INC"})
+    vote(review, labeller, {1: "E2"}, intent="pilot")
+    choose_setup(review, "person and model", labeller, stage=TA)
+    assert decisions(review) == {1: "INC"}
+
+
 @pytest.mark.parametrize(("size", "count"), [(2, 7), (3, 10), (3, 90), (4, 61), (5, 100)])
 def test_packets_share_the_work_evenly_over_all_pairs(review, size, count):
     people = (*TEAM, "Ann", "Bo")[:size]
