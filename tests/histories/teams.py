@@ -17,6 +17,7 @@ from srdesk.engine.screening import (
     draw_calibration,
     end_calibration,
     read_details,
+    shares_out,
     take_back,
 )
 from srdesk.engine.screening.queues import to_screen
@@ -24,6 +25,7 @@ from srdesk.engine.screening.teams import merge_packet, write_packet, write_repl
 from srdesk.engine.store import Review, read_record
 from tests.histories.history import (
     PEOPLE,
+    SENT_BACK,
     History,
     codes,
     many_codes,
@@ -135,11 +137,28 @@ class TeamHistory(History):
             on_twin = any(each.source != row and each.advances for each in theirs)
             assert counted.label == word[1] or (on_twin and counted.advances)
 
-    @rule(stage=stages, person=people, other=people, said=many_codes)
-    def share_is_handed_on(self, stage, person, other, said):
+    @rule(stage=stages, place=pick, other=people, said=many_codes)
+    def share_is_handed_on(self, stage, place, other, said):
+        self.send_share(stage, one_of(PEOPLE, place), said, False)
         with self.acting("share taken back", moves_no_decision=True):
-            take_back(self.review, stage, person)
+            take_back(self.review, stage, one_of(shares_out(self.ledger, stage), place).person)
         self.send_share(stage, other, said, True)
+
+    @precondition(lambda self: self.replies)
+    @rule(
+        back=st.none() | st.sampled_from(SENT_BACK),
+        one=pick,
+        order=st.lists(pick, min_size=2, max_size=4),
+        said=many_codes,
+    )
+    def replies_come_after_a_change(self, back, one, order, said):
+        self.colleague_replies(one, said, one % 3)
+        if back is None:
+            self.merge_two(one, one + 1, None)
+        else:
+            self.amend_rules(self.replies[-1].stage, back, bool(one % 2), None)
+        for place in (-1, *order):
+            self.reply_returns(place)
 
     @rule(end=st.booleans(), number=st.integers(0, 4))
     def calibrate(self, end, number):
@@ -150,6 +169,9 @@ class TeamHistory(History):
 
     @rule(stage=stages, person=people, place=pick, code=codes)
     def reviewers_reach_a_consensus(self, stage, person, place, code):
+        for member, said in zip(self.ledger.protocol(stage).team, ("INC", "E2"), strict=False):
+            for record in to_screen(self.status(stage), member)[:1]:
+                self.speak(stage, member, "vote", record, said)
         if conflicts := self.status(stage).waiting["adjudication"]:
             self.speak(stage, person, "consensus", one_of(conflicts, place), code)
 
