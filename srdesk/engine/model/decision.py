@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from srdesk.engine.model.catalogue import Lineage
 from srdesk.engine.model.policy import Policy
 from srdesk.engine.model.text import same_person
-from srdesk.engine.model.vote import PAIR, SEATS, Decision, Role, Vote, is_by
+from srdesk.engine.model.vote import PAIR, SCREENING, SEATS, Decision, Role, Vote, is_by
 
 # Why a record has no decision although its votes would give one. Each waits for a person.
 Hold = Literal["merge", "reversal", "scan", "wrong pdf"]
@@ -294,6 +294,7 @@ def _merged(
         for vote in own
         if leading in (place, None) or vote.role not in (*SEATS, "CONSENSUS")
     ]
+    counted = _without_own_exclusions(counted, outcomes)
     counted += (vote for vote in votes if vote.entry > lineage.merged_at)
     counted.sort(key=lambda vote: vote.id)
     whole = _settle(counted, policy, corrections)
@@ -311,6 +312,20 @@ def _merged(
     )
     differed = len({decision.label for decision in decided.values()}) > 1
     return counted, differed or unheard_advance or any(clash for _, clash in parts)
+
+
+def _without_own_exclusions(votes: list[Vote], parts: Sequence[Outcome]) -> list[Vote]:
+    """Where a team member judged the parts of a merged record differently, their advance stands."""
+    advances = [
+        vote for each in parts for vote in each.screening_votes if vote.advances and vote in votes
+    ]
+    return [
+        vote
+        for vote in votes
+        if vote.advances
+        or vote.role not in SCREENING
+        or not any("TEAM" in (vote.role, v.role) and is_by(v, vote.voter) for v in advances)
+    ]
 
 
 def _heard(vote: Vote, whole: Outcome, merged_at: int) -> bool:

@@ -66,6 +66,17 @@ def test_a_merge_keeps_each_members_vote_once(review):
     assert decisions(review) == {1: "INC"}
 
 
+def test_a_members_advance_outlives_their_exclusion_of_its_duplicate(review):
+    with_team(review, 2)
+    vote(review, "Kim", {1: "INC"})
+    vote(review, "Kim", {2: "E2"})
+    merge(review, 1, 2)
+    vote(review, "Lee", {1: "E2"})
+    assert status(review).waiting["adjudication"] == [1]
+    vote(review, "Kim", {1: "E2"})
+    assert decisions(review) == {1: "E2"}
+
+
 @pytest.mark.parametrize("first", ["Kim", "Lee"])
 def test_when_a_team_gives_way_to_two_seats_every_record_can_be_finished(review, first):
     with_team(review, 3)
