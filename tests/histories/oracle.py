@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 KEPT = {"ta": ("include", "unclear"), "ft": ("include",)}
+REVIEWERS = ("A", "B", "TEAM")
 
 
 class Word(NamedTuple):
@@ -94,11 +95,14 @@ def may_drop(act, stage, record, word, now):
     # Two people's words can meet in one seat. Then an advance may not give way to an exclusion.
     harmless = word.label == "exclude" or now.label != "exclude"
     if record.rows & act.regrouped:
+        # One person counts once, so of their two advances on duplicates only one can stay.
+        own = [each for each in now.words if each.person == word.person and each.role in REVIEWERS]
+        harmless |= word.role in REVIEWERS and any(each.label != "exclude" for each in own)
         return harmless or any(each.role in ("OVERRIDE", "CHECK") for each in now.words)
     if stage == "ft" and record.rows & act.refiled:
         return True
     if record.rows & act.spoke_on and (stage == act.stage or act.from_elsewhere):
-        shared_role = word.role not in ("A", "B", "TEAM")
+        shared_role = word.role not in REVIEWERS
         return word.person == act.person or shared_role or (act.from_elsewhere and harmless)
     if stage == act.stage and act.sends_back and not act.keeps_peoples_votes:
         rescue = word.role in ("QC", "VERIFY", "CHECK") and word.label != "exclude"
