@@ -74,7 +74,9 @@ class Sidebar(QFrame):
             self._due = step.key
             self._advice.setText(_shortened(state.advice))
             self._go.setText(f"Next: {step.title}")
-            finished = self.steps.states[self.steps.currentRow()].mark == "done"
+            # The later steps end on a main button of their own.
+            done = self.steps.states[self.steps.currentRow()].mark == "done"
+            finished = done and here.key in ("import", "protocol")
             kit.restyle(self._go, kind="primary" if finished else "plain")
 
 

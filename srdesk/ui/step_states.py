@@ -162,5 +162,7 @@ def export(snapshot: Snapshot) -> State:
         return waiting
     latest = latest_begun(snapshot.full_text)
     if all(each.checked for each in latest.up_to):
-        return State("to do", "Ready", "Export the result to EndNote, with the log and the figure.")
+        advice = "Export the result to EndNote, with the log and the figure."
+        or_on = " Or first assess the full texts." * (latest is snapshot.screening)
+        return State("to do", "Ready", advice + or_on)
     return State("none", "Checks open" if latest.complete else "Provisional")

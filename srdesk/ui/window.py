@@ -102,8 +102,11 @@ class MainWindow(QMainWindow):
     def _place_message(self) -> None:
         room = self._pages.geometry().adjusted(12, 6, -12, 0)
         if self.workspace and self._pages.currentWidget() is self.workspace:
-            room.setLeft(room.left() + self.workspace.sidebar.width())
-            room.setWidth(max(room.width() - self.workspace.tools_width, room.width() // 2))
+            if self.workspace.sidebar.isVisible():
+                room.setLeft(room.left() + self.workspace.sidebar.width())
+                room.setWidth(max(room.width() - self.workspace.tools_width, room.width() // 2))
+            else:  # a desk fills the window, and its tools are on the right
+                room.setWidth(room.width() // 2)
         self.message.ensurePolished()
         room.setHeight(self.message.heightForWidth(room.width()))
         self.message.setGeometry(room)

@@ -85,6 +85,7 @@ class Workspace(QWidget):
             self._put_away = [self.sidebar, page.heading, *bars]
         for each in self._put_away:
             each.setVisible(not wanted)
+        self.page_changed.emit()
 
     def _leave_tool(self) -> None:
         self.tool = None

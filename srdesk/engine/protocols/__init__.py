@@ -54,12 +54,12 @@ from srdesk.engine.protocols.saved_form import (
     keep_form,
     open_form,
     outlook,
+    starting_form,
     with_files,
 )
 from srdesk.engine.protocols.templates import (
     REVIEW_TYPES,
     Template,
-    emptied,
     template,
     with_code_for,
     with_template,

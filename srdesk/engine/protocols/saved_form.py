@@ -22,6 +22,7 @@ from srdesk.engine.protocols.form_config import (
 from srdesk.engine.protocols.form_text import protocol_text
 from srdesk.engine.protocols.protocol_files import changed_config, read_config, read_protocol_text
 from srdesk.engine.protocols.revisions import next_protocol
+from srdesk.engine.protocols.templates import emptied
 from srdesk.engine.store import Review, load_draft, save_draft
 
 
@@ -60,6 +61,18 @@ def open_form(review: Review, ledger: Ledger, stage: Stage) -> Form | None:
     if confirmed is None and stage is FT and (first := confirmed_form(ledger, TA)):
         return full_text_copy(first)
     return confirmed
+
+
+def starting_form(ledger: Ledger, form: Form) -> Form:
+    """What is left of the editor's form if its changes are discarded."""
+    if confirmed := confirmed_form(ledger, form.stage):
+        return confirmed
+    first = confirmed_form(ledger, TA)
+    return (
+        full_text_copy(first).changed(models=form.models, rest=form.rest)
+        if first
+        else emptied(form)
+    )
 
 
 def keep_form(review: Review, form: Form, edited_from: Form | None) -> None:

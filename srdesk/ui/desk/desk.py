@@ -130,8 +130,8 @@ class Desk(Panel):
         self.side = kit.column()
         left, right = kit.column((self._pages, 1), gap=8), kit.column(self.side, gap=8)
         kit.fill(right, (self.pane.beside, 1))
-        # A report needs all the height that there is.
-        kit.fill(right if self.stage.reads_reports else left, self._annotations)
+        # A report, or an abstract under its votes, needs all the height that there is.
+        kit.fill(right if self.stage.reads_reports or self._reveal else left, self._annotations)
         kit.fill(left, moves)
         kit.fill(right, self._buttons.codes, last)
         share = self.pane.SHARE

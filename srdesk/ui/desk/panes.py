@@ -18,7 +18,7 @@ from srdesk.ui.session import Session
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Notice
 from srdesk.ui.widgets.record_view import RecordView
-from srdesk.ui.widgets.votes_view import VotesView, details_outcome_text
+from srdesk.ui.widgets.votes_view import VoteLines, VotesView, details_outcome_text
 
 
 class Pane(ABC):
@@ -59,8 +59,8 @@ class Pane(ABC):
 
 class AbstractPane(Pane):
     def __init__(self, desk: QWidget, confirm: Callable[[], object], reveal: bool) -> None:
-        super().__init__(VotesView(), confirm)
-        self._reveal, self.view = reveal, RecordView()
+        super().__init__(VoteLines(), confirm)
+        self._reveal, self.view = reveal, RecordView(compact=reveal)
         heading = kit.row((self._outcome, 1), self.confirm)
         self._above = kit.holder(kit.column(self._checks, heading, self._votes, gap=6))
         self.main = kit.holder(kit.column(self._above, (self.view, 1), gap=6))
@@ -105,7 +105,7 @@ class ReportPane(Pane):
     SHARE = 69
 
     def __init__(self, session: Session, desk: QWidget, confirm: Callable[[], object]) -> None:
-        super().__init__(VotesView(1, self._passage_link), confirm)
+        super().__init__(VotesView(self._passage_link), confirm)
         self._opened: _Opened | None = None
         self.main = self.viewer = Viewer(session, desk)
         self._title, self._cautions, self._record = (

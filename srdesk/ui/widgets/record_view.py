@@ -70,7 +70,7 @@ class RecordView(QTextBrowser):
         self.setTabChangesFocus(True)
         self.document().setDocumentMargin(10 if compact else 16)
         self._zoom = int(settings.recall("text size", "1")) - compact
-        self._title_size = 1.0 if compact else 1.22
+        self._compact = compact
         self._shown: tuple[Citation, tuple[str, ...], RecordDetails | None] | None = None
 
     def show_details(self, details: RecordDetails, quotes: Sequence[str] = ()) -> None:
@@ -85,7 +85,7 @@ class RecordView(QTextBrowser):
 
     def zoom(self, step: int) -> None:
         self._zoom = max(-2, min(12, self._zoom + step))
-        settings.remember("text size", str(self._zoom))
+        settings.remember("text size", str(self._zoom + self._compact))
         self._write()
 
     def selected_quote(self) -> str:
@@ -133,7 +133,9 @@ class RecordView(QTextBrowser):
         )
         paragraph("  ·  ".join(filter(None, (*place, "; ".join(citation.types)))), small, 0)
         title = citation.title or "(No title)"
-        paragraph(title, _style(size * self._title_size, theme.text, bold=True), 4, lit=True)
+        paragraph(
+            title, _style(size * (1 if self._compact else 1.22), theme.text, bold=True), 4, lit=True
+        )
         paragraph(_byline(citation), small, 4)
         for name, address in _links(citation):
             link = _style(size * 0.88, theme.info)

@@ -1,4 +1,4 @@
-"""Votes side by side, and the words and colours of a label."""
+"""Votes as cards or lines, and the words and colours of a label."""
 
 from collections.abc import Callable, Sequence
 
@@ -22,7 +22,7 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Badge, Card
 
 LABEL_TONES: dict[Label, Tone] = {"include": "good", "unclear": "warning", "exclude": "bad"}
-_SIDE_BY_SIDE = 3
+_LONGEST_NAME = 24
 _LONGEST_QUOTE = 140  # the whole of it is lit in the record
 
 
@@ -55,43 +55,71 @@ def details_outcome_text(details: RecordDetails, protocol: Protocol | None) -> s
 
 
 class VotesView(QWidget):
-    def __init__(
-        self,
-        side_by_side: int = _SIDE_BY_SIDE,
-        link: Callable[[Vote], QWidget | None] = lambda _: None,
-    ) -> None:
+    """A card for each vote, one below the other."""
+
+    def __init__(self, link: Callable[[Vote], QWidget | None] = lambda _: None) -> None:
         super().__init__()
         self._link = link
-        self._side_by_side = side_by_side
         self._shown: list[tuple[Role, Vote]] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(8)
 
     def show_votes(self, votes: Sequence[tuple[Role, Vote]], protocol: Protocol | None) -> None:
-        if list(votes) == self._shown:
-            return
-        self._shown = list(votes)
-        kit.clear(self._grid)
-        for column in range(self._side_by_side):
-            self._grid.setColumnStretch(column, int(column < len(votes)))
-        for place, (role, vote) in enumerate(votes):
-            card = _card(role, vote, protocol)
-            if link := self._link(vote):
-                card.body.addLayout(kit.row(link, kit.STRETCH))
-            self._grid.addWidget(card, *divmod(place, self._side_by_side))
+        if list(votes) != self._shown:
+            self._shown = list(votes)
+            kit.clear(self._grid)
+            for place, (role, vote) in enumerate(votes):
+                self._add(place, role, vote, protocol)
+
+    def _add(self, place: int, role: Role, vote: Vote, protocol: Protocol | None) -> None:
+        card = _card(role, vote, protocol)
+        if link := self._link(vote):
+            card.body.addLayout(kit.row(link, kit.STRETCH))
+        self._grid.addWidget(card, place, 0)
+
+
+class VoteLines(VotesView):
+    """A line for each vote, above a record in which its quote is lit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(2, 1)
+
+    def _add(self, place: int, role: Role, vote: Vote, protocol: Protocol | None) -> None:
+        title, voter = _names(role, vote)
+        short = "AI" if vote.by_model else voter[:_LONGEST_NAME]
+        who = kit.label(f"{title}, {short}" if short else title, "strong", wrap=False)
+        who.setToolTip(kit.tip(voter))
+        reason = kit.label(_reason(vote, protocol))
+        reason.setToolTip(kit.tip(vote.quote and f"“{vote.quote}”"))
+        reason.setMinimumWidth(40)
+        for column, part in enumerate((who, _badge(vote, protocol), reason)):
+            self._grid.addWidget(part, place, column)
+
+
+def _names(role: Role, vote: Vote) -> tuple[str, str]:
+    voter = f"AI model {vote.voter}" if vote.by_model else vote.voter
+    # Which seat a team member's vote landed in means nothing to a reader.
+    return (voter, "") if vote.role == "TEAM" else (ROLE_NAMES[role], voter)
+
+
+def _reason(vote: Vote, protocol: Protocol | None) -> str:
+    coded = not vote.advances and vote.code != NO_REASON
+    return vote.why or (protocol.code_name(vote.code) if protocol and coded else "")
+
+
+def _badge(vote: Vote, protocol: Protocol | None) -> Badge:
+    badge = Badge(label_text(vote), LABEL_TONES[vote.label])
+    badge.setToolTip(kit.tip(label_text(vote, protocol)))
+    return badge
 
 
 def _card(role: Role, vote: Vote, protocol: Protocol | None) -> Card:
-    voter = f"AI model {vote.voter}" if vote.by_model else vote.voter
     quote = vote.quote if len(vote.quote) <= _LONGEST_QUOTE else f"{vote.quote[:_LONGEST_QUOTE]}…"
-    coded = protocol and not vote.advances and vote.code != NO_REASON
-    reason = vote.why or (protocol.code_name(vote.code) if protocol and coded else "")
-    badge = Badge(label_text(vote), LABEL_TONES[vote.label])
-    badge.setToolTip(kit.tip(label_text(vote, protocol)))
-    # Which seat a team member's vote landed in means nothing to a reader.
-    title, voter = (voter, "") if vote.role == "TEAM" else (ROLE_NAMES[role], voter)
-    card = Card("", kit.row((kit.label(title, "strong"), 1), badge, gap=4))
+    (title, voter), reason = _names(role, vote), _reason(vote, protocol)
+    card = Card("", kit.row((kit.label(title, "strong"), 1), _badge(vote, protocol), gap=4))
     card.body.setSpacing(3)
     card.body.setContentsMargins(10, 8, 10, 8)
     for text, muted in ((voter, True), (reason, False), (quote and f"“{quote}”", True)):

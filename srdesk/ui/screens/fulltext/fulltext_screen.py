@@ -1,5 +1,6 @@
 """The full-text stage."""
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.ai import FullTextJob
@@ -12,6 +13,7 @@ from srdesk.ui.screens.fulltext.pairing_page import PairingPage
 from srdesk.ui.screens.fulltext.pdfs_page import PdfsPage
 from srdesk.ui.screens.fulltext.reading_page import ReadingPage
 from srdesk.ui.screens.fulltext.studies_page import StudiesPage
+from srdesk.ui.screens.screening.run_result import RunResult
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
@@ -22,6 +24,7 @@ class FullTextScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Full text")
         self.pdfs, self.reading = PdfsPage(session), ReadingPage(session)
+        self._arriving = False
         self._pairing, self._files = PairingPage(session), QStackedWidget()
         self._files.addWidget(self.pdfs)
         self._files.addWidget(self._pairing)
@@ -30,12 +33,14 @@ class FullTextScreen(Screen):
         self._run = RunPanel(
             session, FullTextJob(), nothing_to_do="The AI has no report left that it can read."
         )
+        read = kit.button("Read the reports", self._start_reading, "primary")
+        self._models = kit.holder(kit.column(RunResult(session, FT, read), (self._run, 1)))
         check = kit.button("Check the rules", lambda: session.go("ft_protocol"))
         self._unconfirmed = Notice("", "info", check)
         self._tabs = kit.tabs(
             "Full-text steps",
             ("PDFs", kit.holder(kit.column(self._unpaired, (self._files, 1)))),
-            ("AI reviewers", self._run),
+            ("AI reviewers", self._models),
             ("Read and decide", self.reading),
             ("Studies", StudiesPage(session)),
         )
@@ -52,8 +57,20 @@ class FullTextScreen(Screen):
         said = "Before anybody decides on a report, confirm the rules for full text."
         self._unconfirmed.say(said if reports.fates and not protocol else "")
         models = any(map(protocol.model_sits, SEATS)) if protocol else snapshot.uses_ai
-        self._tabs.setTabVisible(self._tabs.indexOf(self._run), models)
+        self._tabs.setTabVisible(self._tabs.indexOf(self._models), models)
         self._show_unpaired()
+        # Each visit leads on from the PDFs, once they are all there.
+        collected = reports.fates and not reports.count("sought") and not unpaired(snapshot.ledger)
+        if self._arriving and protocol and collected and self._tabs.currentIndex() == 0:
+            if models and reports.waiting["votes"]:
+                self._tabs.setCurrentWidget(self._models)
+            elif not reports.checked:
+                self._tabs.setCurrentWidget(self.reading)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._arriving = True
+        super().showEvent(event)
+        self._arriving = False
 
     def _turn_pairing(self) -> None:
         self._files.setCurrentIndex(1 - self._files.currentIndex())
@@ -73,4 +90,7 @@ class FullTextScreen(Screen):
 
     def _read(self, record: int) -> None:
         self.reading.go_to(record)
+        self._start_reading()
+
+    def _start_reading(self) -> None:
         self._focus_page(self._tabs.indexOf(self.reading))

@@ -26,9 +26,16 @@ class PairingPage(Panel):
         self._search = kit.line_edit("Find its record", "Find its record: words, a DOI or an ID")
         self._view = PdfView(session)
         self.table = RecordTable(session, "Records that it may be", with_author=True)
+        self._answers = kit.holder(
+            kit.row(
+                kit.button("It is this record's report", partial(self._pair, False), "primary"),
+                kit.button("Its supplement", partial(self._pair, True)),
+            )
+        )
+        self._answers.setEnabled(False)
+        self.table.chosen.connect(lambda: self._answers.setEnabled(bool(self.table.current)))
         buttons = kit.row(
-            kit.button("It is this record's report", partial(self._pair, False), "primary"),
-            kit.button("Its supplement", partial(self._pair, True)),
+            self._answers,
             kit.STRETCH,
             kit.button("Set aside", self._set_aside),
         )

@@ -88,15 +88,17 @@ class PdfsPage(Panel):
             with_author=True,
             several=True,
         )
-        actions = kit.row(
-            self._filter,
-            kit.button("Read", self._read),
-            kit.button("Find online", self._open_link),
-            kit.button("Attach a PDF…", self._attach),
-            kit.button("Not retrieved…", self._give_up),
-            self._more(),
-            kit.STRETCH,
+        self._for_selected = kit.holder(
+            kit.row(
+                kit.button("Read", self._read),
+                kit.button("Find online", self._open_link),
+                kit.button("Attach a PDF…", self._attach),
+                kit.button("Not retrieved…", self._give_up),
+            )
         )
+        self._for_selected.setEnabled(False)
+        self.table.chosen.connect(lambda: self._for_selected.setEnabled(bool(self.table.current)))
+        actions = kit.row(self._filter, self._for_selected, self._more(), kit.STRETCH)
         kit.column(
             PdfsOffer(session),
             self.zone,

@@ -24,7 +24,7 @@ class ReadingPage(Panel):
         SettledBy(self.desk)
         self._on_paper: set[int] = set()  # asked for although they have no PDF
         self._pages = QStackedWidget()
-        self._pages.addWidget(EmptyState("No report to read yet", "Add PDFs on the first tab."))
+        self._pages.addWidget(EmptyState("No report to read yet", "Add its PDF under PDFs."))
         self._pages.addWidget(self.desk)
         kit.column(self._pages, on=self)
         self.setFocusProxy(self.desk)

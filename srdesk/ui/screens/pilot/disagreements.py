@@ -17,7 +17,7 @@ from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import Badge, Notice
 from srdesk.ui.widgets.record_view import RecordView
-from srdesk.ui.widgets.votes_view import VotesView
+from srdesk.ui.widgets.votes_view import VoteLines
 
 
 def answer_text(row: PilotRow) -> str:
@@ -37,7 +37,7 @@ class DisagreementsPage(Panel):
         self._place = 0
         self._row: PilotRow | None = None  # None until its text is in view, and while saving
         self._count, self._answer = kit.label(kind="heading", wrap=False), Badge()
-        self._stakes, self._votes, self._view = Notice(), VotesView(4), RecordView()
+        self._stakes, self._votes, self._view = Notice(), VoteLines(), RecordView()
         self._criteria = CriteriaView()
         self._stands = kit.button("", partial(self._give, "label stands"))
         answers = kit.row(

@@ -12,7 +12,7 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState
 from srdesk.ui.widgets.record_view import RecordView
 from srdesk.ui.widgets.table import Column, Table
-from srdesk.ui.widgets.votes_view import LABEL_TONES, VotesView
+from srdesk.ui.widgets.votes_view import LABEL_TONES, VoteLines
 
 _LISTS: dict[str, Callable[[Pilot], Sequence[PilotRow]]] = {
     "Advanced by the AI": lambda pilot: pilot.advanced,
@@ -50,7 +50,7 @@ class ReadingPage(Panel):
                 _code_column("AI", lambda row: row.ai.votes[0] if row.ai else None),
             ],
         )
-        self._votes, self._view = VotesView(2), RecordView()
+        self._votes, self._view = VoteLines(), RecordView()
         self._parts = kit.split(
             (kit.holder(kit.column(self._which, (self._table, 1))), 2),
             (kit.holder(kit.column(self._votes, (self._view, 1))), 3),

@@ -37,6 +37,8 @@ class PilotScreen(Screen):
         )
         self._desk = Desk(session, TA, "pilot")
         self._desk.ending.say("Every pilot record is labelled", "Next, let the AI reviewers vote.")
+        on = kit.button("Run the AI", lambda: self._tabs.setCurrentIndex(_RUN), "primary")
+        self._desk.ending.add_action(on)
         self._again = Notice()
         run = RunPanel(session, PilotJob(), nothing_to_do="The AI has voted on the whole pilot.")
         self._tabs = kit.tabs(

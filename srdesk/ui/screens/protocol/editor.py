@@ -16,12 +16,11 @@ from srdesk.engine.protocols import (
     amendment_log,
     check_edits,
     confirmed_form,
-    discard_form,
-    emptied,
     keep_form,
     log_text,
     open_form,
     outlook,
+    starting_form,
     with_draft,
     with_files,
     with_template,
@@ -196,8 +195,7 @@ class ProtocolEditor(Panel):
             amends = outlook.upcoming and outlook.upcoming.change in ("rules", "reviewers")
             self._confirm.setText("Amend…" if amends else "Confirm…")
             self._confirm.setEnabled(bool(upcoming))
-            blank = emptied(form) if self._stage is TA and not self._edited_from else None
-            self._discard.setVisible(form not in (self._edited_from, blank))
+            self._discard.setVisible(form != starting_form(ledger, form))
             self._newer.say("This srdesk has newer prompts or models." * outlook.newer_available)
             if then_confirm and upcoming:
                 ConfirmDialog(
@@ -224,15 +222,13 @@ class ProtocolEditor(Panel):
 
     def _ask_to_discard(self) -> None:
         def discard() -> None:
-            if self._form and self._stage is TA and not self._edited_from:
-                self._replace(emptied(self._form))
-                return
-            self._unsaved = False
-            self.session.write(
-                self,
-                lambda review: discard_form(review, self._stage),
-                lambda _: self._load(),
-            )
+            if form := self._form:
+                self.session.read(
+                    self,
+                    lambda review: starting_form(review.ledger(), form),
+                    self._replace,
+                    topic="discard",
+                )
 
         said = "What you have changed in the form, but not confirmed, is lost."
         dialogs.confirm(self, "Discard the changes?", said, "Discard", discard)

@@ -25,7 +25,11 @@ class QualityScreen(Screen):
             ("Verify", VerificationPage(session)),
             ("Agreement", SummaryPage(session)),
         )
+        self._has_work = [False] * (self._tabs.count() - 1)
+        self._way_on = kit.button("", self._go_to_work, "primary")
+        self.tools.addWidget(self._way_on)
         self.body.addWidget(self._tabs)
+        self._tabs.currentChanged.connect(self._show_way_on)
         self._tabs.tabBarClicked.connect(lambda _: self.setFocus())
 
     def refresh(self, snapshot: Snapshot) -> None:
@@ -37,12 +41,27 @@ class QualityScreen(Screen):
         }
         for place, (title, count) in enumerate(waiting.items()):
             self._tabs.setTabText(place, f"{title} ({count:,})" if count else title)
+        conflicts, checks, recheck = map(bool, waiting.values())
+        to_verify = status.complete and not status.verified
+        self._has_work = [conflicts, checks, recheck or status.alarmed, to_verify]
         if not self._opened:
             self._opened = True
-            conflicts, checks, recheck = map(bool, waiting.values())
-            to_verify = status.complete and not status.verified
-            has_work = [conflicts, checks, recheck or status.alarmed, to_verify, True]
-            self._tabs.setCurrentIndex(has_work.index(True))
+            self._tabs.setCurrentIndex(self._due)
+        self._show_way_on()
+
+    @property
+    def _due(self) -> int:
+        """The first tab with work, or else the last."""
+        return [*self._has_work, True].index(True)
+
+    def _go_to_work(self) -> None:
+        self._tabs.setCurrentIndex(self._due)
+        self.setFocus()
+
+    def _show_way_on(self) -> None:
+        busy_here = [*self._has_work, False][self._tabs.currentIndex()]
+        self._way_on.setText(f"Go on with {self._tabs.tabText(self._due)}")
+        self._way_on.setVisible(any(self._has_work) and not busy_here)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._opened = False  # each visit opens where the work now is

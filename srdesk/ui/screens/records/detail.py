@@ -46,9 +46,9 @@ class RecordDetail(QWidget):
         super().__init__()
         self._session = session
         self.details: RecordDetails | None = None
-        self.view, self._votes = RecordView(compact=True), VotesView(side_by_side=1)
+        self.view, self._votes = RecordView(compact=True), VotesView()
         self._outcome = kit.label(kind="strong")
-        self._report_votes, self._report_outcome = VotesView(1), kit.label(kind="strong")
+        self._report_votes, self._report_outcome = VotesView(), kit.label(kind="strong")
         self._events: list[Event] = []
         self._history = kit.button("History…", self._show_history, "link")
         self.annotations = Annotations(session, within)

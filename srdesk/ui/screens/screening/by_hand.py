@@ -23,6 +23,7 @@ from srdesk.ui.screens.ranking.ranker import Ranker
 from srdesk.ui.screens.screening.own_votes import show_own_votes
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.steps import next_step
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState
 
@@ -63,6 +64,9 @@ class HandPage(Panel):
         own.setHidden(calibration)
         self._likeliest.setVisible(self._ranks)
         self._seated.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._due = ""
+        self._way_on = kit.button("", lambda: session.go(self._due), "primary")
+        self.desk.ending.add_action(self._way_on)
         self._pages = QStackedWidget()
         for page in (self._who, self.desk):
             self._pages.addWidget(page)
@@ -125,10 +129,14 @@ class HandPage(Panel):
         elif screening.complete and screening.unchecked:
             text = f"Go to Conflicts and QC: {'; '.join(screening.unchecked)}."
         elif screening.complete:
-            text = "Screening is complete. Go to Export for the result."
+            text = "Screening is complete. Export the result, or go on to Full text."
         else:
             text = f"Still open: {'; '.join(screening.missing)}."
         self.desk.ending.say(title, f"{text} Use ← to look back.")
+        due = None if self._calibration else next_step(snapshot)
+        self._due = due[0].key if due else "screening"
+        self._way_on.setText(f"Go to {due[0].title}" if due else "")
+        self._way_on.setVisible(self._due != "screening")
 
     def _show_people(self, people: list[str]) -> None:
         if self._listed != people:

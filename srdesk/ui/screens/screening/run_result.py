@@ -3,8 +3,10 @@
 from collections import Counter
 from functools import partial
 
-from srdesk.engine.ai import PilotJob, ScreenJob, dollars
-from srdesk.engine.model import TA
+from PySide6.QtWidgets import QWidget
+
+from srdesk.engine.ai import FullTextJob, PilotJob, ScreenJob, dollars
+from srdesk.engine.model import TA, Stage
 from srdesk.engine.screening import Status
 from srdesk.engine.store import Review, charges
 from srdesk.ui.runs.active_run import Runner
@@ -24,27 +26,31 @@ def _cost(status: Status, review: Review) -> float | None:
     spent = {each.job: each.usd for each in charges(review)}
     outcomes = status.ledger.outcomes[status.stage]
     voted = sum(any(vote.by_model for vote in each.screening_votes) for each in outcomes.values())
-    if ScreenJob.NAME not in spent and voted < len(status.fates):
+    jobs = (FullTextJob.NAME,) if status.stage.reads_reports else (ScreenJob.NAME, PilotJob.NAME)
+    if jobs[0] not in spent and voted < max(len(status.fates), 1):
         return None
-    return spent.get(ScreenJob.NAME, 0) + spent.get(PilotJob.NAME, 0)
+    return sum(spent.get(job, 0) for job in jobs)
 
 
 class RunResult(Panel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, stage: Stage = TA, *ways_on: QWidget) -> None:
+        """`ways_on` are offered while the work is still in this step."""
         super().__init__(session)
-        self._step = ""
+        self._stage, self._step, self._ways_on = stage, "", ways_on
         names = (
             "Included",
-            "Unclear, so advanced",
+            "Unclear, so advanced" if stage is TA else "Awaiting classification",
             "Excluded",
             "Undecided",
-            "Cost, with the pilot",
+            "Cost, with the pilot" if stage is TA else "Cost",
         )
         self._figures = [Figure(name) for name in names]
         self._reasons, self._advice = Bars("Reasons for exclusion"), kit.label()
         self._go = kit.button("", lambda: session.go(self._step), "primary")
         self._why = Card("Commonest reasons for exclusion", self._reasons)
-        self._next = Card("Next step", self._advice, kit.row(self._go, kit.STRETCH), kit.STRETCH)
+        self._next = Card(
+            "Next step", self._advice, kit.row(self._go, *ways_on, kit.STRETCH), kit.STRETCH
+        )
         figures = kit.row(*((figure, 1) for figure in self._figures))
         self._content = kit.holder(kit.column(figures, kit.row((self._why, 1), (self._next, 1))))
         kit.column(self._content, on=self)
@@ -59,11 +65,11 @@ class RunResult(Panel):
     def refresh(self, snapshot: Snapshot) -> None:
         if not self._runner.task:
             self.session.read(
-                self, partial(_cost, snapshot.screening), partial(self._show, snapshot)
+                self, partial(_cost, snapshot.status(self._stage)), partial(self._show, snapshot)
             )
 
     def _show(self, snapshot: Snapshot, usd: float | None) -> None:
-        status, protocol = snapshot.screening, snapshot.protocol
+        status, protocol = snapshot.status(self._stage), snapshot.ledger.protocol(self._stage)
         self._content.setVisible(usd is not None and not self._runner.task)
         if usd is None or protocol is None:
             return
@@ -71,7 +77,7 @@ class RunResult(Panel):
         held = [
             d.code
             for r in status.held_back
-            if (d := status.ledger.outcome(r, TA).decision) and not d.advances
+            if (d := status.ledger.outcome(r, self._stage).decision) and not d.advances
         ]
         included, unclear, excluded, pending, cost = self._figures
         included.set(status.count("include"))
@@ -90,4 +96,7 @@ class RunResult(Panel):
             self._step = step.key
             self._advice.setText(state.advice)
             self._go.setText(f"Go to {step.title}")
-            self._go.setVisible(step.key != "screening")
+            here = step.key == ("screening" if self._stage is TA else "fulltext")
+            self._go.setVisible(not here)
+            for button in self._ways_on:
+                button.setVisible(here)
