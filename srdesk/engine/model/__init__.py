@@ -44,6 +44,7 @@ from srdesk.engine.model.criteria import (
     QuestionsDrafted,
 )
 from srdesk.engine.model.decision import PENDING, Hold, Outcome, seats_decide, settle, unwithdrawn
+from srdesk.engine.model.demo_notice import DemoNotice
 from srdesk.engine.model.digits import code_keys
 from srdesk.engine.model.duplicate_entries import (
     Answer,

@@ -15,6 +15,7 @@ from srdesk.engine.model import (
     STAGES,
     TA,
     Decision,
+    DemoNotice,
     Ledger,
     Outcome,
     Protocol,
@@ -178,6 +179,15 @@ class Results:
     @property
     def provisional_notice(self) -> str:
         return f"PROVISIONAL: {'; '.join(self.missing)}." if self.missing else ""
+
+    @property
+    def demo(self) -> DemoNotice | None:
+        return self.ledger.log.latest(DemoNotice)
+
+    @property
+    def notice(self) -> str:
+        """What a reader must know before any number."""
+        return f"{self.demo.brief if self.demo else ''} {self.provisional_notice}".strip()
 
     def outcome(self, record: int) -> Outcome:
         hidden = record in self.withheld[self.stage]

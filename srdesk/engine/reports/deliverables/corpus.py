@@ -23,8 +23,8 @@ def write_corpus(job: Exporting, path: Path) -> list[int]:
     wanted = [record for record, fate in results.fates.items() if fate in results.stage.kept]
     left_out = []
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        if results.missing:
-            file.write(f"# {results.provisional_notice}\n")
+        if results.notice:
+            file.write(f"# {results.notice}\n")
         # One at a time, since the library holds a whole document in memory.
         for record in job.records("Writing the literature corpus", wanted):
             cited = record.citation

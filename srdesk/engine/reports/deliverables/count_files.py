@@ -19,6 +19,7 @@ def prisma_counts(results: Results) -> dict[str, Any]:
     flow = results.totals
     return {
         "review_title": results.title,
+        **({"demo": results.demo.brief} if results.demo else {}),
         "stage": results.stage,
         "srdesk_version": __version__,
         "exported_at": results.made_at.isoformat(),
@@ -116,7 +117,7 @@ def write_counts_markdown(results: Results, figure: Diagram, path: Path) -> None
         f"{results.made_at:%Y-%m-%d}.",
         results.rounds.is_update
         and f"The searches of the update “{markdown_text(results.rounds.current.name)}” alone.",
-        results.missing and f"**{results.provisional_notice}**",
+        results.notice and f"**{results.notice}**",
         "\n".join((f"| Box | {'Provisional n' if results.missing else 'n'} |", "|---|--:|", *rows)),
         "\n".join(("```mermaid", *mermaid(figure), "```")),
     )

@@ -18,8 +18,8 @@ def write_summary(book: Workbook, results: Results) -> None:
     sheet.add([Styled(results.title, "title")])
     stage = results.stage.noun.capitalize()
     sheet.add([f"{stage} screening log, srdesk {__version__}, {results.made_at:%Y-%m-%d %H:%M}"])
-    if results.missing:
-        sheet.add([Styled(results.provisional_notice, "warning")])
+    if results.notice:
+        sheet.add([Styled(results.notice, "warning")])
 
     def section(name: str, unit: str) -> None:
         sheet.add()

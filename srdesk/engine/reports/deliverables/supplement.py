@@ -121,7 +121,7 @@ def _read_me(results: Results, extras: Collection[Extra]) -> str:
         f"# Supplement: {markdown_text(results.title)}",
         f"Covers {stages} screening. Written by srdesk {__version__} on "
         f"{results.made_at:%Y-%m-%d}. Times are in UTC.",
-        f"**{results.provisional_notice}**" if results.missing else "",
+        results.notice and f"**{results.notice}**",
         "\n".join(f"- `{name}`: {text}." for name, text in contents.items()),
         "In the tables, an apostrophe stands before text that a spreadsheet would run as code.",
     )

@@ -38,8 +38,8 @@ def write_tables(job: Exporting, path: Path) -> None:
     style.paragraph_format.space_before = style.paragraph_format.space_after = Pt(2)
     style.paragraph_format.line_spacing = 1
     document.add_heading(printable(results.title), 1)
-    if results.missing:
-        document.add_paragraph().add_run(results.provisional_notice).bold = True
+    if results.notice:
+        document.add_paragraph().add_run(results.notice).bold = True
     for number, table in enumerate(_tables(job), 1):
         document.add_heading(f"Table {number}. {table.title}", 2)
         if table.rows:

@@ -64,7 +64,7 @@ class FigureOptions(NamedTuple):
 
 class Diagram(NamedTuple):
     title: str
-    notice: str  # why the numbers are provisional
+    notice: str  # that the numbers are provisional, or a demo's
     branches: tuple[Branch, ...]
     included: Box  # in an update, the new studies
     previous: Box | None = None  # these two only in an update
@@ -87,7 +87,7 @@ def diagram(results: Results, options: FigureOptions | None = None) -> Diagram:
         removed = tuple(box for box in rows["identified"].sides if box.lines[0].number)
         rows["identified"] = Row(rows["identified"].main, removed)
         branches.append(Branch(heading + "other methods", rows))
-    start = (results.title, results.provisional_notice, tuple(branches))
+    start = (results.title, results.notice, tuple(branches))
     reports = results.totals.whole.included if results.full_text else None
 
     def all_included(studies: str, of_studies: str) -> Box:

@@ -68,9 +68,15 @@ def paragraph(*sentences: Iterable[str | Slot]) -> Block:
     return Block("paragraph", tuple(chain(*sentences)))
 
 
+def demo_notice(results: Results) -> Sentences:
+    if results.demo:
+        yield results.demo.in_full or results.demo.brief
+
+
 def _blocks(evidence: Evidence) -> Iterator[Block]:
     results = evidence.results
     yield Block("title", (results.title,))
+    yield paragraph(demo_notice(results))
     yield Block("heading", ("Audit of the study selection",))
     yield paragraph(selection_text.scope(evidence))
     yield paragraph(
