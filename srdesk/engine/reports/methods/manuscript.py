@@ -10,7 +10,7 @@ from srdesk.engine.reports.methods import (
     slots,
 )
 from srdesk.engine.reports.methods.method_facts import Evidence
-from srdesk.engine.reports.methods.sections import Block, Methods, paragraph, written
+from srdesk.engine.reports.methods.sections import Block, Methods, demo_notice, paragraph, written
 from srdesk.engine.reports.methods.selection_paragraph import Statement
 from srdesk.engine.reports.results import Results
 from srdesk.engine.store import Review
@@ -40,6 +40,7 @@ def fitted(statements: Iterable[Statement]) -> tuple[list[str], list[str]]:
 def _blocks(evidence: Evidence) -> Iterator[Block]:
     selection, further = fitted(selection_paragraph.statements(evidence))
     yield Block("title", (evidence.results.title,))
+    yield paragraph(demo_notice(evidence.results))
     yield Block("heading", ("Study selection",))
     yield paragraph(selection)
     if further:

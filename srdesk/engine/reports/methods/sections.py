@@ -68,7 +68,7 @@ def paragraph(*sentences: Iterable[str | Slot]) -> Block:
     return Block("paragraph", tuple(chain(*sentences)))
 
 
-def demo_notice(results: Results) -> Sentences:
+def demo_notice(results: Results) -> Iterator[str]:
     if results.demo:
         yield results.demo.in_full or results.demo.brief
 
