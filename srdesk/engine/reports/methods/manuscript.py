@@ -40,7 +40,7 @@ def fitted(statements: Iterable[Statement]) -> tuple[list[str], list[str]]:
 def _blocks(evidence: Evidence) -> Iterator[Block]:
     selection, further = fitted(selection_paragraph.statements(evidence))
     yield Block("title", (evidence.results.title,))
-    yield paragraph(demo_notice(evidence.results))
+    yield paragraph(demo_notice(evidence))
     yield Block("heading", ("Study selection",))
     yield paragraph(selection)
     if further:

@@ -68,15 +68,15 @@ def paragraph(*sentences: Iterable[str | Slot]) -> Block:
     return Block("paragraph", tuple(chain(*sentences)))
 
 
-def demo_notice(results: Results) -> Iterator[str]:
-    if results.demo:
-        yield results.demo.in_full or results.demo.brief
+def demo_notice(evidence: Evidence) -> Iterator[str]:
+    if demo := evidence.results.demo:
+        yield demo.in_full or demo.brief
 
 
 def _blocks(evidence: Evidence) -> Iterator[Block]:
     results = evidence.results
     yield Block("title", (results.title,))
-    yield paragraph(demo_notice(results))
+    yield paragraph(demo_notice(evidence))
     yield Block("heading", ("Audit of the study selection",))
     yield paragraph(selection_text.scope(evidence))
     yield paragraph(
