@@ -33,7 +33,7 @@ from srdesk.engine.screening import Ballot, cast
 from srdesk.engine.store import Review
 
 STAND_IN = "Demo stand-in (not a person)"
-RECORDED_MODEL = "Claude (recorded answer)"
+RECORDED_MODEL = "recorded Claude"
 
 _SEARCHES = {1: "search_one.ris", 2: "search_two.ris", 3: "search_three.ris"}
 _AUTHOR = "srdesk demo"
