@@ -39,7 +39,9 @@ _SEARCHES = {1: "search_one.ris", 2: "search_two.ris", 3: "search_three.ris"}
 _AUTHOR = "srdesk demo"
 _FRESH = DemoNotice(
     brief="DEMO: the records are synthetic, and none of the studies exists.",
-    to_try="Go to Pilot and label a few records: I includes, and a number excludes.",
+    to_try=(
+        "Try it: go to Pilot and label a few records. Press I to include, or a digit to exclude."
+    ),
 )
 _FINISHED = DemoNotice(
     brief="DEMO: synthetic studies. The AI votes are recorded answers of a Claude language model.",
@@ -53,7 +55,10 @@ _FINISHED = DemoNotice(
         f"took part: whatever is credited to people or to “{STAND_IN}” was chosen in that chat "
         "too, and the pilot’s labels are model-labelled."
     ),
-    to_try="Read the close calls under Conflicts and QC, or click a reason under Full text.",
+    to_try=(
+        "Try it: read the close calls under Conflicts and QC, or see each reason lit in its PDF "
+        "under Full text. No AI is running: its answers were recorded."
+    ),
 )
 
 

@@ -60,10 +60,12 @@ def show_window(app: Application) -> MainWindow:
     return window
 
 
-def run(review: Path | None, *, demo: bool = False) -> int:
+def run(review: Path | None, *, demo: bool = False, finished: bool = False) -> int:
     app = create_app()
     window = show_window(app)
-    if demo:
+    if finished:
+        window.open_finished_demo()
+    elif demo:
         window.open_demo()
     elif review:
         window.open_review(review)

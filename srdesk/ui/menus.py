@@ -29,6 +29,7 @@ class MenuActions(NamedTuple):
     open_review: Callable[[Path], object]
     forget_recent: Callable[[], object]
     open_demo: Callable[[], object]
+    open_finished_demo: Callable[[], object]
     save_copy: Callable[[], object]
     restore: Callable[[], object]
     change_name: Callable[[], object]
@@ -56,6 +57,7 @@ def add_menus(window: QMainWindow, actions: MenuActions) -> list[QAction]:
     recent = file.addMenu("Open &recent")
     recent.aboutToShow.connect(lambda: _list_recent(actions, recent))
     _add(file, "Open the &demo", actions.open_demo)
+    _add(file, "Open the &finished demo", actions.open_finished_demo)
     file.addSeparator()
     copy = _add(file, "&Save a copy…", actions.save_copy, "Ctrl+Shift+S")
     _add(file, "Restore a &backup…", actions.restore)

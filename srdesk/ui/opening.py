@@ -14,7 +14,7 @@ from srdesk.engine.store import Review, file_warnings, restore
 from srdesk.ui.snapshot import Snapshot, take_snapshot
 
 # A path is a backup to restore, and a form starts a new review.
-Origin = Literal["open", "demo"] | Path | Form
+Origin = Literal["open", "demo", "finished demo"] | Path | Form
 
 
 class Opened(NamedTuple):
@@ -55,10 +55,11 @@ def _collector_resting() -> Iterator[None]:
 
 
 def _review(origin: Origin, path: Path, actor: str) -> Review:
-    if origin == "demo":
-        from srdesk.engine.demo import open_demo  # it loads every reader and writer
+    if origin in ("demo", "finished demo"):
+        # It loads every reader and writer.
+        from srdesk.engine.demo import open_demo, open_finished_demo
 
-        return open_demo(path, actor)
+        return (open_demo if origin == "demo" else open_finished_demo)(path, actor)
     if isinstance(origin, Path):
         restore(origin, path)
     if isinstance(origin, Form):

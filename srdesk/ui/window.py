@@ -65,6 +65,7 @@ class MainWindow(QMainWindow):
         self._start.new_wanted.connect(self.ask_new)
         self._start.open_wanted.connect(self.ask_open)
         self._start.demo_wanted.connect(self.open_demo)
+        self._start.finished_demo_wanted.connect(self.open_finished_demo)
         self._start.help_wanted.connect(self.show_help)
         self._start.file_wanted.connect(self.open_review)
         actions = MenuActions(
@@ -73,6 +74,7 @@ class MainWindow(QMainWindow):
             open_review=self.open_review,
             forget_recent=self.forget_recent,
             open_demo=self.open_demo,
+            open_finished_demo=self.open_finished_demo,
             save_copy=self.ask_copy,
             restore=self.ask_restore,
             change_name=self._ask_name,
@@ -243,6 +245,9 @@ class MainWindow(QMainWindow):
 
     def open_demo(self) -> None:
         self._load("demo", user_folder() / "Demo (synthetic).srdesk")
+
+    def open_finished_demo(self) -> None:
+        self._load("finished demo", user_folder() / "Demo (synthetic, recorded AI).srdesk")
 
     def _load(self, origin: "Origin", path: Path) -> None:
         actor = settings.user_name()

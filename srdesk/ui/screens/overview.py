@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.ai import dollars
-from srdesk.engine.model import counted
+from srdesk.engine.model import DemoNotice, counted
 from srdesk.engine.reports import Drawing, diagram, lay_out, results_of
 from srdesk.engine.screening import latest_begun, votes_by_day
 from srdesk.engine.store import Review
@@ -19,7 +19,7 @@ from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.steps import next_step
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Card, EmptyState, Figure
+from srdesk.ui.widgets.blocks import Card, EmptyState, Figure, Notice
 from srdesk.ui.widgets.results import Bar, Bars
 
 
@@ -80,11 +80,14 @@ class OverviewScreen(Screen):
         )
         self._pages.addWidget(kit.holder(kit.row((paper, 1), side, gap=12)))
         self.tools.addWidget(kit.button("Review settings…", session.settings_wanted.emit))
-        kit.fill(self.body, self._next, (self._pages, 1))
+        self._demo = Notice()
+        kit.fill(self.body, self._demo, self._next, (self._pages, 1))
 
     def refresh(self, snapshot: Snapshot) -> None:
         spending = snapshot.spending
         self.purpose.setText(snapshot.config.review_title)
+        demo = snapshot.ledger.log.latest(DemoNotice)
+        self._demo.say(demo.to_try if demo else "")
         self._pages.setCurrentIndex(int(bool(snapshot.records)))
         self._votes.setVisible(bool(snapshot.protocol))
         self._spent.setVisible(bool(snapshot.uses_ai or spending.usd or spending.unconfirmed_usd))

@@ -16,6 +16,7 @@ class StartScreen(QWidget):
     new_wanted = Signal()
     open_wanted = Signal()
     demo_wanted = Signal()
+    finished_demo_wanted = Signal()
     help_wanted = Signal()
     file_wanted = Signal(Path)
 
@@ -49,8 +50,13 @@ class StartScreen(QWidget):
                 new,
                 kit.button("Open a review…", self.open_wanted.emit),
                 kit.STRETCH,
-                kit.button("Try the demo", self.demo_wanted.emit, "link"),
                 kit.button("Help", self.help_wanted.emit, "link"),
+            ),
+            kit.row(
+                kit.label("New to srdesk?", "muted", wrap=False),
+                kit.button("Try the demo", self.demo_wanted.emit, "link"),
+                kit.button("See a finished demo", self.finished_demo_wanted.emit, "link"),
+                kit.STRETCH,
             ),
         )
         privacy = kit.label(
