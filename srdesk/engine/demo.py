@@ -33,18 +33,22 @@ from srdesk.engine.screening import Ballot, cast
 from srdesk.engine.store import Review
 
 STAND_IN = "Demo stand-in (not a person)"
-RECORDED_MODEL = "recorded Claude"
+RECORDED_MODEL = "Claude (recorded)"
 
 _SEARCHES = {1: "search_one.ris", 2: "search_two.ris", 3: "search_three.ris"}
 _AUTHOR = "srdesk demo"
 _FRESH = DemoNotice(
     brief="DEMO: the records are synthetic, and none of the studies exists.",
     to_try=(
-        "Try it: go to Pilot and label a few records. Press I to include, or a digit to exclude."
+        "Try it: settle the possible duplicate under Import, then go to Pilot and label a few "
+        "records. Press I to include, or a digit to exclude."
     ),
 )
 _FINISHED = DemoNotice(
-    brief="DEMO: synthetic studies. The AI votes are recorded answers of a Claude language model.",
+    brief=(
+        "DEMO: synthetic studies, and AI votes recorded from a Claude language model. The pilot "
+        "was model-labelled, and its labels count here as people’s."
+    ),
     in_full=(
         "This is a demo, and none of its studies exists. The AI votes are answers that Claude "
         "language models once gave to srdesk’s prompts, as those were then worded. They were "
@@ -52,13 +56,14 @@ _FINISHED = DemoNotice(
         "of the replay. Reviewers A and B answered the abstracts in two separate chats. The "
         "recheck, any adjudication and both readings of each report came from the one chat that "
         "also wrote the reports and some of the records, so they are not independent. No person "
-        f"took part: whatever is credited to people or to “{STAND_IN}” was chosen in that chat "
-        "too, and the pilot’s labels are model-labelled."
+        f"made the choices of “{STAND_IN}”: they come from that chat too. So the pilot is "
+        "model-labelled, although its labels are counted below as people’s."
     ),
     to_try=(
         "Try it: read the close calls under Conflicts and QC, or see each reason lit in its PDF "
         "under Full text. No AI is running: its answers were recorded."
     ),
+    on_pilot="In this demo, “you” are a stand-in, and the labels are model-labelled.",
 )
 
 

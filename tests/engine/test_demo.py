@@ -1,5 +1,7 @@
 import json
+import re
 import shutil
+from html import unescape
 from zipfile import ZipFile
 
 import pytest
@@ -97,10 +99,13 @@ def test_the_exports_say_what_is_synthetic_and_recorded(finished, tmp_path):
     assert all(word in notice.brief for word in ("synthetic", "recorded", "Claude"))
 
     def text_of(name):
-        if not name.endswith(("docx", "xlsx", "zip")):
-            return (tmp_path / name).read_text("utf-8")
-        with ZipFile(tmp_path / name) as parts:
-            return " ".join(parts.read(each).decode(errors="ignore") for each in parts.namelist())
+        """Without its markup, since the figure breaks the notice into lines."""
+        if name.endswith(("docx", "xlsx", "zip")):
+            with ZipFile(tmp_path / name) as parts:
+                data = b" ".join(map(parts.read, parts.namelist()))
+        else:
+            data = (tmp_path / name).read_bytes()
+        return " ".join(unescape(re.sub("<[^>]*>", " ", data.decode(errors="ignore"))).split())
 
     for name in (
         "prisma_counts.json", "prisma_counts.md", "prisma_flow.svg", "prisma_flow.docx",
@@ -110,7 +115,7 @@ def test_the_exports_say_what_is_synthetic_and_recorded(finished, tmp_path):
     for name in ("methods_selection.md", "methods_selection.docx", "selection_audit.docx"):
         assert notice.in_full in text_of(f"FT_{name}"), name
     references = text_of("FT_1_include.ris")
-    assert references.count("No such study exists.") >= references.count("ER  -") > 0
+    assert references.count("No such study exists.") >= references.count("ER -") > 0
 
 
 def test_an_answer_that_fails_its_checks_leaves_no_demo(tmp_path, monkeypatch):

@@ -13,6 +13,8 @@ def test_the_finished_demo_says_that_its_answers_were_recorded(user):
     assert user.session.snapshot.full_text.complete
     assert "synthetic, recorded AI" in user.window.windowTitle()
     assert "its answers were recorded" in user.text()
+    user.go("pilot")
+    assert "model-labelled" in user.text()
     user.go("records")
     assert RECORDED_MODEL in user.text()
 

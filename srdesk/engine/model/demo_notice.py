@@ -9,3 +9,4 @@ class DemoNotice(Fact):
     brief: str  # one line, for the window and the head of each export
     in_full: str = ""  # how it was made, for the methods text
     to_try: str = ""
+    on_pilot: str = ""  # whose its labels are, if it came with any

@@ -1,7 +1,7 @@
 """The pilot: label blind, let the models vote, and compare."""
 
 from srdesk.engine.ai import PilotJob
-from srdesk.engine.model import TA
+from srdesk.engine.model import TA, DemoNotice
 from srdesk.engine.quality import PILOT_SIZE, draw_pilot
 from srdesk.engine.screening import can_calibrate
 from srdesk.ui.desk.desk import Desk
@@ -67,7 +67,8 @@ class PilotScreen(Screen):
             return
         needed = pilot.protocol.models_screen
         team = can_calibrate(pilot.protocol)
-        self.purpose.setText(_CALIBRATION if team else _PILOT)
+        demo = snapshot.ledger.log.latest(DemoNotice)
+        self.purpose.setText(_CALIBRATION if team else (demo and demo.on_pilot) or _PILOT)
         if team and not self._calibration:
             self._calibration = CalibrationPage(self.session)
             self.body.addWidget(self._calibration)
