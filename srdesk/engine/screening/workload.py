@@ -79,7 +79,7 @@ def even_shares(status: Status, recipient: str = "") -> dict[str, list[int]]:
         taken = [spelt.get(n) or spelt.setdefault(n, seated_name(protocol, n)) for n in taken]
         load.update(taken)
         met.update(permutations(taken, 2))
-        if fate == "pending" and len(taken) < 2 and not ledger.outcome(record, stage).override:
+        if len(taken) < 2 and status.waits_for(record) == "votes":
             wanting.append((record, taken))
 
     sent = {seated_name(protocol, n): back for n, back in last_shares(ledger, stage).items()}
