@@ -1,5 +1,7 @@
 """Rules that a refactoring could break without any journey noticing."""
 
+import json
+
 import pytest
 
 from srdesk.engine.ai import (
@@ -11,6 +13,7 @@ from srdesk.engine.ai import (
     read_spending,
     resumable,
     run_job,
+    write_calls,
 )
 from srdesk.engine.errors import UserError
 from srdesk.engine.fulltext import collect_pdfs, pdfs_among
@@ -45,6 +48,7 @@ from tests.support.reviews import (
     confirm_protocol,
     decisions,
     mixed_studies,
+    model_votes,
     person_votes,
     ready_to_screen,
     study,
@@ -219,3 +223,46 @@ def test_a_profile_changes_the_models_and_voids_no_vote(review):
         {1: "INC"},
     )
     assert ["opus" in protocol.models[role] for role in ("A", "ADJ")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("seats", "votes", "by_ai"),
+    [
+        ({}, {"A": "E2", "B": "INC"}, None),
+        ({}, {"A": "INC", "B": "E2", "ADJ": "E3"}, "E3"),
+        ({"ADJ": {"person": "Kim"}}, {"A": "E2", "B": "INC"}, "INC"),
+        ({"A": {"person": "Kim"}}, {"B": "E2"}, "E2"),
+        ({"B": {"person": "Kim"}}, {"A": "UNC"}, "UNC"),
+    ],
+)
+def test_the_pilot_tests_what_the_models_alone_decided(review, seats, votes, by_ai):
+    add_records(review, [study(1)])
+    confirm_protocol(review, seats=seats)
+    draw_pilot(review)
+    for role, code in votes.items():
+        model_votes(review, role, {1: code})
+    (row,) = read_pilot(review, review.ledger()).rows
+    assert (row.ai and row.ai.code) == by_ai
+
+
+def test_reviewer_b_need_not_screen_what_they_labelled_in_the_pilot(review):
+    add_records(review, [study(1)])
+    confirm_protocol(review, seats={"B": {"person": "Tester"}})
+    person_votes(review, "PILOT", {1: "E2"})
+    model_votes(review, "A", {1: "E2"})
+    assert decisions(review) == {1: "E2"}
+
+
+def test_the_log_of_calls_withholds_what_is_blinded(review, server, tmp_path):
+    ready_to_screen(review, 3)
+    run_approved(review, ScreenJob(), server)
+
+    def adjudication(**options):
+        write_calls(review, tmp_path / "calls", **options)
+        lines = map(json.loads, (tmp_path / "calls").read_text("utf-8").splitlines())
+        return next(each for each in lines if each["role"] == "ADJ")
+
+    shown, blind = adjudication(), adjudication(withheld={TA: frozenset([3])})
+    assert (shown["records"], shown["provider"]) == (["R00003"], "claude")
+    assert shown["reported_model"] == shown["model"]
+    assert (blind["records"], blind.keys() ^ shown.keys()) == ([], {"request", "answer"})

@@ -250,6 +250,7 @@ def test_undoing_a_merge_cannot_exclude_what_a_person_advanced(review):
     person_votes(review, "OVERRIDE", {1: "INC"})
     undo_answer(review)
     assert (decisions(review), checks(review)) == ({1: "INC"}, [(2, "reversal")])
+    assert "a merge or a split was undone" in status(review).checks[0].why
 
 
 def test_a_new_code_keeps_half_screened_records_and_the_packet_that_is_out(review, tmp_path):
@@ -395,3 +396,23 @@ def test_an_amendments_reason_stays_text(review):
     confirm_protocol(review)
     confirm_protocol(review, AMENDED, "<img src=x> *now*")
     assert "<img" not in log_text(amendment_log(review.ledger(), TA)).replace("\\<", "")
+
+
+def test_a_guarded_record_is_to_check_only_once_its_votes_exclude_it(review):
+    advanced(review, RECORDS[:1])
+    person_votes(review, "OVERRIDE", {1: "INC"}, stage=FT)
+    amend(review, Rescreen(advanced=True))
+    model_votes(review, "A", {1: "E2"})
+    assert (checks(review), status(review).waits_for(1)) == ([], "votes")
+    model_votes(review, "B", {1: "E2"})
+    assert checks(review) == [(1, "reversal")]
+    assert not review.ledger().outcome(1, TA).qc_flagged
+
+
+def test_a_late_packet_is_sent_back_beside_votes_that_the_amendment_voided(review, tmp_path):
+    two_people(review, 1)
+    packet = packet_for_lee(review, tmp_path, {1: "E2"})
+    person_votes(review, "A", {1: "INC"})
+    person_votes(review, "OVERRIDE", {1: "E2"})
+    amend(review, E2_ONLY)
+    assert merge_packet(review, packet).voided == 1
