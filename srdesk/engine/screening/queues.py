@@ -41,7 +41,8 @@ def waits_for(
 
 def _owed(ledger: Ledger, stage: Stage, record: int, seat: Role, person: str) -> bool:
     outcome = ledger.outcome(record, stage)
-    if outcome.override or outcome.vote_by(person):
+    # A held record's votes are on view under To check, and only an answer there settles it.
+    if outcome.override or outcome.hold or outcome.vote_by(person):
         return False
     if any(same_person(each, person) for each in yet_to_label(ledger, stage, record)):
         return True

@@ -36,6 +36,7 @@ from srdesk.engine.screening import (
     find_records,
     read_status,
 )
+from srdesk.engine.screening.queues import to_screen
 from srdesk.engine.store import Review
 from tests.support.close_calls import chat
 from tests.support.model_server import decision, run_approved
@@ -297,3 +298,10 @@ def test_a_saved_review_with_close_calls_opens_whole(tmp_path):
         assert (pilot(saved).on_condition, listed(saved)) == (True, [(8, True)])
         assert [each.answer.answer for each in pilot(saved).missed] == ["label stands"]
         assert answered_close_calls(saved.ledger()) == [(7, "Tester", True)]
+
+
+def test_a_held_record_is_checked_in_the_open_and_not_screened_blind(review):
+    screened(review, 2, **ALONE)
+    merge(review, 1, 2)
+    choose_setup(review, "team", "Kim", "Lee", stage=TA)
+    assert (listed(review), to_screen(status(review), "Kim")) == ([(1, True)], [])
