@@ -113,6 +113,8 @@ def may_drop(act, stage, record, word, now):
 def is_sent_back(record, act):
     if act.sends_back == "all" or record.label is None:
         return act.sends_back == "all"
+    if record.code == "NO-REASON":
+        return bool(set(act.sends_back) - {"advanced"})
     return (record.code if record.label == "exclude" else "advanced") in act.sends_back
 
 

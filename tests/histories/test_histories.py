@@ -8,6 +8,7 @@ from hypothesis.stateful import run_state_machine_as_test
 from tests.histories.close_calls import CloseCallHistory
 from tests.histories.history import DONE, History
 from tests.histories.lookups import Lookups, stock
+from tests.histories.reasons import ReasonsHistory
 from tests.histories.rounds import RoundsHistory
 from tests.histories.teams import TeamHistory, TeamsFromTheStart
 
@@ -17,7 +18,7 @@ SEED = int(os.environ.get("HISTORIES_SEED", "2026"))
 PHASES = (Phase.generate, Phase.shrink) if "HISTORIES_SHRINK" in os.environ else (Phase.generate,)
 
 
-class AnyHistory(TeamHistory, CloseCallHistory, RoundsHistory, Lookups, History):
+class AnyHistory(ReasonsHistory, TeamHistory, CloseCallHistory, RoundsHistory, Lookups, History):
     """A feature's own rules come in as a further base class."""
 
 
