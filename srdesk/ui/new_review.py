@@ -68,7 +68,7 @@ class NewReviewDialog(dialogs.Dialog):
             self._problem,
             kit.row((self._place, 1), elsewhere),
         )
-        self.resize(760, min(680, parent.height() - 30))
+        self.resize(760, min(650, parent.height() - 30))
         self._title.textChanged.connect(self._show_place)
         self._show_place()
         self.submit_with(self._submit_answers)

@@ -122,7 +122,7 @@ class SettingsDialog(dialogs.Dialog):
             self._problem,
             kit.row(lookups, kit.STRETCH),
         )
-        self.resize(min(1120, parent.width() - 30), min(680, parent.height() - 10))
+        self.resize(min(1120, parent.width() - 30), min(650, parent.height() - 10))
         stage.setVisible(len(protocols) > 1)
         self.submit_with(self._save)
 
@@ -137,6 +137,7 @@ class SettingsDialog(dialogs.Dialog):
         if people and not any(same_person(each, session.actor) for each in people):
             session.actor = people[0]
         self.accept()
+        session.settings_saved.emit()
         _confirm_in_turn(self._owner, session, amendments)
 
 

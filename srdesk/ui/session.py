@@ -33,6 +33,7 @@ class Session(QObject):
     room_wanted = Signal(bool)  # a desk would fill the window
     help_wanted = Signal()
     settings_wanted = Signal()
+    settings_saved = Signal()  # which may have changed a protocol's draft
     step_wanted = Signal(str)
     records_wanted = Signal(str, object, str)
 

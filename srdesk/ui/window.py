@@ -102,15 +102,17 @@ class MainWindow(QMainWindow):
             self.tell("")
 
     def _place_message(self) -> None:
-        room = self._pages.geometry().adjusted(12, 6, -12, 0)
-        if self.workspace and self._pages.currentWidget() is self.workspace:
-            if self.workspace.sidebar.isVisible():
-                room.setLeft(room.left() + self.workspace.sidebar.width())
-                room.setWidth(max(room.width() - self.workspace.tools_width, room.width() // 2))
-            else:  # a desk fills the window, and its tools are on the right
-                room.setWidth(room.width() // 2)
+        """Beside the screen's own buttons, unless it would then be too high."""
+        room, height = self._pages.geometry().adjusted(12, 6, -12, 0), self.message.heightForWidth
         self.message.ensurePolished()
-        room.setHeight(self.message.heightForWidth(room.width()))
+        if (space := self.workspace) and self._pages.currentWidget() is space:
+            if space.sidebar.isVisible():
+                room.setLeft(room.left() + space.sidebar.width())
+            # A desk that fills the window has its tools on the right.
+            taken = space.tools_width if space.sidebar.isVisible() else room.width() // 2
+            if height(room.width() - taken) < self.fontMetrics().lineSpacing() * 3 + 12:
+                room.setWidth(room.width() - taken)
+        room.setHeight(height(room.width()))
         self.message.setGeometry(room)
         self.message.raise_()
 
@@ -156,9 +158,12 @@ class MainWindow(QMainWindow):
         def ask(folder: Path) -> None:
             from srdesk.ui.new_review import NewReviewDialog
 
+            self._drop_news()
             if not any(each.isVisible() for each in self.findChildren(NewReviewDialog)):
                 NewReviewDialog(self, folder, self._load).open()
 
+        if not self.workspace:
+            self.tell("One moment…", "neutral")
         self.tasks.run(self, "read", prepare, ask)
 
     def ask_settings(self) -> None:

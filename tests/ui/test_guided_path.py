@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabBar
 
-from srdesk.engine.model import TA
+from srdesk.engine.model import FT, TA
 from srdesk.ui import settings
 from srdesk.ui.help import TOPICS, manual
 from srdesk.ui.new_review import file_name
@@ -50,6 +50,8 @@ def test_the_first_vote_takes_ten_clicks_at_most(user, folder, monkeypatch):
     user.click("Include")
     assert user.session.snapshot.screening.count("include") == 1
     assert 5 < len(clicks) + CLICKS_IN_A_FILE_DIALOG <= 10
+    user.press("2")
+    assert user.session.snapshot.screening.count("exclude") == 1
     assert user.session.path == folder / "Walking does it help.srdesk"
     assert user.session.snapshot.protocol.config.review_title == "Walking: does it help?"
 
@@ -131,6 +133,20 @@ def test_settings_change_who_screens_before_and_after_confirming(user, folder):
     assert "opus" in protocol.models["QC"]
     assert "over 65" not in protocol.text
     assert user.find("Population").toPlainText() == "Adults over 65"
+
+
+def test_full_text_is_confirmed_with_the_people_chosen_while_its_form_was_open(user, review):
+    advanced(review, confirmed=False)
+    user.open(review.path, "fulltext")
+    user.click("Check the rules")
+    user.click("Review settings")
+    user.click("One person")
+    user.type("Your name", "Kim")
+    user.click("Save")
+    user.click("Confirm")
+    user.click("Confirm")
+    ledger = review.ledger()
+    assert (ledger.protocol(FT).person_in("A"), ledger.protocol(TA).person_in("A")) == ("Kim", "")
 
 
 def test_starting_the_protocol_again_keeps_who_screens(user, folder):

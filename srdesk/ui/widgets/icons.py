@@ -27,8 +27,8 @@ def icon(name: str, colour: str = _GREY) -> QIcon:
 def with_icon(button: QPushButton, name: str, spoken: str = "") -> QPushButton:
     """A button without text needs `spoken`, which is also its tip."""
     button.setIcon(icon(name))
+    button.setIconSize(_SIZE if spoken else QSize(24, 16))  # wider, to leave a gap before the text
     if spoken:
-        button.setIconSize(_SIZE)
         button.setAccessibleName(spoken)
         button.setToolTip(spoken)
     return button

@@ -87,6 +87,8 @@ class ImportScreen(Screen):
         else:
             self.purpose.setText(_PURPOSE)
         pairs = len(doubtful_pairs(snapshot.ledger))
+        for place in (1, 2):
+            self._tabs.setTabVisible(place, bool(snapshot.records))
         self._tabs.setTabText(1, f"Possible duplicates ({pairs:,})")
         self._tabs.setTabText(2, f"Merged ({snapshot.ledger.catalogue.duplicates:,} removed)")
         self._show_page()

@@ -50,7 +50,6 @@ class ProtocolEditor(Panel):
         self._in_force: Protocol | None = None
         self._saving = self._unsaved = False
         self._view: FormView | None = None
-        self._reviewers: object = None
         self._form_area, self._side = kit.column(), Side(stage)
         self._confirm = kit.button("Confirm…", self._ask_to_confirm, "primary")
         self._discard = kit.button("Discard changes", self._ask_to_discard, "link")
@@ -78,6 +77,7 @@ class ProtocolEditor(Panel):
             self._pages.addWidget(page)
         kit.column(self._pages, on=self)
         self._side.field_wanted.connect(self._show_field)
+        session.settings_saved.connect(self._load)
         session.closing.connect(self._write_now)
 
     def _ways_to_start(self) -> QWidget:
@@ -104,11 +104,8 @@ class ProtocolEditor(Panel):
         self._load()  # another screen may have added a clarification
 
     def refresh(self, snapshot: Snapshot) -> None:
-        # Review settings can change the reviewers of a protocol that is not confirmed yet.
-        protocol, planned = snapshot.ledger.protocol(self._stage), snapshot.config
-        reviewers = planned.model_dump(exclude={"review_title"})
-        if (protocol, reviewers) != (self._in_force, self._reviewers):
-            self._in_force, self._reviewers = protocol, reviewers
+        if (protocol := snapshot.ledger.protocol(self._stage)) != self._in_force:
+            self._in_force = protocol
             self._load()
 
     def _load(self) -> None:

@@ -44,6 +44,8 @@ class QualityScreen(Screen):
         conflicts, checks, recheck = map(bool, waiting.values())
         to_verify = status.complete and not status.verified
         self._has_work = [conflicts, checks, recheck or status.alarmed, to_verify]
+        paired = not snapshot.one_person_screens or any(each.conflicts for each in stages)
+        self._tabs.setTabVisible(self._tabs.indexOf(self.conflicts), paired or conflicts)
         if not self._opened:
             self._opened = True
             self._tabs.setCurrentIndex(self._due)

@@ -38,7 +38,12 @@ class QuestionsPage(Panel):
             kit.button("Copy the protocol's criteria", self._copy),
         )
         one_each = "One condition on each line, which an abstract can answer."
+        about = (
+            "An AI answers each of your questions about every record. The records with the most "
+            "answers in their favour come first. You see the price before anything is sent."
+        )
         kit.column(
+            kit.label(about),
             kit.row(
                 (
                     kit.field(
@@ -62,7 +67,7 @@ class QuestionsPage(Panel):
                 kit.button("Confirm the questions", self._confirm, "primary"),
             ),
             on=self,
-        ).setStretch(0, 1)
+        ).setStretch(1, 1)
         for box in (self._inclusion, self._exclusion, self._for_people):
             box.textChanged.connect(self._check)
 

@@ -202,6 +202,10 @@ class RecordsScreen(Screen):
             self.purpose.setText(f"{title}{said}" + f", {chosen:,} selected" * (chosen > 1))
         self._all.setVisible(self._asked not in (None, Query()))
         self._decisions.reset()
+        self._deciding.setEnabled(bool(chosen))
+        self._detail.view.setPlaceholderText(
+            "" if listed or self._finding else "No record matches. Change the search or a filter."
+        )
         self._detail.load(self.table.current)
 
     def _list_types(self) -> None:
