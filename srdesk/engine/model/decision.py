@@ -265,7 +265,10 @@ def _seat_pilot_labels(by_role: list[list[Vote]], by_team: Sequence[Vote], polic
         seat, other = by_role[:2] if tenure.seat == "A" else reversed(by_role[:2])
         labelled_at = min(v.entry for v in by_role[_PLACES["PILOT"]] if v.voter == label.voter)
         since = max(labelled_at, tenure.since)
-        taken = any(v.entry < since and not is_by(v, label.voter) for v in (*seat, *by_team))
+        # Only a label given in the seat replaces their own vote. Taking the seat later does not.
+        in_seat = label.entry > tenure.since
+        earlier = (vote for vote in (*seat, *by_team) if vote.entry < since)
+        taken = any(not (in_seat and is_by(vote, label.voter)) for vote in earlier)
         if not taken and not any(is_by(vote, label.voter) for vote in (*other, *by_team)):
             seat.append(label)
             seat.sort(key=lambda vote: vote.id)

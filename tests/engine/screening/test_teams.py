@@ -98,6 +98,16 @@ def test_a_pilot_label_takes_no_seat_from_a_teams_votes(review, labeller):
     assert decisions(review) == {1: "INC"}
 
 
+def test_taking_a_seat_again_does_not_put_a_pilot_label_in_place_of_a_vote(review):
+    with_team(review, 1)
+    choose_setup(review, "one person", "Kim", stage=TA)
+    vote(review, "Kim", {1: "INC"})
+    choose_lineup(review, Lineup("team", TEAM), TA)
+    vote(review, "Kim", {1: "E2"}, intent="pilot")
+    choose_setup(review, "one person", "Kim", stage=TA)
+    assert decisions(review) == {1: "INC"}
+
+
 @pytest.mark.parametrize(("size", "count"), [(2, 7), (3, 10), (3, 90), (4, 61), (5, 100)])
 def test_packets_share_the_work_evenly_over_all_pairs(review, size, count):
     people = (*TEAM, "Ann", "Bo")[:size]
