@@ -18,7 +18,6 @@ from srdesk.ui.screens.screening.setup import LineupForm
 from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import Notice
 
-REVIEWS = "srdesk reviews (*.srdesk)"
 _WORDS = re.compile(r"[^\s<>:\"/\\|?*.\x00-\x1f]+")
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # no file's name on Windows
 _LONGEST_NAME = 50
@@ -83,7 +82,9 @@ class NewReviewDialog(dialogs.Dialog):
         self._place.setToolTip(kit.tip(str(self._path)))
 
     def _choose_file(self) -> None:
-        chosen = dialogs.choose_new_file(self, "Save the review as", self._path.name, REVIEWS)
+        chosen = dialogs.choose_new_file(
+            self, "Save the review as", self._path.name, dialogs.REVIEWS
+        )
         self._chosen = chosen or self._chosen
         self._show_place()
 

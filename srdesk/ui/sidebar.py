@@ -54,6 +54,7 @@ class Sidebar(QFrame):
         self._go = kit.button("", self._go_on)
         self._way_on = kit.holder(kit.column(self._advice, self._go, gap=6))
         kit.column(heading, (self.steps, 1), self._way_on, margin=8, on=self)
+        buttons[0].setHidden(bool(session.snapshot.ledger.packet))
         self.steps.currentRowChanged.connect(self._show_way_on)
         self.steps.clicked.connect(self.used)
 

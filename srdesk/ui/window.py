@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from srdesk.ui.opening import Opened, Origin
     from srdesk.ui.workspace import Workspace
 
-_REVIEWS = "srdesk reviews (*.srdesk)"
 _MESSAGE_MILLISECONDS = 8000
 
 
@@ -182,7 +181,7 @@ class MainWindow(QMainWindow):
         (self.findChild(HelpWindow) or HelpWindow(self)).show_topic(topic)
 
     def ask_open(self) -> None:
-        if path := dialogs.choose_file(self, "Open a review", _REVIEWS):
+        if path := dialogs.choose_file(self, "Open a review", dialogs.REVIEWS):
             self.open_review(path)
 
     def ask_copy(self) -> None:
@@ -190,7 +189,7 @@ class MainWindow(QMainWindow):
             return
         session = self.workspace.session
         name = f"{session.path.stem} (copy).srdesk"
-        if path := dialogs.choose_new_file(self, "Save a copy", name, _REVIEWS):
+        if path := dialogs.choose_new_file(self, "Save a copy", name, dialogs.REVIEWS):
             self.tell("Saving a copy…", "info")
             # As a write, it holds everything given before it, and closing waits for it.
             session.write(
@@ -213,7 +212,7 @@ class MainWindow(QMainWindow):
         def chosen() -> None:
             if backup := dialog.backups.current:
                 name = f"{backup.review} (restored).srdesk"
-                if path := dialogs.choose_new_file(self, "Restore as", name, _REVIEWS):
+                if path := dialogs.choose_new_file(self, "Restore as", name, dialogs.REVIEWS):
                     self._load(backup.path, path)
 
         if not backups:

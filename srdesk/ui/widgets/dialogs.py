@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 from srdesk.ui import settings
 from srdesk.ui.widgets.kit import Item, button, column, label, line_edit
 
+REVIEWS = "srdesk reviews (*.srdesk)"
+
 
 class Dialog(QDialog):
     """A heading, any content, and a button that names its action. Show it with `open()`."""

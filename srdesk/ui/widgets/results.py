@@ -22,7 +22,6 @@ EXPLANATIONS = {
     "Sensitivity": "The share of the eligible records that were kept.",
     "Specificity": "The share of the other records that were excluded.",
     "Lower limit": "With 95% confidence, the true value is at least this.",
-    "Recall": "The share of the known included studies that are among the first records.",
 }
 
 

@@ -9,10 +9,11 @@ from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Card, Figure, Notice
+from srdesk.ui.widgets.blocks import Card, Notice
 from srdesk.ui.widgets.curve import Curve
 from srdesk.ui.widgets.dialogs import Dialog
 from srdesk.ui.widgets.record_table import RecordTable
+from srdesk.ui.widgets.results import Statistic
 from srdesk.ui.widgets.table import Column
 
 
@@ -20,7 +21,12 @@ class RecallPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._placed: dict[int, Placed] = {}
-        self._figures = {cutoff: Figure(f"Recall@{cutoff}") for cutoff in CUTOFFS}
+        self._figures = {
+            cutoff: Statistic(
+                f"Recall@{cutoff}", f"The share of the known studies among the first {cutoff}."
+            )
+            for cutoff in CUTOFFS
+        }
         self._curve, self._notice = Curve("records, best first", "Known studies found"), Notice()
         self._table = RecordTable(
             session,
@@ -30,8 +36,11 @@ class RecallPage(Panel):
             before=[Column("Rank", lambda record: self._placed[record].rank or "–", 7, True)],
         )
         name = kit.button("Name the known studies…", self._ask_known)
-        left = kit.column(kit.row(*self._figures.values()), (Card("", (self._curve, 1)), 1), name)
-        kit.column(self._notice, (kit.row((left, 2), (self._table, 3), gap=12), 1), on=self)
+        left = kit.column(kit.row(*self._figures.values()), (Card("", (self._curve, 1)), 1))
+        self._result = kit.holder(kit.row((left, 2), (self._table, 3), gap=12))
+        kit.column(
+            self._notice, kit.row(name, kit.STRETCH), (self._result, 100), kit.STRETCH, on=self
+        )
 
     def _ids(self, field: str, record: int) -> str:
         return ", ".join(question.id for question in getattr(self._placed[record], field))
@@ -46,6 +55,7 @@ class RecallPage(Panel):
     def _show(self, known: Known, recall: Recall) -> None:
         self._placed = {each.record: each for each in recall.known}
         self._table.show_records([*self._placed])
+        self._result.setVisible(bool(recall.known))
         self._curve.show_finds(recall.ranks, recall.ranked, recall.ranked, len(recall.known))
         for cutoff, figure in self._figures.items():
             share = recall.at(cutoff) if recall.ranked else None

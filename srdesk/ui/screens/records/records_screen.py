@@ -1,6 +1,6 @@
 """Every record: search, filter, read its history, and decide one or many."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMenu, QSizePolicy
 from srdesk.engine.model import FT, NO_REASON, TA, Label, Ledger, Stage, Verdict, counted, format_id
 from srdesk.engine.progress import Progress
 from srdesk.engine.records import tag_records
-from srdesk.engine.reports.deliverables import write_selection_ris, write_selection_table
 from srdesk.engine.screening import (
     Choices,
     Intent,
@@ -94,10 +93,8 @@ class RecordsScreen(Screen):
         if not self.session.snapshot.ledger.packet:
             menu.addAction("Merge as duplicates…", self._merge)
         menu.addSeparator()
-        menu.addAction("Save the selected as RIS…", partial(self._save, "ris", write_selection_ris))
-        menu.addAction(
-            "Save the selected as a table…", partial(self._save, "csv", write_selection_table)
-        )
+        menu.addAction("Save the selected as RIS…", partial(self._save, "ris"))
+        menu.addAction("Save the selected as a table…", partial(self._save, "csv"))
         more.setMenu(menu)
         self._filters.words.setFixedWidth(330)
         kit.fill(self.tools, self._all, self._filters.words, more)
@@ -231,17 +228,16 @@ class RecordsScreen(Screen):
     def _own_votes(self, record: int) -> str:
         return ", ".join(map(label_text, self._listing.own_votes(record) if self._listing else ()))
 
-    def _save(
-        self, kind: str, write: Callable[[Review, Ledger, Path, Sequence[int]], None]
-    ) -> None:
+    def _save(self, kind: str) -> None:
+        def write(review: Review, ledger: Ledger, path: Path) -> None:
+            from srdesk.engine.reports import deliverables  # slow to load, so on the worker
+
+            as_ris, as_table = deliverables.write_selection_ris, deliverables.write_selection_table
+            (as_ris if kind == "ris" else as_table)(review, ledger, path, records)
+
         if records := self.table.selected:
-            save_file(
-                self,
-                f"Save {_named(records)}",
-                f"records.{kind}",
-                lambda review, ledger, path: write(review, ledger, path, records),
-                f"It holds {counted(len(records), 'record')}.",
-            )
+            held = f"It holds {counted(len(records), 'record')}."
+            save_file(self, f"Save {_named(records)}", f"records.{kind}", write, held)
 
     def _decide(self, label: Label, code: str) -> None:
         records, detail = self.table.selected, self._detail
