@@ -1,7 +1,5 @@
 """The figure as Word's own shapes, whose text can be edited. They paste into PowerPoint too."""
 
-from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -47,7 +45,7 @@ def write_figure_docx(drawing: Drawing, results: Results, path: Path) -> None:
     set_page(document, *paper)
     shapes = [
         *((frame.area, _frame(frame, scale, size)) for frame in drawing.frames),
-        *(line for arrow in drawing.arrows for line in _lines(arrow)),
+        *map(_arrow, drawing.arrows),
     ]
     paragraph = document.add_paragraph()
     for number, (area, shape) in enumerate(shapes, 1):
@@ -101,15 +99,20 @@ def _frame(frame: Frame, scale: float, size: int) -> str:
     )
 
 
-def _lines(arrow: Arrow) -> Iterator[tuple[Area, str]]:
-    """A straight line for each stretch. Each is drawn rightwards or down, so a head may lead it."""
-    stretches = list(pairwise((*arrow.shaft[:-1], arrow.head[0])))
-    for place, (start, end) in enumerate(stretches, 1):
-        (left, top), (right, bottom) = sorted((start, end))
-        head = f'<a:{"tailEnd" if end > start else "headEnd"} type="triangle"/>'
-        yield (
-            Area(left, top, right - left, bottom - top),
-            '<wps:cNvSpPr/><wps:spPr><a:xfrm/><a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
-            f'<a:ln w="9525">{_fill(INK)}{head * (place == len(stretches))}</a:ln></wps:spPr>'
-            "<wps:bodyPr/>",
-        )
+def _arrow(arrow: Arrow) -> tuple[Area, str]:
+    """A free path with room around it, since LibreOffice turns a line that has no width."""
+    points = (*arrow.shaft[:-1], arrow.head[0])
+    xs, ys = zip(*points, strict=True)
+    area = Area(min(xs) - 1, min(ys) - 1, max(xs) - min(xs) + 2, max(ys) - min(ys) + 2)
+    start, *rest = (
+        f'<a:pt x="{round((x - area.x) * _EMU)}" y="{round((y - area.y) * _EMU)}"/>'
+        for x, y in points
+    )
+    return area, (
+        '<wps:cNvSpPr/><wps:spPr><a:xfrm/><a:custGeom><a:avLst/><a:rect l="0" t="0" r="r" b="b"/>'
+        f'<a:pathLst><a:path w="{round(area.width * _EMU)}" h="{round(area.height * _EMU)}" '
+        f'fill="none"><a:moveTo>{start}</a:moveTo>'
+        f"{''.join(f'<a:lnTo>{point}</a:lnTo>' for point in rest)}</a:path></a:pathLst>"
+        f'</a:custGeom><a:noFill/><a:ln w="9525">{_fill(INK)}<a:tailEnd type="triangle"/></a:ln>'
+        "</wps:spPr><wps:bodyPr/>"
+    )

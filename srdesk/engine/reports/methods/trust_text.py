@@ -29,7 +29,8 @@ from srdesk.engine.screening import ADVANCED
 
 def pilot(evidence: Evidence) -> Iterator[str]:
     ledger = evidence.ledger
-    if not evidence.models_screened(TA):
+    screened = evidence.models_screened(TA)
+    if not (screened or evidence.in_round(PilotCompleted)):
         return
     piloted = read_pilot(evidence.review, ledger)
     found, advanced = piloted.sensitivity()
@@ -56,14 +57,18 @@ def pilot(evidence: Evidence) -> Iterator[str]:
             f"{advanced - found or 'none'} of the {advanced:,} that people advanced{limit}"
             f"{_verdict(piloted)}."
         )
-    else:
+    elif screened:
         yield "The AI reviewers as finally used were not tested in a pilot against people’s labels."
     if changed := sum(len(each.records) for each in ledger.log.facts(PilotRelabelled)):
         yield f"We changed {counted(changed, 'pilot label')} after seeing the AI’s votes."
     used = {
         v.revision for each in evidence.outcomes(TA) for _, v in each.counted_votes if v.by_model
     }
-    overrides = (each for each in ledger.log.facts(GateOverridden) if each.revision in used)
+    overrides = (
+        each.fact
+        for each in ledger.log.logged(GateOverridden)
+        if each.fact.revision in used or each.entry.id > evidence.since
+    )
     if reasons := [*dict.fromkeys(quoted(each.reason) for each in overrides)]:
         yield (
             "We overrode the pilot requirement, and let the AI screen without a successful pilot "
