@@ -108,6 +108,17 @@ def test_the_paragraph_keeps_its_limit_and_the_main_text_every_doubt(review, tmp
     assert "The final decisions were made as follows" in read_audit(tmp_path)
 
 
+def test_a_failed_pilot_is_told_although_people_then_screened(review):
+    add_records(review, mixed_studies(2))
+    confirm_protocol(review)
+    person_votes(review, "PILOT", dict.fromkeys(draw_pilot(review), "INC"))
+    chat(review, PilotJob(), {1: ("INC", 90)})
+    choose_setup(review, "two people", "Kim", "Lee", stage=TA)
+    for seat in "AB":
+        person_votes(review, seat, {1: "INC", 2: "INC"})
+    assert "did not pass" in sections(review)["Study selection"]
+
+
 def test_the_figure_for_word_has_each_box_as_a_shape_with_its_text(review, tmp_path):
     finished(review)
     export(review, tmp_path, FT)

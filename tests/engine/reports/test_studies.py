@@ -109,6 +109,7 @@ def test_the_log_opens_on_a_dozen_columns(assessed, tmp_path):
         *[(False, 0)] * 12,
         *[(True, 1)] * folded,
     ]
+    assert sheet.sheet_format.outlineLevelCol == 1  # or Excel offers no +
     assert (sheet["F1"].value, sheet["F2"].value) == ("Study name", "Okafor 2021b")
 
 

@@ -122,12 +122,12 @@ def _fields(job: Exporting) -> Iterator[Field]:
         return study and _wrapped(study.name + " (ongoing)" * study.ongoing)
 
     yield Field("ID", 10, lambda record: format_id(record.id))
-    yield Field("Decision", 13, fate)
-    yield Field("Title", 50, lambda record: _wrapped(record.citation.title))
+    yield Field("Decision", 12, fate)
+    yield Field("Title", 48, lambda record: _wrapped(record.citation.title))
     yield Field("Code", 9, lambda record: (vote := deciding(record)) and vote.code)
-    yield Field("Exclusion reason", 26, criterion)
+    yield Field("Exclusion reason", 20, criterion)
     yield from _grounds("", deciding, results)
-    yield Field("Decided by", 28, by)
+    yield Field("Decided by", 24, by)
     if checks := grouped(results.status.checks, lambda each: each.record):
         shown = {
             r: " ".join(c.why for c in own)
@@ -172,8 +172,8 @@ def _grounds(
         heading = f"{whose}: {name}" if whose else name.capitalize()
         return Field(heading, width, lambda record: (vote := vote_of(record)) and read(vote))
 
-    yield field("why", 30, lambda vote: _wrapped(vote.why))
-    yield field("quote", 34, lambda vote: _wrapped(vote.quote))
+    yield field("why", 26, lambda vote: _wrapped(vote.why))
+    yield field("quote", 30, lambda vote: _wrapped(vote.quote))
     if results.stage is FT:
         yield field("page", 12 if whose else 8, lambda vote: vote.page)
         yield field("section", 16, lambda vote: vote.section)
@@ -211,7 +211,7 @@ def _citation_fields(results: Results) -> Iterator[Field]:
     yield Field("Authors", 20, lambda record: "; ".join(record.citation.authors))
     yield Field("Year", 8, lambda record: record.citation.year)
     yield Field("Journal", 20, lambda record: record.citation.journal)
-    yield Field("DOI", 30, lambda record: link(record.citation.doi, "https://doi.org/"))
+    yield Field("DOI", 26, lambda record: link(record.citation.doi, "https://doi.org/"))
     yield Field(
         "PMID", 11, lambda record: link(record.citation.pmid, "https://pubmed.ncbi.nlm.nih.gov/")
     )

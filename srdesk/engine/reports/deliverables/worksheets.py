@@ -17,6 +17,7 @@ from srdesk.engine.files import printable
 _CELL_CHARACTERS = 32_767
 _LINKS_PER_SHEET = 65_000
 _LINK_CHARACTERS = 2_000
+_HEADER_POINTS, _ROW_POINTS = 31, 46  # two lines and three
 _CUT = " … [cut to fit a cell]"
 _FORMULA_STARTS = frozenset("=+-@#")
 
@@ -64,7 +65,7 @@ class Sheet:
     def fold(self, shown: int) -> None:
         """Before any row: the columns after these are one group, which a click on + opens."""
         self._sheet.sheet_properties.outlinePr.summaryRight = False
-        self._sheet.sheet_format.outlineLevelCol = 1
+        self._sheet.column_dimensions.max_outline = 1
         for number, column in enumerate(self._sheet.column_dimensions.values(), 1):
             column.collapsed = number == shown
             column.hidden, column.outlineLevel = number > shown, int(number > shown)
@@ -72,6 +73,10 @@ class Sheet:
     def add_header(self, names: Sequence[str]) -> None:
         """As the first row: it stays in view with the IDs, and carries the filters."""
         self._sheet.freeze_panes = "B2"
+        # Left to themselves, rows stay one line high in LibreOffice and grow very tall in Excel.
+        self._sheet.sheet_format.defaultRowHeight = _ROW_POINTS
+        self._sheet.sheet_format.customHeight = True
+        self._sheet.row_dimensions[1].height = _HEADER_POINTS
         self._filtered_to = get_column_letter(len(names))
         self.add(Styled(name, "heading") for name in names)
 
