@@ -4,11 +4,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
 from srdesk.engine.fulltext import group_reports, read_studies, state_ongoing
-from srdesk.engine.model import FT, TA, read_rounds
+from srdesk.engine.model import FT, PREVIOUS_VERSION, TA, read_rounds
 from srdesk.engine.reports import diagram, in_round, read_results
 from srdesk.engine.reports.deliverables.count_files import prisma_counts
-from srdesk.engine.updates import start_update, take_back_update
-from tests.histories.history import History, one_of, pick
+from srdesk.engine.updates import import_previous_version, start_update, take_back_update
+from tests.histories.history import STUDIES, History, one_of, pick
+from tests.support.exports import ris, saved
 
 
 def numbers(review):
@@ -21,6 +22,17 @@ class RoundsHistory(History):
     def __init__(self):
         super().__init__()
         self.closed = []  # each closed round's numbers
+        self.listed = 0  # the rows of a previous version from elsewhere
+
+    @rule(included=st.integers(0, 4), excluded=st.integers(0, 4))
+    def import_a_previous_version(self, included, excluded):
+        files = [self.new_file(".ris") for _ in range(2)]
+        for file, number in zip(files, (included, excluded), strict=True):
+            saved(file, ris([STUDIES[number]]).replace("ER  -", f"N1  - {file.stem}\nER  -"))
+        with self.acting("previous version", person=PREVIOUS_VERSION, from_elsewhere=True) as act:
+            import_previous_version(self.review, "Now", files[:1], files[1:])
+            act.spoke_on = self.rows_of(*self.ledger.catalogue.records)
+            self.rows, self.listed = self.rows + 2, self.listed + 2
 
     @rule(chosen=st.lists(st.tuples(st.integers(0, 4), st.just(True)), max_size=2))
     def start_an_update(self, chosen):
@@ -35,7 +47,7 @@ class RoundsHistory(History):
     def export_an_earlier_round(self, number, take_back):
         if self.closed:
             number %= len(self.closed)
-            with in_round(self.review, number + 1) as earlier:
+            with in_round(self.review, number + 1 + bool(self.listed)) as earlier:
                 assert numbers(earlier) == self.closed[number]
         if self.closed and take_back:
             with self.acting("update taken back", moves_no_decision=True):
@@ -60,7 +72,7 @@ class RoundsHistory(History):
     def the_rounds_boxes_add_up(self):
         results = read_results(self.review, self.ledger, FT)
         counts, rounds = prisma_counts(results), read_rounds(self.ledger)
-        assert sum(each["identified"] for each in counts["searches"]) == self.rows
+        assert sum(each["identified"] for each in counts["searches"]) == self.rows - self.listed
         for own in filter(None, (counts, counts["update"])):
             reports = own["full_text"]
             removed = own["duplicates_removed"] + own["marked_ineligible_by_automation"]
@@ -75,12 +87,15 @@ class RoundsHistory(History):
         assert len({each.id for each in studies}) == len({each.name for each in studies})
         assert len({each.id for each in studies}) == len(studies)
         assert len(studies) == counts["studies_included"] + counts["studies_ongoing"]
-        assert bool(self.closed) == bool(counts["update"])
+        assert bool(self.closed or self.listed) == bool(counts["update"])
         if update := counts["update"]:
-            assert update["identified"] == self.rows - self.closed[-1]["identified"]
+            earlier = self.closed[-1]["identified"] if self.closed else self.listed
+            assert update["identified"] == self.rows - earlier == rounds.current_counts[0]
             new = [*filter(rounds.is_new, results.statuses[TA].fates)]
             assert len(new) == update["screened"] + update["marked_ineligible_by_automation"]
-            assert update["previous_studies_as_published"] == self.closed[-1]["studies_included"]
+            if self.closed:
+                published = self.closed[-1]["studies_included"]
+                assert update["previous_studies_as_published"] == published
             assert update["previous_studies"] + update["new_studies"] == update["total_studies"]
             assert update["total_studies"] == counts["studies_included"]
             found = update["full_text"]["reports_included"]

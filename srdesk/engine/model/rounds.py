@@ -7,6 +7,7 @@ from typing import NamedTuple
 from srdesk.engine.errors import UserError
 from srdesk.engine.model.entries import Fact, Logged
 from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.stage import TA
 
 # The voter of what a previous version decided in another tool.
 PREVIOUS_VERSION = "Previous version"
@@ -96,6 +97,22 @@ class Rounds:
     def is_new(self, record: int) -> bool:
         """Whether the current round was the first to find it."""
         return self.of_record(record) == len(self.every)
+
+    @property
+    def current_counts(self) -> tuple[int, int, int]:
+        """The current round's rows, those of them that repeat a record, and its new records."""
+        imports = self.ledger.imports.items()
+        rows = sum(own.file.rows for key, own in imports if self.of_import(key) == len(self.every))
+        new = sum(map(self.is_new, self.ledger.catalogue.records))
+        return rows, rows - new, new
+
+    @property
+    def decided_elsewhere(self) -> dict[int, bool]:
+        """The records that stand as a previous version's lists had them, and whether included."""
+        ledger, lists = self.ledger, self.previous_lists
+        listed = ledger.catalogue.records_of(row for each in lists for row in each.sources)
+        words = ((record, ledger.outcome(record, TA).override) for record in listed)
+        return {r: vote.advances for r, vote in words if vote and vote.voter == PREVIOUS_VERSION}
 
     @property
     def _first_here(self) -> int:

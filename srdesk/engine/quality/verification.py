@@ -8,7 +8,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.model import TA, Ledger, Outcome, VerificationPlanned, VerificationWidened, Vote
+from srdesk.engine.model import (
+    TA,
+    Ledger,
+    Outcome,
+    VerificationPlanned,
+    VerificationWidened,
+    Vote,
+    read_rounds,
+)
 from srdesk.engine.quality.bounds import ALPHA, still_hidden
 from srdesk.engine.quality.recheck import read_recheck, screening_is_decided
 from srdesk.engine.quality.sampling import shuffled
@@ -96,6 +104,8 @@ def _plan(ledger: Ledger) -> VerificationPlanned | None:
 
 def read_verification(review: Review, ledger: Ledger) -> Verification:
     outcomes, resolve_all = ledger.outcomes[TA], ledger.catalogue.resolve_all
+    if elsewhere := read_rounds(ledger).decided_elsewhere:
+        outcomes = {record: each for record, each in outcomes.items() if record not in elsewhere}
     checks = {record: vote for record, each in outcomes.items() if (vote := _check(each))}
     excluded = {record for record, each in outcomes.items() if _was_excluded(each)}
     advanced = sorted(

@@ -1,6 +1,6 @@
 """What the offline ranker learns from, for a person's queue and for a second look."""
 
-from srdesk.engine.model import TA, Ledger
+from srdesk.engine.model import TA, Ledger, read_rounds
 from srdesk.engine.progress import Progress
 from srdesk.engine.quality import find_seeds
 from srdesk.engine.screening.blinding import read_blinds
@@ -25,7 +25,8 @@ def likeliest_next(
     ledger = review.ledger()
     features = read_features(review, ledger, progress, with_meaning=with_meaning)
     seeds, own = _seeds(review, ledger), own_labels(ledger, person)
-    return [*(record for record in seeds if record not in own), *best_first(features, seeds | own)]
+    labels = read_rounds(ledger).decided_elsewhere | seeds | own
+    return [*(record for record in seeds if record not in own), *best_first(features, labels)]
 
 
 def second_look(

@@ -1,19 +1,25 @@
 import shutil
+from itertools import chain
 
 import pytest
 
+from srdesk.engine.ai import ScreenJob
 from srdesk.engine.errors import UserError
 from srdesk.engine.fulltext import group_reports
 from srdesk.engine.model import FT, TA, read_rounds, unread_records
+from srdesk.engine.protocols import confirm
+from srdesk.engine.protocols.draft import Draft
+from srdesk.engine.quality import override_gate, read_verification
 from srdesk.engine.records import merge
-from srdesk.engine.reports import diagram, fill_slot, in_round, read_results
+from srdesk.engine.reports import diagram, fill_slot, in_round, read_methods, read_results
 from srdesk.engine.reports.deliverables import Choices, export
 from srdesk.engine.reports.deliverables.count_files import prisma_counts
 from srdesk.engine.screening import read_reading, read_status, resume_screening, stop_early
 from srdesk.engine.updates import import_previous_version, start_update, take_back_update
+from tests.support.close_calls import chat
 from tests.support.deliverables import read_counts, read_ris
 from tests.support.processes import ROOT
-from tests.support.reviews import person_votes
+from tests.support.reviews import PROTOCOL_TEXT, confirm_protocol, person_votes
 from tests.support.rounds import alone, export_of, finished, screen, search
 
 KEYS = ("previous_studies", "identified", "screened", "new_studies", "total_studies")
@@ -93,6 +99,9 @@ def test_previous_and_new_add_up_after_earlier_decisions_change(review):
     person_votes(review, "OVERRIDE", {1: "E2", 3: "INC"}, stage=FT)
     group_reports(review, [2, 5])
     assert update_of(review) == (1, 5, 2, 1, 2)
+    text = str(read_methods(review, read_results(review, review.ledger(), FT)))
+    assert "We also reassessed 2 records from earlier searches." in text
+    assert "Of the 2 studies (2 reports) in the previous version, 1 study (1 report)" in text
     assert figure(review).items() >= {
         ("Studies included in previous version of review", 2),
         ("Studies still included", 1),
@@ -155,6 +164,18 @@ def test_a_previous_version_from_elsewhere_is_not_screened_again(review, tmp_pat
     take_back_update(review)
     assert not read_rounds(review.ledger()).is_update
     assert read_status(review, review.ledger(), TA).count("pending") == 2
+
+
+def test_the_ai_screens_only_what_is_new_and_a_list_verifies_nothing(review, tmp_path):
+    protocol = confirm_protocol(review)
+    confirm(review, Draft(PROTOCOL_TEXT, protocol.config, FT), "Tester")
+    import_previous_version(review, "2026", [export_of(tmp_path, 0)], [export_of(tmp_path, 1)])
+    search(review, 0, 1, 2)
+    override_gate(review, "A test")
+    assert {*chain(*ScreenJob().missing(review, review.ledger()).values())} == {3}
+    chat(review, ScreenJob(), {3: ("INC", 90)})
+    verification = read_verification(review, review.ledger())
+    assert (verification.advanced, verification.people) == ((3,), ())
 
 
 def test_a_previous_exclusion_never_undoes_an_advance(review, tmp_path):

@@ -27,7 +27,9 @@ def write_summary(book: Workbook, results: Results) -> None:
 
     of_round = f" of the update “{results.rounds.current.name}”" * results.rounds.is_update
     of_all = ", all rounds" * results.rounds.is_update
-    sheet.add(["On the other sheets, the + above the columns, at the right, opens every vote and field."])
+    sheet.add(
+        ["On the other sheets, the + above the columns, at the right, opens every vote and field."]
+    )
     section(f"PRISMA counts{of_round}", "Provisional" if results.missing else "n")
     for row in count_table(results):
         sheet.add([Styled("     " * row.depth + row.label, "wrapped"), row.number])

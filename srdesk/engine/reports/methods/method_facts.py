@@ -81,6 +81,20 @@ class Evidence:
         covered = (vote for vote in own if vote.stage in stages)
         return sorted(covered, key=lambda vote: vote.id)
 
+    @property
+    def reassessed(self) -> set[int]:
+        """The records of earlier rounds whose decision was made in this one."""
+        rounds = self.results.rounds
+        return {
+            record
+            for stage in (self.results.stages if rounds.is_update else ())
+            for record, each in self.ledger.outcomes[stage].items()
+            if each.decision and not rounds.is_new(record)
+            if any(
+                v.entry > self.since and v.voter != PREVIOUS_VERSION for v in each.decision.votes
+            )
+        }
+
     @cached_property
     def exchanges(self) -> list[Exchange]:
         every = (each for each in all_exchanges(self.review) if each.call.id > self.since)

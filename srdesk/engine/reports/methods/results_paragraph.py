@@ -28,6 +28,8 @@ def flow(evidence: Evidence) -> Sentences:
         f"Of {counted(screening.count(*JUDGED), 'record')} screened, {excluded:,} {was(excluded)} "
         f"excluded{_by_automation(screening)} and {sought:,} went on to full-text assessment."
     )
+    if again := len(evidence.reassessed):
+        yield f"We also reassessed {counted(again, 'record')} from earlier searches."
     if whole.full_text:
         yield from _full_text(evidence, whole.full_text)
 

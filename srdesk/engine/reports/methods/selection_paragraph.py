@@ -39,6 +39,15 @@ class Statement(NamedTuple):
 
 
 def statements(evidence: Evidence) -> Iterator[Statement]:
+    """Where one model did everything, it is named once."""
+    models, named = {vote.voter for vote in evidence.votes if vote.by_model}, False
+    name = f" ({listed([*models])})"
+    for each in _statements(evidence):
+        yield each._replace(text=each.text.replace(name, "")) if named else each
+        named |= len(models) == 1 and name in each.text
+
+
+def _statements(evidence: Evidence) -> Iterator[Statement]:
     def weighed(weight: Weight, *parts: Iterable[str]) -> Iterator[Statement]:
         return (Statement(text, weight) for part in parts for text in part)
 

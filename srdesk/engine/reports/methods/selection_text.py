@@ -208,8 +208,8 @@ def included(evidence: Evidence) -> Sentences:
     if update.previous_changed:
         published = _studies(update.published_studies, update.published_reports)
         yield (
-            f"Of the {published} in the previous version, {previous} remain after reassessment "
-            f"and regrouping, so the review now includes {total}."
+            f"Of the {published} in the previous version, {previous} remained after "
+            f"reassessment and regrouping, so the review now includes {total}."
         )
     else:
         yield f"With the {previous} of the previous version, the review now includes {total}."

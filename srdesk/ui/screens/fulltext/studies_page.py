@@ -36,7 +36,7 @@ class StudiesPage(Panel):
         before = [
             Column[int]("Study", lambda record: self._study(record).name, 18),
             Column[int]("Study ID", lambda record: self._study(record).id, 8),
-            Column[int]("Report", self._role, 13),
+            Column[int]("Report", self._role, 16),
         ]
         self.table = RecordTable(session, "Included reports", before=before, several=True)
         self._join = kit.button("These are one study", lambda: self._group(self.table.selected))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from srdesk.engine.model import TA, Import, Ledger, counted, format_id
+from srdesk.engine.model import TA, Import, Ledger, counted, format_id, read_rounds
 from srdesk.engine.quality import FoundSeed, find_seeds
 from srdesk.engine.records import DatabaseCount, count_by_database, hit_warnings, search_of
 from srdesk.engine.records.importing import edit_search, imports_of_file, undo_import, undoable
@@ -18,6 +18,9 @@ from srdesk.ui.widgets.blocks import MARKS, Card, Figure, Notice
 from srdesk.ui.widgets.table import Column, Table
 
 _RECORDS_NAMED = 3
+
+_COUNTS = ("Records identified", "Duplicates removed", "Records to screen")
+_UPDATE_COUNTS = ("Identified for this update", "Duplicates, or found before", "New records")
 
 
 class _Line(NamedTuple):
@@ -78,8 +81,7 @@ class ImportedPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._undoable: set[int] = set()
-        names = ("Records identified", "Duplicates removed", "Records to screen")
-        self._figures = [Figure(name) for name in names]
+        self._figures = [Figure(name) for name in _COUNTS]
         self.table = Table("Imported files", _FILE_COLUMNS)
         self._warning = Notice()
         self._edit = kit.button("Search details…", self._edit_search)
@@ -110,8 +112,12 @@ class ImportedPage(Panel):
         ledger = snapshot.ledger
         catalogue, imports = ledger.catalogue, list(ledger.imports.values())
         counts = (catalogue.identified, catalogue.duplicates, len(catalogue.records))
-        for figure, count in zip(self._figures, counts, strict=True):
+        if (rounds := read_rounds(ledger)).is_update:
+            counts = rounds.current_counts
+        names = _UPDATE_COUNTS if rounds.is_update else _COUNTS
+        for figure, name, count in zip(self._figures, names, counts, strict=True):
             figure.set(count)
+            figure.name.setText(name)
         warnings = hit_warnings([(search_of(each.search), each.file.rows) for each in imports])
         self.table.set_rows([_Line(*pair) for pair in zip(imports, warnings, strict=True)])
         self.table.fit_rows(6)

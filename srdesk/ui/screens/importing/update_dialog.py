@@ -48,7 +48,7 @@ class UpdateDialog(dialogs.Dialog):
         self._origin = kit.combo(
             "The previous version was screened", (("here", ""), ("elsewhere", "elsewhere"))
         )
-        self._origin.setEnabled(not rounds.updates)
+        origin = kit.holder(kit.field("The previous version was screened", self._origin))
         self._origin.setCurrentIndex(not (snapshot.ledger.imports or rounds.updates))
         self._included = _Files("Included studies", "Needed")
         self._excluded = _Files("Exclusions", "If you have them")
@@ -61,7 +61,7 @@ class UpdateDialog(dialogs.Dialog):
             "Start an update",
             "Start the update",
             kit.field("Name of the update", self._name),
-            kit.field("The previous version was screened", self._origin),
+            origin,
             self._about,
             self._included,
             self._excluded,
@@ -73,6 +73,7 @@ class UpdateDialog(dialogs.Dialog):
         )
         self.resize(620, 460)
         self._search.setVisible(bool(saved))
+        origin.setVisible(not rounds.updates)
         back.setVisible(rounds.is_update)
         self._origin.currentIndexChanged.connect(self._show_origin)
         self.rejected.connect(self._bar.stop_button.click)
