@@ -22,6 +22,7 @@ class RoundsHistory(History):
     def __init__(self):
         super().__init__()
         self.closed = []  # each closed round's numbers
+        self.added_up_at = None
         self.listed = 0  # the rows of a previous version from elsewhere
 
     @rule(included=st.integers(0, 4), excluded=st.integers(0, 4))
@@ -70,6 +71,9 @@ class RoundsHistory(History):
 
     @invariant()
     def the_rounds_boxes_add_up(self):
+        if self.added_up_at == self.ledger.version:
+            return
+        self.added_up_at = self.ledger.version
         results = read_results(self.review, self.ledger, FT)
         counts, rounds = prisma_counts(results), read_rounds(self.ledger)
         assert sum(each["identified"] for each in counts["searches"]) == self.rows - self.listed
