@@ -1,14 +1,14 @@
 """Updates and studies, among all the other actions."""
 
 from hypothesis import strategies as st
-from hypothesis.stateful import invariant, rule
+from hypothesis.stateful import initialize, invariant, rule
 
 from srdesk.engine.fulltext import group_reports, read_studies, state_ongoing
 from srdesk.engine.model import FT, PREVIOUS_VERSION, TA, read_rounds
 from srdesk.engine.reports import diagram, in_round, read_results
 from srdesk.engine.reports.deliverables.count_files import prisma_counts
 from srdesk.engine.updates import import_previous_version, start_update, take_back_update
-from tests.histories.history import STUDIES, History, one_of, pick
+from tests.histories.history import SETUPS, STUDIES, History, many_codes, one_of, pick
 from tests.support.exports import ris, saved
 
 
@@ -106,3 +106,19 @@ class RoundsHistory(History):
             assert update["new_reports"] == found + update["new_reports_from_earlier_searches"]
             total = counts["full_text"]["reports_included"]
             assert update["previous_reports"] + update["new_reports"] == total
+
+
+class UpdatesFromTheStart(RoundsHistory):
+    """Left to chance, few histories include a report, start an update and then go on."""
+
+    @initialize(setup=st.sampled_from(SETUPS), said=many_codes, elsewhere=st.booleans())
+    def begin(self, setup, said, elsewhere):
+        super().begin(setup, False, said)
+        for record in (1, 2):
+            for stage in (TA, FT):
+                self.speak(stage, "Kim", "override", record, "INC")
+        if elsewhere:
+            self.import_a_previous_version(0, 3)
+        self.start_an_update([(0, True), (4, True)])
+        for stage in (TA, FT):
+            self.speak(stage, "Kim", "override", self.ledger.catalogue.records[-1], "INC")

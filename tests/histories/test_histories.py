@@ -9,7 +9,7 @@ from tests.histories.close_calls import CloseCallHistory
 from tests.histories.history import DONE, History
 from tests.histories.lookups import Lookups, stock
 from tests.histories.reasons import ReasonsHistory
-from tests.histories.rounds import RoundsHistory
+from tests.histories.rounds import RoundsHistory, UpdatesFromTheStart
 from tests.histories.teams import TeamHistory, TeamsFromTheStart
 
 HISTORIES = int(os.environ.get("HISTORIES", "20"))
@@ -44,3 +44,8 @@ def test_no_history_loses_a_study_or_a_vote(services):
 def test_no_history_of_a_team_loses_or_doubles_a_vote():
     run(TeamsFromTheStart, max(2, HISTORIES // 4))
     assert DONE["reply returned"] >= 3
+
+
+def test_every_round_adds_up_and_a_closed_one_stays_as_it_was():
+    run(UpdatesFromTheStart, max(2, HISTORIES // 4))
+    assert DONE["update"] >= 2 and DONE["previous version"]
