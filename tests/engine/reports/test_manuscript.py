@@ -2,11 +2,13 @@ import docx
 import pytest
 
 from srdesk.engine.ai import PilotJob, RecheckJob, ScreenJob
-from srdesk.engine.model import FT, TA
+from srdesk.engine.model import FT, TA, Rescreen
+from srdesk.engine.protocols import confirm
+from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.quality import draw_pilot, override_gate
 from srdesk.engine.reports import read_methods, read_results
 from srdesk.engine.reports.deliverables import export
-from srdesk.engine.screening import Ballot, cast, choose_setup
+from srdesk.engine.screening import Ballot, cast, choose_setup, stop_early
 from srdesk.engine.screening.seats import Lineup, choose_lineup
 from tests.support.close_calls import chat
 from tests.support.deliverables import read_audit
@@ -19,7 +21,7 @@ from tests.support.reviews import (
     study,
     verdict,
 )
-from tests.support.rounds import finished
+from tests.support.rounds import alone, finished, screen, search
 
 
 def sections(review, stage=TA):
@@ -42,6 +44,20 @@ def test_one_persons_paragraph_says_what_was_done_and_no_more(review):
         "assessed in the same way."
     )
     assert text["Results of the selection"].endswith("The review includes 2 studies (2 reports).")
+
+
+def test_an_early_stop_and_an_amendment_stand_in_the_paragraph(review):
+    search(review, 0, 1)
+    alone(review)
+    screen(review, {1: "INC"}, {1: "INC"})
+    stop_early(review, "Out of time")
+    now = review.ledger().protocol(FT)
+    amended = Draft(f"{now.text}- Any age.\n", now.config, FT)
+    confirm(review, amended, "Tester", reason="Wider", rescreen=Rescreen(everything=False))
+    text = sections(review, FT)["Study selection"]
+    assert "1 record was not screened" in text and "was not met" in text
+    assert "(reason: “Wider”), and 1 decision made under earlier criteria was kept" in text
+    assert "in the same way" not in text
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from docx.shared import Mm, Pt
 
 from srdesk.engine.files import printable
 from srdesk.engine.fulltext import Study, not_retrieved, registrations_of
-from srdesk.engine.model import FT, Record, counted, format_id
+from srdesk.engine.model import FT, Record, format_id
 from srdesk.engine.reports.deliverables.word_files import new_document
 from srdesk.engine.reports.results import Exporting, Results
 from srdesk.engine.reports.wording import reference_text
@@ -133,9 +133,9 @@ def _studies(job: Exporting, *, ongoing: bool) -> Table:
     columns = {"Study": 34, "ID": 18, "Primary report": 135, "Other reports": 70}
     if ongoing:
         columns |= {"Primary report": 115, "Other reports": 50, "Registration": 40}
-    counts = f"n = {len(studies):,}" + f", with {counted(len(reports), 'report')}" * bool(studies)
-    title = f"{'Ongoing' if ongoing else 'Included'} studies ({counts})"
-    table = Table(title, columns, [*map(row, studies)])
+    title = f"{'Ongoing' if ongoing else 'Included'} studies (n = {len(studies):,})"
+    described = f"Reports in all: {len(reports):,}. Each is followed by its ID in the log."
+    table = Table(title, columns, [*map(row, studies)], described)
     return _with_new(results, table, [new.issuperset(each.reports) for each in studies])
 
 
@@ -145,7 +145,7 @@ def _with_new(results: Results, table: Table, new: Sequence[bool]) -> Table:
         return table
     widest = max(table.columns, key=table.columns.__getitem__)
     return Table(
-        f"{table.title}, of which {sum(new):,} {'is' if sum(new) == 1 else 'are'} new",
+        f"{table.title.removesuffix(')')}; {sum(new):,} new in this update)",
         table.columns | {widest: table.columns[widest] - 20, "New in this update": 20},
         [[*row, "Yes" if is_new else "No"] for row, is_new in zip(table.rows, new, strict=True)],
         table.note,

@@ -17,7 +17,7 @@ from srdesk.engine.model import (
     stop_in_round,
 )
 from srdesk.engine.reports.methods import trust_text
-from srdesk.engine.reports.methods.method_facts import Evidence, in_words, names, was
+from srdesk.engine.reports.methods.method_facts import Evidence, in_words, names, quoted, was
 from srdesk.engine.reports.wording import grouped, listed, settlement
 from srdesk.engine.screening import calibrations
 
@@ -55,12 +55,15 @@ def _statements(evidence: Evidence) -> Iterator[Statement]:
     yield from weighed(Weight.REVIEWERS, _opening(evidence))
     yield from weighed(Weight.DETAIL, _calibration(evidence))
     yield from weighed(Weight.REVIEWERS, on_abstracts)
-    yield from weighed(Weight.TRUST, _early_stop(evidence))
-    yield from weighed(Weight.TRUST, trust_text.pilot(evidence))
-    yield from weighed(Weight.DETAIL, trust_text.recheck(evidence))
-    yield from weighed(Weight.TRUST, trust_text.abstract_checks(evidence))
+    between = [
+        *weighed(Weight.TRUST, _early_stop(evidence), trust_text.pilot(evidence)),
+        *weighed(Weight.DETAIL, trust_text.recheck(evidence)),
+        *weighed(Weight.TRUST, trust_text.abstract_checks(evidence)),
+    ]
+    yield from between
     if evidence.results.full_text:
-        yield from weighed(Weight.REVIEWERS, _full_text(evidence, on_abstracts))
+        # "In the same way" must not seem to take in an early stop, a pilot or a check.
+        yield from weighed(Weight.REVIEWERS, _full_text(evidence, () if between else on_abstracts))
         yield from weighed(Weight.TRUST, trust_text.full_text(evidence))
     yield from weighed(Weight.DETAIL, _overrides(evidence))
     yield from weighed(Weight.TRUST, _amendments(evidence), trust_text.still_open(evidence))
@@ -207,11 +210,13 @@ def _amendments(evidence: Evidence) -> Iterator[str]:
             if each.fact.stage is stage and each.fact.change == "rules"
         ]
         first = min(cast, default=0) if amended else 0
-        if not (days := [each.entry.at[:10] for each in amended if each.entry.id > first > 0]):
+        if not (late := [each for each in amended if each.entry.id > first > 0]):
             continue
         revision = amended[-1].fact.revision
         decisions = (each.decision for each in evidence.outcomes(stage) if each.decision)
         kept = sum(any(vote.revision < revision for vote in each.votes) for each in decisions)
         carried = f", and {counted(kept, 'decision')} made under earlier criteria {was(kept)} kept"
-        when = listed([*dict.fromkeys(days)])
+        when = listed(
+            [f"{each.entry.at[:10]} (reason: {quoted(each.fact.reason)})" for each in late]
+        )
         yield f"We amended the {stage.noun} criteria on {when}{carried * bool(kept)}."
