@@ -1,5 +1,7 @@
 """The sidebar: the steps, each with its state, and the way on."""
 
+from textwrap import shorten
+
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
@@ -21,6 +23,7 @@ from srdesk.ui.widgets.icons import icon, with_icon
 from srdesk.ui.widgets.table import Index
 
 _APART = 14  # pixels above Records, which is no step of the path
+_LONGEST_ADVICE = 110
 
 
 class Sidebar(QFrame):
@@ -82,7 +85,13 @@ class Sidebar(QFrame):
 
 
 def _shortened(advice: str) -> str:
-    return advice if len(advice) <= 110 else f"{advice[:110].rpartition(' ')[0]}…"
+    """Its first sentence, if the whole would not fit."""
+    first = "".join(advice.partition(". ")[:2])
+    return (
+        advice
+        if len(advice) <= _LONGEST_ADVICE
+        else shorten(first, _LONGEST_ADVICE, placeholder="…")
+    )
 
 
 class StepList(QListWidget):

@@ -37,8 +37,8 @@ class PilotScreen(Screen):
         )
         self._desk = Desk(session, TA, "pilot")
         self._desk.ending.say("Every pilot record is labelled", "Next, let the AI reviewers vote.")
-        on = kit.button("Run the AI", lambda: self._tabs.setCurrentIndex(_RUN), "primary")
-        self._desk.ending.add_action(on)
+        self._to_run = kit.button("Run the AI", lambda: self._tabs.setCurrentIndex(_RUN), "primary")
+        self._desk.ending.add_action(self._to_run)
         self._again = Notice()
         run = RunPanel(session, PilotJob(), nothing_to_do="The AI has voted on the whole pilot.")
         self._tabs = kit.tabs(
@@ -80,6 +80,8 @@ class PilotScreen(Screen):
         if not (needed and pilot.rows):
             return
         self._desk.set_queue([row.record for row in pilot.rows])
+        self._to_run.setVisible(bool(pilot.undecided))
+        self._desk.ending.text.setVisible(bool(pilot.undecided))
         earlier = len(pilot.to_look_at_again)
         said = f"{earlier:,} of your labels are from before the amendment. Check that they hold."
         self._again.say(said if earlier else "")

@@ -58,6 +58,7 @@ class _Filter(QComboBox):
         super().__init__()
         self.setAccessibleName(name)
         self.setToolTip(name)
+        self.setProperty("kind", "filter")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(2)
         self.currentIndexChanged.connect(self._mark)
@@ -94,7 +95,7 @@ class Filters(QWidget):
         row = kit.row(gap=5, on=self)
         for box in (*self._boxes.values(), self._order):
             box.activated.connect(self.changed)
-            row.addWidget(box, len(box.accessibleName()) + 6)
+            row.addWidget(box, self.fontMetrics().horizontalAdvance(box.accessibleName()) + 32)
         row.insertWidget(row.indexOf(self._boxes["kind"]), self._years)
         for field in _NAMES:
             self._offer(field, [])
