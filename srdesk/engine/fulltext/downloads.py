@@ -8,7 +8,7 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.files import read_bytes
 from srdesk.engine.fulltext.first_pages import Front, read_front
 from srdesk.engine.fulltext.pairing import PdfUnpaired, attach
-from srdesk.engine.fulltext.pdf_import import LIMIT_MB, Filed, read_pdf
+from srdesk.engine.fulltext.pdf_import import LIMIT_MB, Filed, named_as_supplement, read_pdf
 from srdesk.engine.fulltext.pdf_matching import PdfMatcher
 from srdesk.engine.fulltext.retrieval import sought_reports
 from srdesk.engine.model import Attachment, Fact, Matched, Page, PdfStored, format_id
@@ -84,6 +84,9 @@ def pick_up(review: Review, path: Path, expected: int | None) -> Filed:
         return Filed(name, "refused", note=str(error))
     if file.stored.trouble:
         return Filed(name, "refused", note=file.stored.trouble)
+    # A supplement often repeats the title, and in the report's place it would keep the report out.
+    if named_as_supplement(path):
+        return Filed(name, "unpaired", note="By its name it is a supplement, and not a report.")
     match = downloads.matcher.match(path.stem, file.fronts)
     record, how = match.records[0] if match.how else expected, match.how or "title inside"
     if file.stored.scan and not match.how:

@@ -39,6 +39,10 @@ class Filed(NamedTuple):
     note: str = ""
 
 
+def named_as_supplement(path: Path) -> bool:
+    return bool(_SUPPLEMENT.search(path.stem))
+
+
 def pdfs_among(paths: Sequence[Path]) -> list[Path]:
     """Reports before supplements, so that the first file of a record is its report."""
     found: list[Path] = []
@@ -49,9 +53,7 @@ def pdfs_among(paths: Sequence[Path]) -> list[Path]:
         found += islice(filter(Path.is_file, inside), MOST_FILES + 1) if path.is_dir() else [path]
     if len(found) > MOST_FILES:
         raise UserError(f"There are over {MOST_FILES:,} PDFs. Choose only the review's folder.")
-    return sorted(
-        set(found), key=lambda each: (bool(_SUPPLEMENT.search(each.stem)), len(each.name), each)
-    )
+    return sorted(set(found), key=lambda each: (named_as_supplement(each), len(each.name), each))
 
 
 def read_map(path: Path, ledger: Ledger, files: Sequence[Path]) -> dict[Path, list[int]]:
@@ -109,7 +111,7 @@ def collect_pdfs(
         stored, pages = read_pdf(review, data)
         fronts = read_front(pages)
         matches = [Match((record,), how) for record in mapped.get(path, ())]
-        is_supplement = as_supplement or bool(_SUPPLEMENT.search(path.stem))
+        is_supplement = as_supplement or named_as_supplement(path)
         with review.writing():
             if review.ledger().attachments.stored.get(stored.sha256) != stored:
                 add_pdf(review, stored.sha256, data, pages)

@@ -169,6 +169,14 @@ def test_a_file_that_is_no_sought_report_stays_out_of_the_review(review, tmp_pat
     assert sought_reports(review.ledger()) == [1, 3, 4]
 
 
+def test_a_supplement_that_is_downloaded_first_does_not_take_the_reports_place(review, tmp_path):
+    advanced(review)
+    for name, became in (("40001_MOESM1_ESM.pdf", "unpaired"), ("main.pdf", "report")):
+        (tmp_path / name).write_bytes(article(RECORDS[0].title, name))
+        assert pick_up(review, tmp_path / name, 1).became == became
+    assert [each.name for each in review.ledger().pdfs(1)] == ["main.pdf"]
+
+
 def test_links_go_through_the_library():
     cited, doi = RECORDS[0]._replace(title="Steps & mood #1"), "https://doi.org/10.5555/walk.1"
     assert library_link(cited, Library()) == doi
