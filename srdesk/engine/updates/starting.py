@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from srdesk.engine.errors import UserError
-from srdesk.engine.lookup import ServiceFailed, saved_searches, search_pubmed
+from srdesk.engine.lookup import saved_searches, search_pubmed
 from srdesk.engine.model import FT, Round, UpdateStarted, UpdateTakenBack, read_rounds
 from srdesk.engine.progress import Progress
 from srdesk.engine.screening import Status, latest_begun, read_status
@@ -68,7 +68,7 @@ def search_again(review: Review, progress: Progress) -> SearchedAgain:
     for saved in reversed(saved_searches(review.ledger())):
         try:
             searched = search_pubmed(review, saved.query, progress)
-        except ServiceFailed as error:
+        except UserError as error:
             messages.append(str(error))
             complete = False
         else:

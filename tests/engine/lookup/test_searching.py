@@ -7,6 +7,7 @@ from srdesk.engine.progress import Progress
 from srdesk.engine.records import Search, hit_warnings, search_of
 from srdesk.engine.records.importing import edit_search, undo_import
 from srdesk.engine.store import read_records
+from srdesk.engine.updates import search_again
 from tests.support.reviews import add_records
 from tests.support.services_server import OVERLOADED, WEB_PAGE, Reply
 
@@ -134,3 +135,13 @@ def test_the_commands(services, command, tmp_path):
     services.mend()
     assert [command("lookup", path, each).code for each in ("pdfs", "citations")] == [0, 0]
     assert not services.requests
+
+
+def test_a_saved_search_that_is_refused_holds_up_no_other(review, services):
+    services.add(), services.add("knitting")
+    search(review, "knitting"), search(review)
+    services.add(), services.add("knitting")
+    services.script("esearch", Reply(400), times=1)
+    again = search_again(review, Progress())
+    refused, worked = again.messages
+    assert "refused" in refused and "Imported 1" in worked and not again.complete
