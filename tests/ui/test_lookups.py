@@ -2,12 +2,14 @@ import threading
 
 from PySide6.QtGui import QDesktopServices
 
+from srdesk.engine.ai import ScreenJob
 from srdesk.engine.fulltext import not_retrieved
 from srdesk.engine.lookup import saved_account
 from srdesk.engine.lookup.searching import today
 from srdesk.engine.model import FT, TA, Verdict
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
+from tests.support.close_calls import chat
 from tests.support.deliverables import read_audit
 from tests.support.reports import advanced, article
 from tests.support.reviews import (
@@ -15,6 +17,7 @@ from tests.support.reviews import (
     add_records,
     confirm_protocol,
     decide,
+    ready_to_screen,
 )
 from tests.support.services_server import OVERLOADED, WEB_PAGE
 
@@ -140,6 +143,19 @@ def test_the_rest_are_opened_through_the_library_and_picked_up(
     ledger = user.session.snapshot.ledger
     assert [ledger.pdfs(record)[0].name for record in (1, 2)] == ["a.pdf", "b.pdf"]
     assert not_retrieved(ledger) == {3: "No access"}
+
+
+def test_skipping_goes_through_every_sought_report_likeliest_first(user, review):
+    ready_to_screen(review, 3)
+    chat(review, ScreenJob(), {1: ("INC", 50), 2: ("INC", 20), 3: ("INC", 90)})
+    user.open(review.path, "fulltext")
+    user.click("Get the rest in the browser")
+    for shown in ("R00003, 1 of 3", "R00001, 2 of 3", "R00002, 3 of 3", "R00003, 1 of 3"):
+        assert shown in user.text()
+        user.click("Skip")
+    user.click("Not retrieved")
+    user.click("Mark as not retrieved")
+    assert "R00002, 2 of 2" in user.text()
 
 
 def test_an_exclusion_that_gains_an_abstract_leads_to_the_checks(user, review, services):

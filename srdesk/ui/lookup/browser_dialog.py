@@ -80,11 +80,11 @@ class BrowserDialog(dialogs.Dialog):
     def _show_next(self, *, onward: bool = False) -> None:
         """The report in view stays while it is sought. After the last comes the first."""
         snapshot = self._session.snapshot
-        sought, first = (
-            snapshot.full_text.likeliest_first("sought"),
-            self._current.record + onward if self._current else 0,
-        )
-        record = next((each for each in sought if each >= first), sought[0] if sought else None)
+        reports, last = snapshot.full_text, self._current.record if self._current else 0
+        order, sought = reports.likeliest_first(), reports.likeliest_first("sought")
+        start = order.index(last) + onward if last in order else 0
+        ahead = (each for each in order[start:] if reports.fates[each] == "sought")
+        record = next(ahead, sought[0] if sought else None)
 
         def read(review: Review) -> _Sought | None:
             if record is None:
