@@ -1,5 +1,6 @@
 from srdesk.engine.model import TA
-from srdesk.engine.screening import choose_setup
+from srdesk.engine.screening import Lineup, choose_setup
+from srdesk.ui.screens.screening.setup import LineupForm
 from srdesk.ui.widgets.blocks import DropZone
 from tests.support.exports import saved, table
 from tests.support.reviews import (
@@ -122,3 +123,9 @@ def test_quick_triage_of_selected_and_of_pasted_records(user, review, server):
     user.press("A")
     user.click("Override")
     assert decisions(review) == {3: "INC"}
+
+
+def test_a_lone_colleague_with_a_comma_in_their_name_stays_one_person(qtbot):
+    qtbot.addWidget(form := LineupForm())
+    form.show_lineup(Lineup("team", ("Kim", "Lee, S.")))
+    assert form.lineup.people == ("Kim", "Lee, S.")

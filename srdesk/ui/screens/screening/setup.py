@@ -88,7 +88,8 @@ class LineupForm(QWidget):
         self._first.setText(first)
         self._second.setText(others[0] if others else "")
         # A name from another tool can have a comma in it, and must stay one name.
-        self._others.setText(("; " if any("," in name for name in others) else ", ").join(others))
+        with_comma = any("," in name for name in others)
+        self._others.setText("; ".join([*others, ""]) if with_comma else ", ".join(others))
         self._adjudicator.setText("" if lineup.adjudicator == first else lineup.adjudicator)
         self._by_model.setCurrentIndex(int(not lineup.adjudicator and lineup.setup != "one person"))
         self._show_fields()
