@@ -39,8 +39,10 @@ def replacing(
             outdated = (path.relative_to(folder) for each in stale for path in folder.glob(each))
             earlier = [name for name in {*map(Path, names), *outdated} if (folder / name).is_file()]
             aside = edits.places(folder, earlier, new) if edits else {}
+            # One that was moved aside before stays untouched, since it may be open elsewhere.
+            leaving = [name for name in earlier if aside.get(name) != folder / name]
             _move_all(
-                [(folder / name, aside.get(name, old / name)) for name in earlier]
+                [(folder / name, aside.get(name, old / name)) for name in leaving]
                 + [(new / name, folder / name) for name in names]
             )
             if edits:
