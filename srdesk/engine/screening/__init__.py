@@ -1,6 +1,6 @@
 """Who screens, their votes, what they may see, and the status of each stage."""
 
-from srdesk.engine.screening.blinding import Blinds, read_blinds
+from srdesk.engine.screening.blinding import Blinds, hidden_records, read_blinds
 from srdesk.engine.screening.calibration import (
     CALIBRATION_SIZES,
     Calibration,

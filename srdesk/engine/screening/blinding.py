@@ -96,6 +96,14 @@ def read_blinds(review: Review, ledger: Ledger, stage: Stage) -> Blinds:
     return Blinds(ledger, stage, review.actor, pilot, seats)
 
 
+def hidden_records(review: Review, ledger: Ledger) -> dict[Stage, frozenset[int]]:
+    """At each stage, those whose votes may not be shown yet."""
+    return {
+        stage: frozenset(filter(read_blinds(review, ledger, stage).hides, ledger.outcomes[stage]))
+        for stage in STAGES
+    }
+
+
 def hides_notes(review: Review, ledger: Ledger, record: int) -> bool:
     """A note usually gives its author's vote away, and it belongs to no one stage."""
     return any(

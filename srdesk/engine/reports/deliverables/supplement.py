@@ -17,6 +17,7 @@ from srdesk.engine.reports.deliverables.methods_files import methods_markdown
 from srdesk.engine.reports.deliverables.pdf_names import named_pdfs
 from srdesk.engine.reports.methods.sections import Methods
 from srdesk.engine.reports.results import Exporting, Results
+from srdesk.engine.screening import hidden_records
 from srdesk.engine.store import Exchange, all_exchanges, read_request
 
 # What may be under copyright, and so goes in only on request.
@@ -54,7 +55,8 @@ def write_supplement(
             review,
             Path(scratch, "calls.jsonl"),
             with_texts="calls" in extras,
-            withheld=results.withheld,
+            # The log is of the whole review, and so of later stages too.
+            withheld=hidden_records(review, results.ledger) | results.withheld,
         )
         for table in sorted(Path(scratch).iterdir()):
             job.progress.checkpoint("Packing the supplement")

@@ -111,7 +111,7 @@ def seeds(evidence: Evidence) -> Sentences:
     known = evidence.ledger.confirmed_protocol(TA).config.seeds
     if not known:
         return
-    advanced = set(evidence.results.flow.whole.screening.having(*ADVANCED))
+    advanced = set(evidence.results.screening.having(*ADVANCED))
     matches = find_seeds(evidence.review, evidence.ledger, known)
     found = [each.records for each in matches if each.records]
     yield (
