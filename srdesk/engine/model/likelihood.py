@@ -1,7 +1,9 @@
 """How near a model's call was. It orders records for people to read, and decides nothing."""
 
+from collections.abc import Sequence
+
 from srdesk.engine.model.decision import Outcome
-from srdesk.engine.model.entries import Fact
+from srdesk.engine.model.entries import Fact, Logged
 from srdesk.engine.model.ledger import Ledger
 from srdesk.engine.model.stage import TA
 from srdesk.engine.model.vote import Vote
@@ -15,12 +17,16 @@ class LikelihoodsGiven(Fact):
     by_source: dict[int, int]
 
 
+def _by_call(entries: Sequence[Logged[LikelihoodsGiven]]) -> dict[int, dict[int, int]]:
+    return {each.fact.call: each.fact.by_source for each in entries}
+
+
 class Likelihoods:
     """Not blinded: whoever shows one, or sorts by them, asks the blinding first."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._by_call = {each.call: each.by_source for each in ledger.log.facts(LikelihoodsGiven)}
+        self._by_call = ledger.log.derived(LikelihoodsGiven, _by_call)
 
     def _of_vote(self, vote: Vote) -> int | None:
         given = self._by_call.get(vote.call or 0)

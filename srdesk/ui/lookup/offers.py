@@ -6,6 +6,7 @@ from srdesk.engine import lookup
 from srdesk.engine.lookup import MissingAbstracts, Summary
 from srdesk.engine.model import counted
 from srdesk.engine.screening import ADVANCED
+from srdesk.engine.store import Review
 from srdesk.ui.lookup.browser_dialog import BrowserDialog
 from srdesk.ui.lookup.offer import Lookup, Offer
 from srdesk.ui.session import Session
@@ -118,8 +119,14 @@ class CitationsOffer(Offer):
         return (one,) if (one := self._ways.currentData()) else lookup.DIRECTIONS
 
     def describe(self, snapshot: Snapshot) -> None:
-        included = len(lookup.included_reports(snapshot.ledger))
-        left = len(lookup.unchased(snapshot.ledger, self._directions))
+        ledger, directions = snapshot.ledger, self._directions
+
+        def count(_: Review) -> tuple[int, int]:
+            return len(lookup.included_reports(ledger)), len(lookup.unchased(ledger, directions))
+
+        self.session.read(self, count, lambda counts: self._say(*counts))
+
+    def _say(self, included: int, left: int) -> None:
         self._again = not left
         state = f"{left:,} not searched yet" if left else "all searched before"
         said = (
