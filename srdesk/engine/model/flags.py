@@ -33,14 +33,6 @@ _ADDRESS = re.compile(
     r"|system prompt\s*:)",
     re.I,
 )
-# Searching is far quicker than matching, and every alternative above holds one of these.
-ADDRESS_CLUES = (
-    *(f"{verb} this" for verb in "include exclude accept advance reject mark label".split()),  # noqa: SIM905
-    *(f"be {done}" for done in ("included", "excluded", "accepted", "marked")),
-    *("classify this", "ignore", "disregard", "forget", "override", "dear", "system prompt"),
-    *("note to", "note for", "message to", "message for", "attention to", "attention for"),
-    *("instruction", "instructions", "ai", "llm", "language model"),
-)
 _UNKNOWN_LANGUAGE = ("", "und", "undetermined", "undefined", "unknown", "unspecified")
 
 

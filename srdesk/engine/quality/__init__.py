@@ -21,7 +21,6 @@ from srdesk.engine.quality.close_calls import (
     without_likelihood,
 )
 from srdesk.engine.quality.explanations import (
-    agreement_sentence,
     bound_sentence,
     sensitivity_sentences,
 )

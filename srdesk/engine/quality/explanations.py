@@ -2,8 +2,7 @@
 
 from math import floor
 
-from srdesk.engine.model import counted, percent
-from srdesk.engine.quality.agreement import Agreement
+from srdesk.engine.model import counted
 from srdesk.engine.quality.pilot import Origin, Pilot
 from srdesk.engine.quality.verification import Bound
 
@@ -33,19 +32,6 @@ def sensitivity_sentences(pilot: Pilot) -> list[str]:
         if (each := pilot.sensitivity(origin)).of
     ]
     return said + [f"Not part of that limit: it kept {'; '.join(counts)}."] * bool(counts)
-
-
-def agreement_sentence(agreement: Agreement, first: str = "A", second: str = "B") -> str:
-    if agreement.observed is None:
-        return "No record has both votes yet."
-    kappa = "undefined" if agreement.kappa is None else f"{agreement.kappa:.2f}"
-    return (
-        f"Of {counted(agreement.n, 'record')}, both advanced {agreement.both_advance:,} and both "
-        f"excluded {agreement.both_exclude:,}; only {first} advanced "
-        f"{agreement.only_a_advances:,}, and only {second} {agreement.only_b_advances:,}. Observed "
-        f"agreement {percent(agreement.observed)}, kappa {kappa}, "
-        f"PABAK {agreement.pabak:.2f}."
-    )
 
 
 def bound_sentence(bound: Bound) -> str:

@@ -46,8 +46,6 @@ def _owed(ledger: Ledger, stage: Stage, record: int, seat: Role, person: str) ->
         return False
     if any(same_person(each, person) for each in yet_to_label(ledger, stage, record)):
         return True
-    if outcome.hold:
-        return False  # the To check list shows its votes, so no further one could be blind
     if seat != "TEAM" or not owes_vote(outcome, seat):
         return owes_vote(outcome, seat)
     # At a desk, a member takes whatever has not been shared out to two others.
