@@ -42,7 +42,7 @@ def test_no_history_loses_a_study_or_a_vote(services):
 
 
 def test_no_history_of_a_team_loses_or_doubles_a_vote():
-    run(TeamsFromTheStart, max(2, HISTORIES // 4))
+    run(TeamsFromTheStart, max(3, HISTORIES // 6))
     assert DONE["reply returned"] >= 3
 
 

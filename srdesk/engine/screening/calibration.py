@@ -109,11 +109,11 @@ def yet_to_label(ledger: Ledger, stage: Stage, record: int) -> list[str]:
     drawn = _latest(ledger, stage)
     if not drawn or drawn.fact.sources.isdisjoint(ledger.catalogue.sources_of.get(record, ())):
         return []
-    protocol = ledger.confirmed_protocol(TA)
-    if ledger.outcome(record, TA).override or not can_calibrate(protocol):
+    protocol, outcome = ledger.confirmed_protocol(TA), ledger.outcome(record, TA)
+    if outcome.override or outcome.hold or not can_calibrate(protocol):
         return []
     # Fixed seats take one vote each, so only a team can wait for a third.
-    if not protocol.team and len(ledger.outcome(record, TA).screening_votes) > 1:
+    if not protocol.team and len(outcome.screening_votes) > 1:
         return []
     return [
         person

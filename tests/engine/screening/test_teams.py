@@ -174,6 +174,16 @@ def test_calibration_is_blind_until_everybody_has_labelled_and_its_votes_count(r
     }
 
 
+def test_a_record_that_waits_on_the_check_list_holds_no_calibration_up(review):
+    with_team(review, 2)
+    draw_calibration(review, 25)
+    for person in ("Kim", "Lee"):
+        vote(review, person, {1: "INC", 2: "E2"})
+    merge(review, 1, 2)
+    assert calibrations(review.ledger())[0].finished
+    assert not read_details(review, review.ledger(), 1, TA).hidden
+
+
 def test_a_calibration_can_end_without_somebody(review):
     records = with_team(review, 3)
     draw_calibration(review, 25)

@@ -97,9 +97,8 @@ class Timeline(QWidget):
             painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
             painter.setPen(QColor(theme.muted))
             painter.drawText(QRectF(0, 0, left - 6, height), _Align.AlignRight, f"{top:,}")
-            below = QRectF(area.left(), area.bottom() + 4, area.width(), height)
-            painter.drawText(below, _Align.AlignLeft, str(date.fromordinal(start + 1)))
-            painter.drawText(below, _Align.AlignRight, str(date.fromordinal(end)))
+            below = QRectF(area.left(), area.bottom() + 4, area.width() + names, height)
+            painter.drawText(below, f"{date.fromordinal(start + 1)} to {date.fromordinal(end)}")
             free = 0.0  # names stand at the ends of their lines, never on top of each other
             ranked = sorted(
                 zip(self.lines.items(), cycle(_TONES)), key=lambda each: -each[0][1][-1][1]
