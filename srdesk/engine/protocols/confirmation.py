@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import (
     PAIR,
+    ROLE_NAMES,
     SEATS,
     Amendment,
     Config,
@@ -15,6 +17,7 @@ from srdesk.engine.model import (
     Role,
     Seat,
     Stage,
+    is_by,
 )
 from srdesk.engine.progress import Progress
 from srdesk.engine.protocols.amendments import RescreenChosen
@@ -64,7 +67,23 @@ def confirm(
             protocol, chosen = amended(ledger, protocol, rescreen)
             review.append(chosen, name.strip())
         review.append(protocol, name.strip())
+        _require_second_reader(ledger.protocol(draft.stage), protocol, review.ledger())
     return protocol
+
+
+def _require_second_reader(before: Protocol | None, protocol: Protocol, ledger: Ledger) -> None:
+    """A model is not asked where its seat has a vote, and a person does not vote twice."""
+    for seat, other in permutations(PAIR):
+        name = protocol.person_in(seat)
+        moves = name and before and (before.person_in(seat) != name or not before.model_sits(other))
+        if moves and protocol.model_sits(other):
+            for outcome in ledger.outcomes[protocol.stage].values():
+                vote = outcome.vote(other)
+                if vote and is_by(vote, name) and not (outcome.vote(seat) or outcome.override):
+                    raise UserError(
+                        f"{name} has voted as {ROLE_NAMES[other]} on records that still need a "
+                        f"second vote. Keep {name} in that seat, and give the model the other."
+                    )
 
 
 def amended(

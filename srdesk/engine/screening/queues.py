@@ -3,7 +3,7 @@
 from srdesk.engine.model import Ledger, Role, Stage, Vote, is_unread, same_person
 from srdesk.engine.screening.blinding import Blinds, owes_vote
 from srdesk.engine.screening.calibration import is_calibrating, yet_to_label
-from srdesk.engine.screening.seats import seat_of
+from srdesk.engine.screening.seats import seat_of, seat_to_fill
 from srdesk.engine.screening.shares import taken_by
 from srdesk.engine.screening.status import Status
 from srdesk.engine.screening.voting import Intent
@@ -47,7 +47,7 @@ def _owed(ledger: Ledger, stage: Stage, record: int, seat: Role, person: str) ->
     if any(same_person(each, person) for each in yet_to_label(ledger, stage, record)):
         return True
     if seat != "TEAM" or not owes_vote(outcome, seat):
-        return owes_vote(outcome, seat)
+        return owes_vote(outcome, seat_to_fill(ledger, stage, outcome, seat))
     # At a desk, a member takes whatever has not been shared out to two others.
     taken = taken_by(ledger, stage, record)
     return len(taken) < 2 or any(same_person(each, person) for each in taken)

@@ -18,6 +18,7 @@ from srdesk.engine.model import (
     Role,
     Seat,
     Stage,
+    is_by,
     same_person,
 )
 from srdesk.engine.protocols import change_seats, with_seats
@@ -68,6 +69,14 @@ def own_seat_on(outcome: Outcome, person: str) -> Role | None:
     """The seat in which this person's vote on a record counts."""
     vote = outcome.vote_by(person)
     return vote and ("A" if vote is outcome.a else "B" if vote is outcome.b else "TEAM")
+
+
+def seat_to_fill(ledger: Ledger, stage: Stage, outcome: Outcome, seat: Role) -> Role:
+    """For a seat's holder. If their colleague voted in it before moving over, it is the other."""
+    other, held = OTHER_SEAT.get(seat), outcome.vote(seat)
+    if not (other and held) or outcome.vote(other):
+        return seat
+    return other if is_by(held, ledger.confirmed_protocol(stage).person_in(other)) else seat
 
 
 def take_desk(review: Review, person: str) -> None:

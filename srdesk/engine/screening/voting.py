@@ -33,7 +33,13 @@ from srdesk.engine.quality import (
 from srdesk.engine.screening.blinding import owes_vote
 from srdesk.engine.screening.calibration import is_calibrating
 from srdesk.engine.screening.checks import read_checks
-from srdesk.engine.screening.seats import own_seat_on, reviewers_of, seat_of, seated_name
+from srdesk.engine.screening.seats import (
+    own_seat_on,
+    reviewers_of,
+    seat_of,
+    seat_to_fill,
+    seated_name,
+)
 from srdesk.engine.store import Review, add_votes, read_records
 
 # What the person meant to do. The door turns it into a role, or refuses.
@@ -221,7 +227,7 @@ def _own_seat(ledger: Ledger, protocol: Protocol, person: str, record: int) -> R
         return seat
     outcome = ledger.outcome(record, protocol.stage)
     # One person is never both reviewers of a record, however the seats were handed on.
-    seat = own_seat_on(outcome, person) or seat
+    seat = own_seat_on(outcome, person) or seat_to_fill(ledger, protocol.stage, outcome, seat)
     if (held := outcome.vote(seat)) and not held.by_model and not outcome.vote_by(person):
         raise UserError(
             f"{format_id(record)} already has {held.voter}'s vote in this seat. To decide it "
@@ -258,7 +264,7 @@ def likely_intent(
     seat = seat_of(protocol, person)
     # A reviewer's word is their own vote until both seats have spoken, so that both get a say.
     if seat and not (outcome.override or outcome.replaced):
-        own = own_seat_on(outcome, person)
+        own, seat = own_seat_on(outcome, person), seat_to_fill(ledger, stage, outcome, seat)
         is_open = not (outcome.a and outcome.b) if own else owes_vote(outcome, seat)
         if is_open or is_calibrating(ledger, stage, record):
             return "vote"

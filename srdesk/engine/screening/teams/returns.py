@@ -26,7 +26,7 @@ from srdesk.engine.model import (
     settle,
     unwithdrawn,
 )
-from srdesk.engine.screening.seats import own_seat_on, seat_of
+from srdesk.engine.screening.seats import own_seat_on, seat_of, seat_to_fill
 from srdesk.engine.screening.teams.packets import title_checksum
 from srdesk.engine.screening.teams.replies import LastWord, PacketReply, read_reply
 from srdesk.engine.screening.voting import Ballot, Seen, cast, withdraw
@@ -184,12 +184,24 @@ def _bring_in(
             taken_back += (vote for vote in held if vote.source == source)
         elif verdict.label != "exclude" or not advanced_twin:
             seen = Seen(source, word.saw_abstract, origin.revision)
-            own = seat != "TEAM" and own_seat_on(ledger.outcome(record, stage), person)
-            ballots.append(Ballot(person, record, verdict, seen, own or seat))
+            role = _role_on(ledger, origin, record, seat)
+            ballots.append(Ballot(person, record, verdict, seen, role))
     brought_in = VotesBroughtIn(as_of=origin.as_of)
     withdraw(review, person, taken_back, origin=brought_in)
     votes = cast(review, stage, "vote", ballots, origin=brought_in)
     return len({vote.source for vote in (*taken_back, *votes)}), votes
+
+
+def _role_on(ledger: Ledger, origin: PacketOrigin, record: int, seat: Role) -> Role:
+    """Where somebody else has voted in their seat meanwhile, theirs counts beside that vote."""
+    outcome = ledger.outcome(record, origin.stage)
+    if seat == "TEAM":
+        return seat
+    if own := own_seat_on(outcome, origin.person):
+        return own
+    seat = seat_to_fill(ledger, origin.stage, outcome, seat)
+    held = outcome.vote(seat)
+    return "TEAM" if held and not held.by_model else seat
 
 
 def _send_back_late(review: Review, stage: Stage, revision: int, votes: Sequence[Vote]) -> None:

@@ -30,8 +30,8 @@ from srdesk.engine.screening.seats import (
     reviewers_of,
     seat_of,
     seat_people,
-    voters_in,
 )
+from srdesk.engine.screening.shares import shares_out
 from srdesk.engine.screening.teams.other_tools import OtherVotes, Said, VotedRow
 from srdesk.engine.screening.teams.row_matching import Matcher
 from srdesk.engine.screening.voting import Ballot, cast
@@ -76,7 +76,7 @@ def default_plan(ledger: Ledger, votes: OtherVotes) -> Plan:
         # Its lists hold what the team agreed on, and nobody's own vote.
         return Plan(dict.fromkeys(votes.reviewers, "OVERRIDE"), codes)
     seats = {name: seat for name in votes.reviewers if (seat := seat_of(protocol, name))}
-    free = [seat for seat in PAIR if seat not in seats.values() and not voters_in(ledger, seat, TA)]
+    free = [seat for seat in PAIR if seat not in seats.values() and not _in_use(ledger, seat)]
     free.sort(key=lambda seat: _has_votes(ledger, seat))
     newcomers = [name for name in votes.reviewers if name not in seats]
     if protocol.team or len(newcomers) > len(free):
@@ -92,6 +92,15 @@ def likely_code(protocol: Protocol, reason: str) -> str:
         for code in reversed(protocol.codes)
     }
     return max(shared, key=shared.__getitem__)
+
+
+def _in_use(ledger: Ledger, seat: Role) -> bool:
+    """Whether a person's vote counts in it, or a packet is out with whoever sits there."""
+    holder = ledger.confirmed_protocol(TA).person_in(seat)
+    votes = (outcome.vote(seat) for outcome in ledger.outcomes[TA].values())
+    return any(vote and not vote.by_model for vote in votes) or any(
+        same_person(share.person, holder) for share in shares_out(ledger, TA)
+    )
 
 
 def _has_votes(ledger: Ledger, seat: Role) -> bool:
