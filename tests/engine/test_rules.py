@@ -24,6 +24,7 @@ from srdesk.engine.quality import (
     GateShut,
     draw_pilot,
     extend_verification,
+    override_gate,
     pilot_records,
     plan_verification,
     read_pilot,
@@ -36,7 +37,13 @@ from srdesk.engine.records import Search, merge, write_note
 from srdesk.engine.records.importing import edit_search
 from srdesk.engine.reports import read_results
 from srdesk.engine.reports.deliverables.count_files import prisma_counts
-from srdesk.engine.screening import choose_setup, read_details, record_history, remove_override
+from srdesk.engine.screening import (
+    choose_setup,
+    read_blinds,
+    read_details,
+    record_history,
+    remove_override,
+)
 from srdesk.engine.store import read_record
 from tests.support.deliverables import confirm_exclusions
 from tests.support.model_server import KEY, Dropped, run_approved
@@ -266,3 +273,25 @@ def test_the_log_of_calls_withholds_what_is_blinded(review, server, tmp_path):
     assert (shown["records"], shown["provider"]) == (["R00003"], "claude")
     assert shown["reported_model"] == shown["model"]
     assert (blind["records"], blind.keys() ^ shown.keys()) == ([], {"request", "answer"})
+
+
+def test_a_further_approval_has_its_whole_sum(review, server):
+    ready_to_screen(review, 400)
+    run_under(approve(review, estimated(review, server), 0.2), review, server)
+    approval = approve(review, estimated(review, server), 0.5)
+    assert resumable(review, estimated(review, server)) == (approval, 0.5)
+
+
+def test_an_overridden_gate_lifts_the_pilots_blind_only_for_what_it_let_through(review):
+    add_records(review, mixed_studies(2))
+    confirm_protocol(review)
+    draw_pilot(review)
+    override_gate(review, "No time")
+    both_models_vote(review, {1: "E2"})
+
+    def hidden():
+        return [*filter(read_blinds(review, review.ledger(), TA).hides, (1, 2))]
+
+    assert hidden() == []
+    confirm_protocol(review, AMENDED, "Clearer", Rescreen())
+    assert hidden() == [2]

@@ -416,3 +416,24 @@ def test_a_late_packet_is_sent_back_beside_votes_that_the_amendment_voided(revie
     person_votes(review, "OVERRIDE", {1: "E2"})
     amend(review, E2_ONLY)
     assert merge_packet(review, packet).voided == 1
+
+
+def test_a_lone_advance_is_heard_when_its_record_joins_an_excluded_one(review):
+    two_people(review, 2)
+    person_votes(review, "A", {1: "E2", 2: "INC"})
+    person_votes(review, "B", {1: "E2"})
+    merge(review, 1, 2)
+    assert (decisions(review), checks(review)) == ({}, [(1, "reversal")])
+
+
+def test_a_merge_mixes_no_seats_of_decided_records_and_keeps_their_other_votes(review):
+    ready_to_screen(review, citations=[study(1, abstract=""), study(2)])
+    both_models_vote(review, {1: "E1", 2: "E2"})
+    person_votes(review, "VERIFY", {1: "E3"})
+    merge(review, 1, 2)
+    votes = review.ledger().outcome(1, TA).counted_votes
+    assert [(role, vote.code) for role, vote in votes] == [
+        ("A", "E2"),
+        ("B", "E2"),
+        ("VERIFY", "E3"),
+    ]
