@@ -15,9 +15,10 @@ from srdesk.engine.files import printable
 
 # Excel's own limits. It calls a file that passes one damaged.
 _CELL_CHARACTERS = 32_767
-_LINKS_PER_SHEET = 65_000
 _LINK_CHARACTERS = 2_000
 _HEADER_POINTS, _ROW_POINTS = 31, 46  # two lines and three
+# Each link stays in memory until the file is saved. Further ones are written as text.
+_LINKS_PER_SHEET = 20_000
 _CUT = " … [cut to fit a cell]"
 _FORMULA_STARTS = frozenset("=+-@#")
 
