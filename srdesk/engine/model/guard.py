@@ -112,17 +112,10 @@ def _lost(before: "Ledger", after: "Ledger", stage: Stage, records: Iterable[int
         if now.kept:
             continue
         earlier = [before.outcome(record_of[each], stage) for each in sources if each in record_of]
-        # The part of a split that was never judged is a new record, which had no advance to lose.
-        at_stake = any(
-            each.lost_by
-            or (
-                each.decision
-                and each.kept
-                and (now.decision or any(vote.source in sources for vote in each.decision.votes))
-            )
-            for each in earlier
-        )
         votes, brought_in = after.votes(record, stage), after.events.brought_in
+        # The part of a split that was never judged is a new record, which had no advance to lose.
+        judged = now.decision or any(vote.label in stage.kept for vote in votes)
+        at_stake = any(each.lost_by or (each.kept and judged) for each in earlier)
         if at_stake and not _person_acted(votes, before.version, brought_in):
             yield record
 

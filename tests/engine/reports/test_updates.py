@@ -10,11 +10,17 @@ from srdesk.engine.model import FT, TA, read_rounds, unread_records
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.quality import override_gate, read_verification
-from srdesk.engine.records import merge
+from srdesk.engine.records import merge, split_row
 from srdesk.engine.reports import diagram, fill_slot, in_round, read_methods, read_results
 from srdesk.engine.reports.deliverables import Choices, export
 from srdesk.engine.reports.deliverables.count_files import prisma_counts
-from srdesk.engine.screening import read_reading, read_status, resume_screening, stop_early
+from srdesk.engine.screening import (
+    choose_setup,
+    read_reading,
+    read_status,
+    resume_screening,
+    stop_early,
+)
 from srdesk.engine.updates import import_previous_version, start_update, take_back_update
 from tests.support.close_calls import chat
 from tests.support.deliverables import read_counts, read_ris
@@ -176,6 +182,16 @@ def test_the_ai_screens_only_what_is_new_and_a_list_verifies_nothing(review, tmp
     chat(review, ScreenJob(), {3: ("INC", 90)})
     verification = read_verification(review, review.ledger())
     assert (verification.advanced, verification.people) == ((3,), ())
+
+
+def test_a_part_that_had_a_vote_to_include_is_guarded_when_split_from_a_list(review, tmp_path):
+    search(review, 0)
+    alone(review)
+    choose_setup(review, "two people", "Kim", "Lee", stage=FT)
+    screen(review, {1: "INC"}, {1: "INC"})
+    import_previous_version(review, "2026", [export_of(tmp_path, 0, 1)])
+    searched, _ = split_row(review, 1, 1)
+    assert review.ledger().outcome(searched, FT).lost_by == "split"
 
 
 def test_a_previous_exclusion_never_undoes_an_advance(review, tmp_path):
