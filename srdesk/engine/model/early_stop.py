@@ -1,6 +1,6 @@
 """A person's choice to stop screening before every record is read."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from srdesk.engine.model.entries import Fact, Logged
 from srdesk.engine.model.ledger import Ledger
@@ -63,15 +63,18 @@ def unread_records(ledger: Ledger) -> frozenset[int]:
     )
 
 
-def found_after_stop(ledger: Ledger) -> list[int]:
+def found_after_stop(ledger: Ledger, among: Collection[int] | None = None) -> list[int]:
     """Left unread by the early stop, found again since, and still undecided."""
-    again = (record for record, found_again in _left_by_stop(ledger) if found_again)
+    again = (record for record, found_again in _left_by_stop(ledger, among) if found_again)
     return sorted(record for record in again if not ledger.outcome(record, TA).decision)
 
 
-def _left_by_stop(ledger: Ledger) -> Iterator[tuple[int, bool]]:
+def _left_by_stop(
+    ledger: Ledger, among: Collection[int] | None = None
+) -> Iterator[tuple[int, bool]]:
     if stop := current_stop(ledger):
         catalogue = ledger.catalogue
-        for record in stop.fact.records & catalogue.sources_of.keys():
+        left = stop.fact.records if among is None else stop.fact.records.intersection(among)
+        for record in filter(catalogue.sources_of.__contains__, left):
             grown = len(catalogue.sources_of[record]) > 1
             yield record, grown and catalogue.found_since(record, stop.entry.id)

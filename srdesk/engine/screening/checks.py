@@ -88,7 +88,7 @@ def read_checks(
         changed = changed_texts(review, ledger, excluded)
         found += (Check(record, "changed_text", why) for record, why in changed.items())
         why = "The early stop left it unread, and a later search has found it again."
-        again = (each for each in found_after_stop(ledger) if among is None or each in among)
+        again = found_after_stop(ledger, among)
         found += (Check(record, "changed_text", why) for record in again)
     found += _retracted(review, ledger, stage, kept)
     found.sort(key=lambda each: (not each.blocks, each.record))
