@@ -8,6 +8,7 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.store import Review
 from srdesk.ui.faults import FaultDialog
 from srdesk.ui.steps import STEPS
+from srdesk.ui.widgets.dialogs import choose_new_file
 from tests.support.reviews import add_records, study
 
 
@@ -97,3 +98,9 @@ def test_every_screen_fits_a_small_display(user):
         user.go(step.key)
         for _ in each_tab(user):
             assert (user.window.width(), user.window.height()) == (1280, 720), step.key
+
+
+def test_a_name_without_its_suffix_replaces_no_file_unasked(user, tmp_path):
+    (tmp_path / "kept.csv").write_text("mine")
+    user.will_choose(tmp_path / "kept", tmp_path / "other")
+    assert choose_new_file(user.window, "Save", "table.csv") == tmp_path / "other.csv"

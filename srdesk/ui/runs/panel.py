@@ -20,10 +20,11 @@ from srdesk.engine.ai import (
     require_key,
     write_calls,
 )
-from srdesk.engine.model import TA, Ledger, counted
+from srdesk.engine.model import FT, TA, Ledger, counted
 from srdesk.engine.progress import Progress
 from srdesk.engine.protocols import PROFILES, choose_profile, profile_of
 from srdesk.engine.quality import GateShut, override_gate
+from srdesk.engine.reports import read_results
 from srdesk.engine.store import Review
 from srdesk.ui.connections import keep_typed
 from srdesk.ui.runs.active_run import Runner
@@ -258,8 +259,8 @@ class RunPanel(Panel):
             self.session.show_records("Without a usable AI answer", sorted(self._quote.failed))
 
     def _write_calls(self) -> None:
-        def write(review: Review, _: Ledger, path: Path) -> None:
-            write_calls(review, path)
+        def write(review: Review, ledger: Ledger, path: Path) -> None:
+            write_calls(review, path, withheld=read_results(review, ledger, FT).withheld)
 
         save_file(
             self, "Save the log of calls", "calls.jsonl", write, "It holds the records' text."

@@ -98,7 +98,11 @@ def choose_new_file(parent: QWidget, title: str, suggested: str, kinds: str = ""
         QFileDialog.getSaveFileName(parent, title, str(_last_folder() / suggested), kinds)[0]
     )
     suffix = Path(suggested).suffix
-    return path if path is None or path.suffix == suffix else path.with_name(path.name + suffix)
+    if path is None or path.suffix == suffix:
+        return path
+    named = path.with_name(path.name + suffix)
+    # The system asked about replacing the name as typed, and not about this one.
+    return choose_new_file(parent, title, named.name, kinds) if named.exists() else named
 
 
 def show_folder(folder: Path) -> None:
