@@ -44,6 +44,7 @@ def test_one_persons_paragraph_says_what_was_done_and_no_more(review):
         "assessed in the same way."
     )
     assert text["Results of the selection"].endswith("The review includes 2 studies (2 reports).")
+    assert "Table 3 lists the excluded reports" in text["Results of the selection"]
 
 
 def test_an_early_stop_and_an_amendment_stand_in_the_paragraph(review):
@@ -56,7 +57,7 @@ def test_an_early_stop_and_an_amendment_stand_in_the_paragraph(review):
     confirm(review, amended, "Tester", reason="Wider", rescreen=Rescreen(everything=False))
     text = sections(review, FT)["Study selection"]
     assert "1 record was not screened" in text and "was not met" in text
-    assert "(reason: “Wider”), and 1 decision made under earlier criteria was kept" in text
+    assert "(reason: “Wider”), and 1 decision made before was not reassessed" in text
     assert "in the same way" not in text
 
 

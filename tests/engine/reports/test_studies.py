@@ -94,6 +94,8 @@ def test_each_report_stands_in_one_table_and_ongoing_studies_count_apart(assesse
     assert [(row[2], row[4]) for row in ongoing] == [
         ("=A trial <b>& of lamps. 2003. [R00003]", "NCT01234567")
     ]
+    log = read_sheets(tmp_path / "FT_screening_log.xlsx")["Included"]
+    assert [each["Decision"] for each in log] == ["Include", "Include", "Ongoing"]
     (row,) = read_sheets(tmp_path / "FT_extraction_sheet.xlsx")["Studies"]
     assert (row["Study"], row["Primary report"], row["Design"]) == ("Okafor 2021", "R00002", None)
     person_votes(assessed, "OVERRIDE", {4: "INC"}, stage=FT)

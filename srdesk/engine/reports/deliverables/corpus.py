@@ -10,7 +10,7 @@ from srdesk import __version__
 from srdesk.engine.files import printable_line
 from srdesk.engine.fulltext import link_to
 from srdesk.engine.model import Citation, Record, format_id
-from srdesk.engine.reports.results import Exporting, Results
+from srdesk.engine.reports.results import Exporting
 from srdesk.engine.reports.wording import citation_key, decided_by, decision_tag
 
 _DOI = re.compile(r"10\.[0-9]{4,9}/\S+")
@@ -29,7 +29,7 @@ def write_corpus(job: Exporting, path: Path) -> list[int]:
         for record in job.records("Writing the literature corpus", wanted):
             cited = record.citation
             if printable_line(cited.title) and _authors(cited) and cited.year in _YEARS:
-                yaml.safe_dump([_entry(results, record)], file, allow_unicode=True, sort_keys=False)
+                yaml.safe_dump([_entry(job, record)], file, allow_unicode=True, sort_keys=False)
             else:
                 left_out.append(record.id)
         if len(left_out) == len(wanted):
@@ -50,7 +50,8 @@ def _authors(cited: Citation) -> list[dict[str, str]]:
     return found
 
 
-def _entry(results: Results, record: Record) -> dict[str, Any]:
+def _entry(job: Exporting, record: Record) -> dict[str, Any]:
+    results, study = job.results, job.study_of.get(record.id)
     cited, decision = record.citation, results.decision(record.id)
     assert decision is not None
     doi = cited.doi if _DOI.fullmatch(cited.doi) else ""
@@ -66,6 +67,7 @@ def _entry(results: Results, record: Record) -> dict[str, Any]:
         "doi": doi,
         "tags": [
             decision_tag(decision),
+            *[f"{results.prefix}-Ongoing"] * bool(study and study.ongoing),
             *[f"{results.prefix}-Provisional"] * bool(results.missing),
         ],
         "user_notes": printable_line(f"{why}Decided by {decided_by(decision)}."),

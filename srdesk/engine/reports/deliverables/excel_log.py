@@ -99,6 +99,8 @@ def _fields(job: Exporting) -> Iterator[Field]:
 
     def fate(record: Record) -> Styled:
         name = results.fates[record.id]
+        if (study := study_of.get(record.id)) and study.ongoing:
+            return Styled("Ongoing", "unclear")
         colour = name if name in ("include", "unclear", "exclude") else "pending"
         return Styled(_FATE_WORDS.get(name, name.capitalize()), colour)
 
@@ -119,7 +121,7 @@ def _fields(job: Exporting) -> Iterator[Field]:
 
     def study_name(record: Record) -> Value:
         study = study_of.get(record.id)
-        return study and _wrapped(study.name + " (ongoing)" * study.ongoing)
+        return study and _wrapped(study.name)
 
     yield Field("ID", 10, lambda record: format_id(record.id))
     yield Field("Decision", 12, fate)

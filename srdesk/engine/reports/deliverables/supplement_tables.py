@@ -48,9 +48,13 @@ def write_records(job: Exporting, path: Path, with_abstracts: bool) -> None:
             yield cited.abstract
         if in_rounds:
             yield results.rounds.of_record(record.id)
+        if results.full_text:
+            study = job.study_of.get(record.id)
+            yield from (study.id, study.name, study.ongoing) if study else (None,) * 3
 
     records = job.records("Writing the supplement", results.ledger.catalogue.records)
     header += ["abstract"] * with_abstracts + ["round"] * in_rounds
+    header += ["study_id", "study", "ongoing"] * bool(results.full_text)
     write_csv(path, header, (list(row(each)) for each in records))
 
 

@@ -118,8 +118,11 @@ def _studies(job: Exporting, *, ongoing: bool) -> Table:
     if ongoing and results.update:
         new = set(results.flow.whole.ongoing)
 
+    by_models = {each for each in reports if results.outcome(each).by_automation}
+
     def cited(record: int, marked: bool) -> str:
-        return f"{reference_text(records[record].citation)} [{format_id(record)}{'; new' * marked}]"
+        key = f"[{format_id(record)}{'; new' * marked}]"
+        return f"{reference_text(records[record].citation)} {key}{' †' * (record in by_models)}"
 
     def row(study: Study) -> list[str]:
         is_new = new.issuperset(study.reports)
@@ -135,6 +138,7 @@ def _studies(job: Exporting, *, ongoing: bool) -> Table:
         columns |= {"Primary report": 115, "Other reports": 50, "Registration": 40}
     title = f"{'Ongoing' if ongoing else 'Included'} studies (n = {len(studies):,})"
     described = f"Reports in all: {len(reports):,}. Each is followed by its ID in the log."
+    described += " † Included by AI reviewers, and not confirmed by a person." * bool(by_models)
     table = Table(title, columns, [*map(row, studies)], described)
     return _with_new(results, table, [new.issuperset(each.reports) for each in studies])
 

@@ -207,6 +207,7 @@ def _removed(results: Results, column: Column) -> Box:
             Line("Records removed before screening", removed, every),
             Line("Duplicate records removed", column.duplicates, column.with_duplicates, 1),
             _line("Records marked as ineligible by automation tools", unread, 1),
+            *[_line("Not screened, after an early stop", unread, 2)] * bool(unread),
             Line(before, column.found_before, column.earlier_records, 1)
             if results.rounds.is_update
             else _line("Records removed for other reasons", (), 1),
@@ -216,12 +217,18 @@ def _removed(results: Results, column: Column) -> Box:
 
 def _excluded(results: Results, stage: Stage, tally: Tally | None, with_reasons: bool) -> Box:
     lines = list(_box(tally, f"{stage.unit.capitalize()}s excluded", "exclude")[0])
-    if tally and stage is TA:
+    screened = (
+        (r, results.ledger.outcome(r, stage).screened) for r in (tally.by_people if tally else ())
+    )
+    by_both = [record for record, own in screened if own and own.by_automation and not own.advances]
+    by_whom = bool(tally and (stage is TA or by_both or tally.by_automation))
+    if tally and by_whom:
         lines.append(_line("By people", tally.by_people, 1))
+        lines += [_line("Of these, also by AI reviewers", by_both, 2)] * bool(by_both)
         lines.append(_line("By automation tools", tally.by_automation, 1))
     if tally and with_reasons and tally.count("exclude"):
-        depth = 2 if stage is TA else 1
-        if stage is TA:
+        depth = 2 if by_whom else 1
+        if by_whom:
             lines.append(_line("By reason", lines[0].records, 1))
         lines += (
             _line(results.reason(code, stage), records, depth)

@@ -79,7 +79,7 @@ def statement(evidence: Evidence) -> Sentences:
         )
         yield f"We used {named} {period(each.at for each in answers)} for {listed(purposes)}."
     if routes := [*dict.fromkeys(_ROUTES[each.call.provider] for each in _answered(evidence))]:
-        yield f"The answers came {listed(routes)}."
+        yield f"We obtained the answers {listed(routes)}."
     yield slots.RATIONALE
     yield from _pasted(evidence)
     yield from safeguards(evidence)
@@ -96,8 +96,10 @@ def opening(used: bool) -> Sentences:
 
 def routes(evidence: Evidence) -> Sentences:
     by_route = grouped(_answered(evidence), lambda each: each.call.provider)
-    if parts := [f"{len(own):,} {_ROUTES[route]}" for route, own in by_route.items()]:
-        yield f"The answers came as follows: {listed(parts)}."
+    if parts := [
+        f"{counted(len(own), 'call')} {_ROUTES[route]}" for route, own in by_route.items()
+    ]:
+        yield f"The answers came in {listed(parts)}."
     if by_route.keys() - {"paste"}:
         yield (
             "Each call to a server had a fresh context, and its model is named as the server "

@@ -51,8 +51,8 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
     yield paragraph(results_paragraph.agreement(evidence))
     yield Block("heading", ("Use of artificial intelligence",))
     yield paragraph(ai_use.statement(evidence))
-    yield Block("heading", ("Protocol and review team",))
+    yield Block("heading", ("Protocol, sources and review team",))
     people = [slots.PEOPLE] * any(not vote.by_model for vote in evidence.votes)
     elsewhere = [slots.OTHER_TOOL] * bool(evidence.imported_from)
     supplement = "A full audit of the selection, with the criteria, is in the supplement."
-    yield paragraph((slots.REGISTRATION, *people, *elsewhere, supplement))
+    yield paragraph((slots.REGISTRATION, slots.SOURCES, *people, *elsewhere, supplement))

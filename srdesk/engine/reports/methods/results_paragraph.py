@@ -13,6 +13,10 @@ def flow(evidence: Evidence) -> Sentences:
     whole, screening = results.flow.whole, results.flow.whole.screening
     yield from selection_text.searches(evidence)
     yield from lookups_text.searches(evidence)
+    earlier = (each for each in results.searches if each.round < results.rounds.current.number)
+    if last := max((each.date for each in earlier), default=""):
+        yield f"The last search for the previous version was on {last}."
+    yield "Table 1 gives the searches, and Figure 1 the flow of records."
     for run in results.round_searches:
         if run.reported and run.reported > run.identified + run.known and not run.by_lookup:
             yield f"Of {run.reported:,} hits in {run.source}, we imported {run.identified:,}."
@@ -28,6 +32,11 @@ def flow(evidence: Evidence) -> Sentences:
         f"Of {counted(screening.count(*JUDGED), 'record')} screened, {excluded:,} {was(excluded)} "
         f"excluded{_by_automation(screening)} and {sought:,} went on to full-text assessment."
     )
+    if other := results.flow.other:
+        yield (
+            f"Other methods than databases and registers gave {other.screening.count(*JUDGED):,} "
+            f"of the records screened and {other.screening.count(*ADVANCED):,} of those sought."
+        )
     if again := len(evidence.reassessed):
         yield f"We also reassessed {counted(again, 'record')} from earlier searches."
     if whole.full_text:
@@ -61,6 +70,8 @@ def _full_text(evidence: Evidence, tally: Tally) -> Sentences:
         )
         said += f"{excluded:,} {was(excluded)} excluded{_by_automation(tally)}"
         yield f"{said} {why}: {reasons}."
+        every = " of all versions" * results.rounds.is_update
+        yield f"Table 3 lists the excluded reports{every}."
     else:
         yield f"{said}none was excluded."
     if awaiting:
@@ -81,10 +92,11 @@ def agreement(evidence: Evidence) -> Sentences:
             continue
         kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
         split = found.only_a_advances + found.only_b_advances
-        verb = "included" if stage is FT else "advanced"
+        verb = "found eligible" if stage is FT else "advanced"
         yield (
             f"{'On title and abstract' if stage is TA else 'At full text'}, the two votes agreed "
             f"for {percent(found.observed)} of {counted(found.n, stage.unit)} (Cohen’s kappa "
-            f"{kappa}, PABAK {found.pabak:.2f}): both {verb} {found.both_advance:,}, only one "
+            f"{kappa}, prevalence- and bias-adjusted kappa [PABAK] {found.pabak:.2f}): "
+            f"both {verb} {found.both_advance:,}, only one "
             f"{split:,}, and neither {found.both_exclude:,}."
         )

@@ -135,9 +135,9 @@ def _team(
     when = evidence.when(votes)
     if team == (False, False) and any(vote.role == "TEAM" for vote in votes):
         who = (
-            "at least two members of the team"
+            "the team, with at least two members for each"
             if any(e.further for e in group)
-            else "two members of the team"
+            else "the team, with two members for each"
         )
     elif len(team) == 2:
         first = voters(each.a for each in group if each.a)

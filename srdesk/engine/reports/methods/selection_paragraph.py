@@ -135,8 +135,8 @@ def _team(team: tuple[int, int], group: Sequence[Outcome], done: str, done_apart
         case (1, 1):
             return f"{one} and an AI reviewer ({models}) {done_apart}."
         case (0, 2) if any(e.a and e.b and e.a.voter == e.b.voter for e in group):
-            alike = "as they were the same model, their errors are not independent"
-            return f"Two AI reviewers ({models}) {done}; {alike}."
+            alike = "both the same model, so not independent"
+            return f"Two AI reviewers ({models}), {alike}, {done}."
         case (0, 2):
             return f"Two AI reviewers ({models}) {done_apart}."
         case (0, 1) if any(each.screened for each in group):
@@ -215,7 +215,7 @@ def _amendments(evidence: Evidence) -> Iterator[str]:
         revision = amended[-1].fact.revision
         decisions = (each.decision for each in evidence.outcomes(stage) if each.decision)
         kept = sum(any(vote.revision < revision for vote in each.votes) for each in decisions)
-        carried = f", and {counted(kept, 'decision')} made under earlier criteria {was(kept)} kept"
+        carried = f", and {counted(kept, 'decision')} made before {was(kept)} not reassessed"
         when = listed(
             [f"{each.entry.at[:10]} (reason: {quoted(each.fact.reason)})" for each in late]
         )

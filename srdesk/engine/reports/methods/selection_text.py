@@ -17,9 +17,8 @@ from srdesk.engine.screening import ADVANCED, JUDGED, Tally
 def scope(evidence: Evidence) -> Sentences:
     if (rounds := evidence.results.rounds).is_update:
         yield (
-            f"This covers the update “{rounds.current.name}”. What it says of duplicates that a "
-            "person ruled on, the criteria, the pilot, close calls, the recheck, verification and "
-            "retractions covers the earlier rounds too."
+            f"The counts are those of “{rounds.current.name}”. Rulings on duplicates, the history "
+            "of the criteria and any checks of screening cover the earlier versions too."
         )
 
 

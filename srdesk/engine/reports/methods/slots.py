@@ -28,6 +28,11 @@ class SlotFilled(Fact):
 SEARCH_DATES = Slot(
     "search_dates", "the dates of the searches", "All sources were last searched on …"
 )
+SOURCES = Slot(
+    "sources",
+    "each database’s platform and coverage, and any limits on the searches",
+    "We searched Embase through Ovid from inception, with no language limit.",
+)
 REGISTRATION = Slot(
     "registration",
     "where the protocol is registered or published",

@@ -22,7 +22,7 @@ from srdesk.engine.quality import (
 )
 from srdesk.engine.records import doubtful_pairs
 from srdesk.engine.reports.methods import checks_text
-from srdesk.engine.reports.methods.method_facts import Evidence, names, person, quoted
+from srdesk.engine.reports.methods.method_facts import Evidence, names, person, quoted, was
 from srdesk.engine.reports.wording import listed
 from srdesk.engine.screening import ADVANCED
 
@@ -49,7 +49,7 @@ def pilot(evidence: Evidence) -> Iterator[str]:
             # Rounded down, so that a lower limit never claims too much.
             limit = (
                 f" (sensitivity among those drawn at random {random.found:,}/{random.of:,}, "
-                f"one-sided 95% lower limit {floor(random.lower_limit * 100)}%)"
+                f"one-sided 95% lower limit {floor(random.lower_limit * 1000) / 10:.1f}%)"
             )
         yield (
             f"In {'the previous version’s' if earlier else 'a'} pilot on "
@@ -156,8 +156,8 @@ def _verification(evidence: Evidence) -> Iterator[str]:
             counted(bound.exclusions, "exclusion") + " that no person had read" * checks.unread_only
         )
         whole = bound.sample == bound.exclusions
-        said += f" and {'all' if whole else f'a random {bound.sample:,} of the'} {pool}"
-        said += f", advancing {bound.found or 'none'}"
+        said += f". Among {'all' if whole else f'a random {bound.sample:,} of the'} {pool}"
+        said += f", they found {bound.found or 'none'} to advance"
         said += (
             f"; up to {counted(bound.still_hidden, 'eligible record')} may remain among the rest "
             "(one-sided 95% limit)"
@@ -174,12 +174,13 @@ def full_text(evidence: Evidence) -> Iterator[str]:
     if by_models and not checks:
         yield "No person has verified the result of full-text assessment."
     elif by_models:
-        left = sum(each.by_automation for each in by_models)
+        alone = [each for each in by_models if each.by_automation]
+        kept = sum(each.kept for each in alone)
+        left = f"; no person has confirmed {len(alone):,}, of which {kept:,} {was(kept)} to include"
         share = "all" if len(checks) == len(by_models) else f"{len(checks):,} of the"
         decisions = counted(len(by_models), "full-text decision")
         yield (
-            f"Finally, {names(checks)} checked {share} {decisions} of the AI"
-            f"{f'; no person has confirmed {left:,}' * bool(left)}."
+            f"Finally, {names(checks)} checked {share} {decisions} of the AI{left * bool(alone)}."
         )
 
 
