@@ -1,6 +1,6 @@
 """Reports that are still to find, and a person's word that one cannot be got."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -69,7 +69,9 @@ def unfound_records(review: Review, ledger: Ledger) -> Iterator[Record]:
     return read_records(review, ledger, order)
 
 
-def write_not_retrieved_csv(review: Review, ledger: Ledger, path: Path) -> None:
+def write_not_retrieved_csv(
+    review: Review, ledger: Ledger, path: Path, hidden: Container[int] = ()
+) -> None:
     given_up = not_retrieved(ledger)
 
     def row(record: Record) -> tuple[object, ...]:
@@ -80,7 +82,8 @@ def write_not_retrieved_csv(review: Review, ledger: Ledger, path: Path) -> None:
             cited.year, cited.title, cited.journal, cited.doi, cited.pmid, link_to(cited),
         )  # fmt: skip
 
-    write_csv(path, _COLUMNS, map(row, unfound_records(review, ledger)))
+    shown = (each for each in unfound_records(review, ledger) if each.id not in hidden)
+    write_csv(path, _COLUMNS, map(row, shown))
 
 
 def state_retrieval(

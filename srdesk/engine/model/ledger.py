@@ -19,7 +19,7 @@ from srdesk.engine.model.protocol import Protocol, SentBackLate
 from srdesk.engine.model.record import FileImported, ImportUndone, SearchDetails
 from srdesk.engine.model.record_events import RecordEvents
 from srdesk.engine.model.stage import FT, STAGES, Stage
-from srdesk.engine.model.vote import Vote
+from srdesk.engine.model.vote import Decision, Vote
 
 ONLY_SCREENING = "This is a screening packet. All else is done in the review that it came from."
 
@@ -112,12 +112,31 @@ class Ledger:
             )
             outcome = settle(votes, policy, lineage, corrected)
         since, cause = events.guard(stage, sources) if events.guards else (0, "")
-        report = self.outcomes[FT].get(record) if stage is not FT else None
-        if report and report.decision and report.advances:
+        if kept := self._kept_report(record, stage, outcome):
             # Also in files from before there were guards.
-            assessed = max(vote.entry for vote in report.decision.votes)
-            since, cause = (since, cause) if since > assessed else (assessed, "full text")
+            assessed = max(vote.entry for vote in kept.votes)
+            if assessed >= since:
+                since, cause = assessed, "pdf" if stage is FT else "full text"
         return guarded(outcome, votes, since, cause, events.brought_in) if since else outcome
+
+    def _kept_report(self, record: int, stage: Stage, outcome: Outcome) -> Decision | None:
+        """A decision to keep the record's report, which this outcome may not quietly undo."""
+        if stage is FT:
+            overturned = outcome.by_automation and not outcome.advances
+            included = self._last_inclusion(record) if overturned else None
+            return included if included and not included.by_automation else None
+        if (report := self.outcomes[FT].get(record)) is None:
+            return None
+        if report.decision:
+            return report.decision if report.advances else None
+        return self._last_inclusion(record)
+
+    def _last_inclusion(self, record: int) -> Decision | None:
+        """By its full-text votes, whatever has been amended or replaced since the last of them."""
+        votes = self.votes(record, FT)
+        policy = self.policies[FT].before(max((vote.revision for vote in votes), default=0) + 1)
+        outcome = settle(votes, policy, self.catalogue.lineage(record))
+        return outcome.decision if outcome.kept else None
 
     def _on_its_files(
         self, votes: Sequence[Vote], policy: Policy, sources: Sequence[int], lineage: Lineage | None

@@ -125,14 +125,20 @@ class Results:
 
     @cached_property
     def stage_fates(self) -> dict[Stage, Mapping[int, Fate]]:
-        """By record, as files may show them: one whose votes are withheld is pending."""
-        return {
-            stage: {
+        """By record, as files may show them: one whose votes are withheld is pending.
+
+        It is at no later stage either, since being there would tell that it had advanced.
+        """
+        shown: dict[Stage, Mapping[int, Fate]] = {}
+        for stage, each in self.statuses.items():
+            fates: dict[int, Fate] = {
                 **each.fates,
                 **dict.fromkeys(self.withheld[stage] & each.fates.keys(), "pending"),
             }
-            for stage, each in self.statuses.items()
-        }
+            for record in self.withheld[stage.earlier] if stage.earlier else ():
+                fates.pop(record, None)
+            shown[stage] = fates
+        return shown
 
     @property
     def fates(self) -> Mapping[int, Fate]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from srdesk.engine.ai import write_audit_csv
 from srdesk.engine.files import Edits, files_under, replacing
 from srdesk.engine.fulltext import write_not_retrieved_csv
-from srdesk.engine.model import FT, Stage, counted, format_id
+from srdesk.engine.model import FT, TA, Stage, counted, format_id
 from srdesk.engine.progress import Progress
 from srdesk.engine.records import doubtful_pairs, write_duplicates_csv
 from srdesk.engine.reports.deliverables.corpus import write_corpus
@@ -153,7 +153,7 @@ def _write_the_rest(
     if pairs := len(doubtful_pairs(ledger)):
         yield Note(f"Nobody has settled {counted(pairs, 'pair')} of possible duplicates.")
     if results.stage is FT:
-        write_not_retrieved_csv(review, ledger, named("not_retrieved.csv"))
+        write_not_retrieved_csv(review, ledger, named("not_retrieved.csv"), results.withheld[TA])
         write_extraction_sheet(job, named("extraction_sheet.xlsx"))
     write_supplement(job, named("supplement.zip"), in_full, choices.in_supplement)
 
@@ -167,7 +167,8 @@ def _notes(results: Results) -> Iterator[Note]:
     tally = results.tally
     pending = [record for record, fate in results.fates.items() if fate == "pending"]
     held_back = [record for record in pending if results.decision(record)]
-    if undecided := sorted({*pending, *tally.having("sought")}.difference(held_back)):
+    sought = (record for record, fate in results.fates.items() if fate == "sought")
+    if undecided := sorted({*pending, *sought}.difference(held_back)):
         yield Note(
             f"The RIS files leave out {counted(len(undecided), 'record')} without a decision. "
             "The log lists them on its Pending sheet.",

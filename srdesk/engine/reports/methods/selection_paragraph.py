@@ -196,10 +196,10 @@ def _overrides(evidence: Evidence) -> Iterator[str]:
 
 
 def _amendments(evidence: Evidence) -> Iterator[str]:
-    """Those that came after the stage's first vote, in this or an earlier round."""
+    """Those that some vote came before, if only in a packet that was still out."""
     for stage in evidence.results.stages:
         cast = (
-            v.entry
+            v.revision
             for own in evidence.ledger.votes_by_source.values()
             for v in own
             if v.stage is stage
@@ -210,7 +210,7 @@ def _amendments(evidence: Evidence) -> Iterator[str]:
             if each.fact.stage is stage and each.fact.change == "rules"
         ]
         first = min(cast, default=0) if amended else 0
-        if not (late := [each for each in amended if each.entry.id > first > 0]):
+        if not (late := [each for each in amended if each.fact.revision > first > 0]):
             continue
         revision = amended[-1].fact.revision
         decisions = (each.decision for each in evidence.outcomes(stage) if each.decision)

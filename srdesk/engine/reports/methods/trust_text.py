@@ -8,6 +8,7 @@ from srdesk.engine.model import (
     TA,
     GateOverridden,
     PilotCompleted,
+    PilotPassedOnCondition,
     PilotRelabelled,
     counted,
 )
@@ -26,23 +27,37 @@ from srdesk.engine.reports.methods.method_facts import Evidence, names, person, 
 from srdesk.engine.reports.wording import listed
 from srdesk.engine.screening import ADVANCED
 
+_ON_CONDITION = "; it passed only on condition that a person read the AI’s close calls"
+
 
 def pilot(evidence: Evidence) -> Iterator[str]:
     ledger = evidence.ledger
-    screened = evidence.models_screened(TA)
-    if not (screened or evidence.in_round(PilotCompleted)):
+    if not (evidence.models_screened(TA) or evidence.in_round(PilotCompleted)):
         return
     piloted = read_pilot(evidence.review, ledger)
     found, advanced = piloted.sensitivity()
     now = (piloted.protocol.revision, len(piloted.compared), advanced, advanced - found)
-    for first in pilot_results(ledger):
+    used = {
+        v.revision for each in evidence.outcomes(TA) for _, v in each.counted_votes if v.by_model
+    }
+    results = pilot_results(ledger)
+    tested = {each.revision for each in results}
+    conditions = {(f.revision, len(f.missed)) for f in ledger.log.facts(PilotPassedOnCondition)}
+    for first in results:
+        if (first.revision, first.compared, first.people_advanced, first.missed) == now:
+            continue
         failed = not first.passed if isinstance(first, PilotCompleted) else first.missed
-        if failed and (first.revision, first.compared, first.people_advanced, first.missed) != now:
+        # One that passed still speaks for the votes that were kept from its revision.
+        if failed or (first.revision in used and first.revision < piloted.protocol.revision):
+            conditional = (first.revision, first.missed) in conditions
+            verdict = _ON_CONDITION if conditional else "; it did not pass" * bool(failed)
             yield (
-                f"In an earlier pilot, the AI excluded {first.missed:,} of the "
-                f"{first.people_advanced:,} that people advanced; it did not pass."
+                f"In an earlier pilot, the AI excluded {first.missed or 'none'} of the "
+                f"{first.people_advanced:,} that people advanced{verdict}."
             )
-    if labels := [row.label for row in piloted.compared if row.label]:
+    # Screening some of its records again after an amendment is no new pilot.
+    is_leftover = tested and piloted.undecided and piloted.protocol.revision not in tested
+    if not is_leftover and (labels := [row.label for row in piloted.compared if row.label]):
         earlier = all(label.entry < evidence.since for label in labels)
         random, limit = piloted.sensitivity("random"), ""
         if random.lower_limit is not None:
@@ -57,13 +72,14 @@ def pilot(evidence: Evidence) -> Iterator[str]:
             f"{advanced - found or 'none'} of the {advanced:,} that people advanced{limit}"
             f"{_verdict(piloted)}."
         )
-    elif screened:
+    elif any(
+        vote.by_model and vote.revision not in tested
+        for each in evidence.outcomes(TA)
+        for vote in each.screening_votes
+    ):
         yield "The AI reviewers as finally used were not tested in a pilot against people’s labels."
     if changed := sum(len(each.records) for each in ledger.log.facts(PilotRelabelled)):
         yield f"We changed {counted(changed, 'pilot label')} after seeing the AI’s votes."
-    used = {
-        v.revision for each in evidence.outcomes(TA) for _, v in each.counted_votes if v.by_model
-    }
     overrides = (
         each.fact
         for each in ledger.log.logged(GateOverridden)
@@ -79,8 +95,7 @@ def pilot(evidence: Evidence) -> Iterator[str]:
 def _verdict(piloted: Pilot) -> str:
     if not piloted.passed:
         return "; the pilot did not pass"
-    condition = "; it passed only on condition that a person read the AI’s close calls"
-    return condition * piloted.on_condition
+    return _ON_CONDITION * piloted.on_condition
 
 
 def recheck(evidence: Evidence) -> Iterator[str]:
