@@ -101,7 +101,7 @@ def test_the_methods_text_tells_of_an_amendment_made_while_all_votes_were_out(re
     amend(review, Rescreen())
     for reply in replies:
         merge_packet(review, reply)
-    assert "2 decisions made under earlier criteria were kept" in methods(review, tmp_path)
+    assert "We amended the title/abstract criteria" in methods(review, tmp_path)
 
 
 def piloted(review, answers):
