@@ -6,7 +6,9 @@ from srdesk.cli.common import DONE, Commands, open_review, print_json, print_lin
 
 
 def register(commands: Commands) -> None:
-    review_command(commands, "duplicates", _list, "list the doubtful pairs that await a person")
+    review_command(
+        commands, "duplicates", _list, "list the possible duplicates that wait for a person"
+    )
     merge = review_command(commands, "merge", _merge, "merge two records, as a person does")
     merge.add_argument("ids", nargs=2, metavar="ID")
     split = review_command(commands, "split", _split, "take one row out into a record of its own")

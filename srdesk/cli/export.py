@@ -14,7 +14,7 @@ from srdesk.cli.common import (
 
 
 def register(commands: Commands) -> None:
-    parser = review_command(commands, "export", _export, "write the deliverables", staged=True)
+    parser = review_command(commands, "export", _export, "write the export files", staged=True)
     parser.add_argument("folder", type=Path, metavar="DIR")
     parser.add_argument(
         "--pdfs", action="store_true", help="add the included records' PDFs, linked from the RIS"

@@ -21,7 +21,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--rest-not-retrieved",
         action="store_true",
-        help="state that the reports still without a PDF could not be got",
+        help="state that the reports still without a PDF were not retrieved",
     )
 
 

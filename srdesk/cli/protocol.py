@@ -7,8 +7,8 @@ from pathlib import Path
 from srdesk.cli.common import DONE, Commands, open_review, print_json, review_command
 
 _OLD_PROMPTS = (
-    "This review's prompts ask for no likelihood, so it has no close calls. "
-    "Add --newest-prompts --reason TEXT to take up those that do."
+    "This review's prompts ask for no likelihood, so it has no close calls. Add --newest-prompts "
+    "--reason TEXT to use those that do."
 )
 
 
@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
         help="what an amendment sends back: none, all, or any of advanced and exclusion codes",
     )
     parser.add_argument(
-        "--newest-prompts", action="store_true", help="take up this version's prompts and models"
+        "--newest-prompts", action="store_true", help="use this version's prompts and models"
     )
     pilot = review_command(commands, "pilot", _pilot, "draw the pilot if needed, and report on it")
     pilot.add_argument(

@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
     criteria = review_command(commands, "criteria", _criteria, "set the ranking questions")
     criteria.add_argument("file", type=Path, metavar="FILE.json")
     criteria.add_argument("--confirm", required=True, metavar="NAME", help="who confirms them")
-    simulate = review_command(commands, "simulate", _simulate, "replay prioritised screening")
+    simulate = review_command(commands, "simulate", _simulate, "replay likeliest-first screening")
     simulate.add_argument("labels", type=Path, metavar="LABELS.csv")
     simulate.add_argument("--prior", required=True, nargs="+", metavar="ID")
     simulate.add_argument("--question", type=Path, metavar="FILE", help="instead of the protocol")

@@ -25,7 +25,7 @@ def register(commands: Commands) -> None:
         choices=("pilot", "override", "vote", "check", "adjudicate", "consensus"),
     )
     labels.add_argument("--reason", default="", metavar="TEXT", help="why pilot labels change")
-    review_command(commands, "checks", _checks, "list what waits for a person's eye", staged=True)
+    review_command(commands, "checks", _checks, "list the records to check", staged=True)
     review_command(commands, "status", _status, "print the counts and the money spent")
 
 

@@ -72,7 +72,9 @@ def route_arguments(parser: argparse.ArgumentParser) -> None:
 def _job_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("job", choices=_JobNames(), metavar="JOB", help="%(choices)s")
     parser.add_argument("--pilot-override", metavar="REASON", help="go on without a passed pilot")
-    parser.add_argument("--ids", nargs="+", default=(), metavar="ID", help="the records to triage")
+    parser.add_argument(
+        "--ids", nargs="+", default=(), metavar="ID", help="the records for triage or audit"
+    )
 
 
 def dollar_sum(text: str) -> float:

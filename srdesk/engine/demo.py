@@ -60,8 +60,8 @@ _FINISHED = DemoNotice(
         "model-labelled, although its labels are counted below as people’s."
     ),
     to_try=(
-        "Try it: read the close calls under Conflicts and QC, or see each reason lit in its PDF "
-        "under Full text. No AI is running: its answers were recorded."
+        "Try it: read the close calls under Conflicts and checks, or see each reason highlighted "
+        "in its PDF under Full text. No AI is running: its answers were recorded."
     ),
     on_pilot="In this demo, “you” are a stand-in, and the labels are model-labelled.",
 )

@@ -72,7 +72,7 @@ def _reversals(snapshot: Snapshot) -> list[str]:
     stages = snapshot.full_text.up_to
     count = sum(check.kind == "reversal" for each in stages for check in each.checks)
     said = (
-        f"{counted(count, 'study', 'studies')} may be lost unless a person decides. "
-        "See To check, under Conflicts and QC."
+        f"{counted(count, 'study', 'studies')} may be lost unless a person decides. See To check, "
+        "under Conflicts and checks."
     )
     return [said] * bool(count)

@@ -34,7 +34,7 @@ class Sidebar(QFrame):
         self._session = session
         self._due = ""
         self.setProperty("kind", "sidebar")
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Next: Conflicts and QC") + 66)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Next: Conflicts and checks") + 66)
         self.steps = StepList()
         name = kit.label(kind="strong", wrap=False)
         name.ensurePolished()

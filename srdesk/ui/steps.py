@@ -49,7 +49,7 @@ STEPS = (
          "pilot.pilot_screen:PilotScreen", step_states.pilot),
     Step("screening", "Screening", "list-checks",
          "screening.screening_screen:ScreeningScreen", step_states.screening),
-    Step("quality", "Conflicts and QC", "scale",
+    Step("quality", "Conflicts and checks", "scale",
          "quality.quality_screen:QualityScreen", step_states.quality),
     Step("fulltext", "Full text", "file-text",
          "fulltext.fulltext_screen:FullTextScreen", step_states.full_text),
@@ -94,7 +94,7 @@ TOOLS = (
     Tool("triage", "advice.advice_screens:TriageScreen",
          {"records": "Quick triage of selected or pasted records"}),
     Tool("opinion", "advice.advice_screens:OpinionScreen",
-         {"quality": "Third opinion on the conflicts"}),
+         {"quality": "Advice on conflicts"}),
     Tool("audit", "advice.advice_screens:AuditScreen",
-         {"quality": "Audit all exclusions", "records": "Audit the selected exclusions"}),
+         {"quality": "Advice on all exclusions", "records": "Advice on the selected exclusions"}),
 )  # fmt: skip

@@ -82,7 +82,7 @@ def test_a_missing_batch_is_sent_again_only_on_a_persons_word(user, review, serv
     user.click("Collect it")
     assert (len(server.batches), decisions(review)) == (1, {})
     user.click("Send it again")
-    user.click("Give it up")
+    user.click("Discard it")
     assert (len(server.batches), decisions(review)) == (2, expected_codes(2))
 
 

@@ -142,7 +142,7 @@ def test_two_people_on_one_computer_see_only_their_own_votes(user, five):
     user.click("I am Kim")
     assert "Your label" not in user.text()
     press(user, "I", "I")
-    user.click("Change who is at the desk")
+    user.click("Change who is voting")
     user.click("I am Lee")
     assert user.screen.by_hand.desk.current == 2
     assert "Include" not in user.text()

@@ -171,7 +171,7 @@ def test_a_person_lists_and_changes_their_own_votes_and_takes_a_share_back(user,
     user.click("My votes")
     assert user.find("Your votes", QTableView).model().rowCount() == 2
     user.pick("Show", "Exclude (1)")
-    user.click("Open it at the desk")
+    user.click("Open the record")
     user.press("U")
     assert review.ledger().outcome(1, TA).vote_by("Kim").label == "unclear"
     user.tab("Votes and packets")
@@ -190,5 +190,5 @@ def test_finished_ai_screening_shows_what_it_decided_and_the_way_on(user, review
     both_models_vote(review, {1: "INC", 2: "UNC", 3: "E2"})
     user.open(review.path, "screening")
     assert "1\nIncluded\n1\nUnclear, so advanced\n1\nExcluded, 1 not yet final" in user.text()
-    user.click("Go to Conflicts and QC")
+    user.click("Go to Conflicts and checks")
     assert type(user.screen).__name__ == "QualityScreen"

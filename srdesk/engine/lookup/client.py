@@ -239,7 +239,7 @@ class Client:
         if wait <= _LONGEST_WAIT:
             return _TooFast(f"{service.name} is getting too many requests from here.", wait)
         if service is not OPENALEX:
-            return _Closed(f"{service.name} asks to be left alone for {_duration(wait)}.")
+            return _Closed(f"{service.name} asks for no more requests for {_duration(wait)}.")
         renewed = "at midnight UTC" if wait == math.inf else f"in {_duration(wait)}"
         more = "" if self._keys[service] else " A free OpenAlex key gives ten times as much."
         return _Closed(f"OpenAlex's daily allowance is used up. It is renewed {renewed}.{more}")

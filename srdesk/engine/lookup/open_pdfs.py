@@ -71,7 +71,7 @@ def _standing(record: Record, earlier: PdfLookedUp | None) -> Result | None:
     if not earlier or earlier.identifiers != own or earlier.result == "blocked":
         return None
     if earlier.result == "found":
-        return Result(record.id, "doubtful", "A person took away the PDF that was fetched.")
+        return Result(record.id, "doubtful", "A person removed the PDF that was fetched.")
     return Result(record.id, earlier.result, earlier.note)
 
 

@@ -9,9 +9,9 @@ from srdesk.engine.model.vote import Label, Verdict
 
 Mode = Literal["triage", "adjudicate", "audit"]
 MODE_NAMES: dict[Mode, str] = {
-    "triage": "Single-reviewer triage",
-    "adjudicate": "Third opinion",
-    "audit": "Audit",
+    "triage": "Quick triage",
+    "adjudicate": "Advice on conflicts",
+    "audit": "Advice on exclusions",
 }
 
 

@@ -20,9 +20,9 @@ ROLE_NAMES: dict[Role, str] = {
     "TEAM": "Team member",
     "ADJ": "Adjudicator",
     "CONSENSUS": "Consensus",
-    "QC": "QC reviewer",
+    "QC": "Recheck reviewer",
     "PILOT": "Pilot label",
-    "VERIFY": "Verification",
+    "VERIFY": "Human verification",
     "CHECK": "Check",
     "OVERRIDE": "Override",
 }
@@ -32,7 +32,7 @@ DECIDERS = {
     "ADJ": "the adjudicator",
     "CONSENSUS": "consensus of the reviewers",
     "LIBERAL": "one reviewer, under the liberal policy",
-    "QC": "the QC reviewer",
+    "QC": "the recheck",
 }
 UNNAMED_PERSON = "HUMAN"
 

@@ -92,11 +92,11 @@ def _settings(protocol: Protocol) -> Iterable[str]:
         "Team": ", ".join(protocol.team),
         "Conflicts": config.conflict_policy,
         "Reasons for abstracts": "" if protocol.needs_reason else "people need give none",
-        "What QC does": qc.policy,
+        "What the recheck does": qc.policy,
         "Close calls from a likelihood of": str(qc.close_calls_from),
         "Random recheck": f"{qc.random_exclusion_sample} exclusions, seeded with {qc.random_seed}",
         **{
-            f"Near-miss group {name}": ", ".join(words_behind(each) or each for each in patterns)
+            f"Recheck word group {name}": ", ".join(words_behind(each) or each for each in patterns)
             for name, patterns in qc.near_miss.items()
         },
         "Languages not flagged": ", ".join(config.languages_allowed),

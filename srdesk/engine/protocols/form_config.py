@@ -53,7 +53,7 @@ def check_form(form: Form) -> Checked:
     tips = advice(draft)
     if form.stage is TA and form.models_screen:
         if not draft.config.qc.near_miss:
-            said = "Give near-miss words: exclusions that match them get a second reading."
+            said = "Give recheck words: exclusions that match them are rechecked."
             tips.append(Remark("groups", said))
         if not 4 <= len(draft.config.boundary_cases) <= 6:
             said = "Write 4 to 6 boundary cases: they show whether the rules say what you mean."
@@ -115,7 +115,7 @@ def _row_faults(form: Form) -> Iterator[Remark]:
             yield Remark("seeds", f"Give seed study {number} a DOI, a PMID or a title.")
     names = [one_line(group.name) for group in form.groups if group.name.strip()]
     if len(set(names)) < len(names):
-        yield Remark("groups", "Give each group of near-miss words a name of its own.")
+        yield Remark("groups", "Give each group of recheck words a name of its own.")
     for number, case in enumerate(form.cases, 1):
         if not is_blank(case) and not (case.title.strip() and case.code):
             yield Remark(

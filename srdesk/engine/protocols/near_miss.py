@@ -103,7 +103,7 @@ def _searched_text(citation: Citation) -> str:
 
 
 def _refusal(group: str, pattern: str, fault: str) -> UserError:
-    return UserError(f"Near-miss group “{group}”: the pattern “{pattern[:80]}” {fault}")
+    return UserError(f"Recheck word group “{group}”: the pattern “{pattern[:80]}” {fault}")
 
 
 def _too_slow(group: str, pattern: str) -> UserError:

@@ -7,7 +7,10 @@ from srdesk.engine.protocols.model_names import resolve_model
 from srdesk.engine.protocols.protocol_files import changed_config
 from srdesk.engine.store import Review
 
-PROFILES = {"standard": "Standard profile", "quality": "Quality profile: Opus has the last word"}
+PROFILES = {
+    "standard": "Standard",
+    "quality": "Highest quality, with Opus",
+}
 
 
 def _models(stage: Stage, profile: str) -> dict[SeatName, str]:

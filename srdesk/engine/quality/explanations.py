@@ -17,8 +17,8 @@ def sensitivity_sentences(pilot: Pilot) -> list[str]:
     random = pilot.sensitivity("random")
     if random.lower_limit is None:
         said = [
-            "No fresh, randomly drawn record was eligible, so this pilot cannot put a figure on "
-            "how many eligible studies the AI keeps."
+            "No fresh, randomly drawn record was eligible, so this pilot cannot estimate how many "
+            "eligible studies the AI keeps."
         ]
     else:
         said = [
@@ -42,4 +42,4 @@ def bound_sentence(bound: Bound) -> str:
     if bound.sample == bound.exclusions:
         return f"{found} None is left unread."
     hidden, rest = counted(bound.still_hidden, "eligible record"), bound.exclusions - bound.sample
-    return f"{found} With 95% confidence, the other {rest:,} hide at most {hidden}."
+    return f"{found} With 95% confidence, the other {rest:,} contain at most {hidden}."

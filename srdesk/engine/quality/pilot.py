@@ -382,7 +382,7 @@ def pass_on_condition(review: Review) -> None:
             far = sum(not row.close_call for row in pilot.missed) if pilot.may_be_shown else 0
             lost = [f"{counted(far, 'miss', 'misses')} would not have reached you."] * bool(far)
             raise UserError(
-                " ".join(["Close calls cannot open the gate.", *lost, *pilot.obstacles])
+                " ".join(["The pilot cannot pass by way of close calls.", *lost, *pilot.obstacles])
             )
         note_shown(review)
         missed = tuple(row.record for row in pilot.missed)

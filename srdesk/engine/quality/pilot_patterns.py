@@ -40,8 +40,8 @@ def _lopsided_codes(pilot: Pilot) -> list[str]:
     if exclusions < _FEWEST_EXCLUSIONS or len(used) < 2:
         return []
     found = [
-        f"{protocol.code_name(code)} takes {count} of the {exclusions} exclusions. "
-        "Check that it is not drawn so widely that it hides the other reasons."
+        f"{protocol.code_name(code)} takes {count} of the {exclusions} exclusions. Check that it "
+        "is not so broad that it hides the other reasons."
         for code, count in used.items()
         if count >= _TAKES_EVERYTHING * exclusions
     ]
@@ -65,5 +65,6 @@ def _much_unclear(pilot: Pilot) -> list[str]:
     against = f"people marked {by_people}" if stated is None else f"you expected {stated}%"
     return [
         f"The AI marked {counted(unclear, 'record')} unclear ({unclear / compared:.0%}), where "
-        f"{against}. Each costs a full text: sharpen the core criteria and the definitions."
+        f"{against}. Each means one more full text to read: clarify the core criteria and the "
+        "definitions."
     ]

@@ -194,7 +194,7 @@ def widen_verification(review: Review) -> None:
 def _shuffled_exclusions(review: Review) -> list[int]:
     ledger = review.ledger()
     if not screening_is_decided(ledger) or read_recheck(review, ledger).awaiting:
-        raise UserError("Verification starts once every record is decided and rechecked.")
+        raise UserError("Human verification starts once every record is decided and rechecked.")
     # What an earlier draw held stays, so that nothing that its sample found is lost.
     plan = _plan(ledger)
     excluded = _to_sample(ledger).union(ledger.catalogue.resolve_all(plan.order if plan else ()))

@@ -86,8 +86,8 @@ def checked_questions(given: Sequence[Question]) -> tuple[Question, ...]:
         name, text = _one_line(each.id).upper(), _one_line(each.question)
         if not _ID.fullmatch(name):
             raise UserError(
-                f"“{name[:40]}” is no question ID. Number inclusion questions I1, I2 and so on, "
-                "and exclusion questions E1, E2."
+                f"“{name[:40]}” is not a question ID. Number inclusion questions I1, I2 and so "
+                "on, and exclusion questions E1, E2."
             )
         if not 0 < len(text) <= LONGEST_QUESTION:
             raise UserError(f"{name} needs a question of 1 to {LONGEST_QUESTION:,} characters.")

@@ -47,7 +47,7 @@ _RECORDS_BETWEEN_CHECKPOINTS = 200
 _WAITS: dict[Wait, str] = {
     "votes": "screening",
     "adjudication": "the adjudicator",
-    "recheck": "the QC recheck",
+    "recheck": "the recheck",
     "readable pdf": "a readable PDF, or a person's decision",
 }
 

@@ -208,11 +208,11 @@ def _retracted(review: Review, ledger: Ledger, stage: Stage, kept: Sequence[int]
         answered = any(vote and vote.role == "CHECK" and vote.entry > since for vote in answers)
         return not answered and not (later and ledger.outcome(record, later).decision)
 
-    why = "It goes on in the review, but has been retracted."
+    why = "It is still in the review, but has been retracted."
     records = read_records(review, ledger, filter(is_open, sorted(suspects)))
     found = {each.id: why for each in records if is_retracted(each.citation)}
     for record in filter(is_open, listed.keys() & kept):
-        opening = found.get(record, "It goes on in the review.")
+        opening = found.get(record, "It is still in the review.")
         found[record] = f"{opening} {retraction_sentence(listed[record])}"
     return [Check(record, "retracted", why) for record, why in found.items()]
 

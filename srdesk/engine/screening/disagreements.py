@@ -23,7 +23,7 @@ def answer_disagreement(review: Review, record: int, answer: PilotAnswer, note: 
         note_shown(review)
         if answer == "ai is right":
             ballot = Ballot(review.actor, record, row.ai.votes[0].verdict._replace(why=note))
-            reason = "On a second look, the AI was right" + f": {note}" * bool(note)
+            reason = "I read it again, and the AI was right" + f": {note}" * bool(note)
             cast(review, TA, "pilot", [ballot], reason=reason)
         review.append(
             DisagreementAnswered(

@@ -107,5 +107,5 @@ def _marks(ledger: Ledger, sources: set[int], viewer: str, hidden: bool) -> Iter
             yield filed.entry.id, filed.entry.actor, f"PDFs from now on: {names}."
     for given in () if hidden else log.logged(AdviceGiven):
         for advice in (each for each in given.fact.advice if each.source in sources):
-            said = f"{MODE_NAMES[given.fact.mode]}, advice only: {advice.label}. {advice.why}"
+            said = f"{MODE_NAMES[given.fact.mode]}, not a vote: {advice.label}. {advice.why}"
             yield given.entry.id, advice.model, said

@@ -82,13 +82,13 @@ class Reading(NamedTuple):
         p = p_value_text(self.p_value)
         if self.test_met:
             return (
-                f"{said}The stopping test is met ({p}): so few finds would be unlikely if you had "
-                f"found less than {RECALL_PERCENT}% of the eligible records. "
-                "Some may still be unread."
+                f"{said}The stopping test is met ({p}): so few new ones would be unlikely if you "
+                f"had found less than {RECALL_PERCENT}% of the eligible records. Some may still "
+                "be unread."
             )
         return (
-            f"{said}The stopping test is not met ({p}; it needs less than {ALPHA}): you may well "
-            f"have found less than {RECALL_PERCENT}% of the eligible records. Read on."
+            f"{said}The stopping test is not met ({p}; it needs less than {ALPHA}): you may have "
+            f"found less than {RECALL_PERCENT}% of the eligible records. Continue screening."
         )
 
 

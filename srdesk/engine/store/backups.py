@@ -50,7 +50,7 @@ def backups_of(review: Path, uid: str) -> list[Backup]:
 def refuse_backup(path: Path) -> None:
     if _NAME.fullmatch(path.stem) and path.absolute().parent.parent.name == "backups":
         raise UserError(
-            "This is a backup, and work done in it would go when it is rotated out. "
+            "This is a backup, and work done in it would be lost when old backups are deleted. "
             "Restore it from the File menu, which makes a new review of it."
         )
 

@@ -49,7 +49,9 @@ class SeatModels(QWidget):
                 kit.button("Highest quality", partial(self._use_profile, QUALITY_PROFILE), "link"),
             )
         )
-        self._profiles.setToolTip("Sonnet throughout, or the dearer Opus for the last word")
+        self._profiles.setToolTip(
+            "Sonnet for all, or Opus (it costs more) for conflicts, the recheck and full text"
+        )
         heading = kit.row(kit.label("Models", "strong"), kit.STRETCH, self._profiles)
         kit.column(heading, self._grid, self._families, gap=6, on=self)
         self.show_seats(models, seats)

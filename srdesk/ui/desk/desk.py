@@ -106,7 +106,7 @@ class Desk(Panel):
         self._speed, self._last = kit.label(kind="muted", wrap=False), kit.label(wrap=False)
         for shrinking in (self._speed, self._last):
             shrinking.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._own, self._who = Badge(), kit.combo("Who is at the desk")
+        self._own, self._who = Badge(), kit.combo("Who is voting")
         self._merge = tool("Merge…", "Merge with a duplicate (M)", self._ask_merge)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.pane.main)

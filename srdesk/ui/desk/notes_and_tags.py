@@ -63,7 +63,7 @@ def _typed(details: RecordDetails | None) -> tuple[str, str]:
 
 
 def edit_highlights(parent: QWidget, session: Session, words: HighlightWords) -> None:
-    favour = kit.text_edit("Words for", lines=3)
+    favour = kit.text_edit("Words in favour", lines=3)
     against = kit.text_edit("Words against", lines=3)
     favour.setPlainText(", ".join(words.favour))
     against.setPlainText(", ".join(words.against))
@@ -72,11 +72,11 @@ def edit_highlights(parent: QWidget, session: Session, words: HighlightWords) ->
         "Words to highlight",
         "Highlight them",
         kit.label(
-            "Put commas between them. A word also lights its longer forms: “random” lights "
-            "“randomised”. Highlights decide nothing, and no model sees them.",
+            "Put commas between them. A word also highlights its longer forms: “random” "
+            "highlights “randomised”. Highlights decide nothing, and no model sees them.",
             "muted",
         ),
-        kit.field("Words for", favour, "Shown bold, in green."),
+        kit.field("Words in favour", favour, "Shown bold, in green."),
         kit.field("Words against", against, "Shown underlined, in red."),
     )
 

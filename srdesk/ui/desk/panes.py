@@ -186,7 +186,7 @@ class ReportPane(Pane):
             return None
         where = ", ".join(filter(None, (f"page {vote.page}", vote.section[:40])))
         found = self._opened.anchors.get(vote.id)
-        text = f"Show on {where}" if found else f"Unverified: look on {where}"
+        text = f"Show on {where}" if found else f"Quote not checked: see {where}"
 
         def jump() -> None:
             self._light(vote)

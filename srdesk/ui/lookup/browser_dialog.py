@@ -122,7 +122,7 @@ class BrowserDialog(dialogs.Dialog):
             )
 
         if records := [self._current.record] if self._current else []:
-            asked = "Why could the report not be got?"
+            asked = "Why could you not get the report?"
             dialogs.ask_text(
                 self, "Not retrieved", asked, "Mark as not retrieved", state, "No access"
             )

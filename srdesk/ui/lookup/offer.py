@@ -81,12 +81,12 @@ class Offer(Panel):
         self.describe(self.session.snapshot)
         self._show_row()
         if stopped:
-            self.session.tell("Stopped. Run it again, and it carries on from here.", "info")
+            self.session.tell("Stopped. Run it again, and it continues from here.", "info")
 
     def _show_summary(self, summary: Summary) -> None:
         self.summary = summary
         lines = [summary.message, *summary.troubles[:_TROUBLES_SHOWN]]
-        lines += ["Run it again later, and it carries on from here."] * (not summary.complete)
+        lines += ["Run it again later, and it continues from here."] * (not summary.complete)
         self._result.say(" ".join(lines), "info" if summary.complete else "warning")
         self.way_on.setText(self.next_step(summary))
         self.way_on.setVisible(bool(self.way_on.text()))

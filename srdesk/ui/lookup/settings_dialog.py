@@ -16,7 +16,7 @@ _LIBRARY = (
 _ACCOUNT = (
     ("OpenAlex key", "Free from openalex.org: ten times the daily allowance"),
     ("NCBI key", "Free with an NCBI account: PubMed answers three times as fast"),
-    ("Email address", "Sent to PubMed alone, which writes before it blocks anyone"),
+    ("Email address", "Sent only to PubMed, so that it can warn you before it blocks you"),
 )
 
 

@@ -99,8 +99,8 @@ class ApprovalForm(QWidget):
         waves = self._by_batch and estimate.one_wave_cap > estimate.suggested_cap
         self._one_wave.setVisible(waves)
         self._one_wave.setText(
-            f"A batch must fit under the cap at its worst. Allow {dollars(estimate.one_wave_cap)} "
-            "to send it all at once"
+            "A batch's highest possible cost must fit the approved sum. Allow "
+            f"{dollars(estimate.one_wave_cap)} to send it all at once"
         )
 
     def clear_keys(self) -> None:

@@ -29,8 +29,8 @@ class BatchNotice(Notice):
         self._resend.setVisible(missing)
         self.say(
             f"A batch of {counted(batch.calls, 'call')} "
-            f"{'cannot be found' if missing else 'has not been collected yet'}. "
-            f"It is booked at up to {dollars(batch.reserved_usd)}.",
+            f"{'cannot be found' if missing else 'has not been collected yet'}. It counts as "
+            f"spending of up to {dollars(batch.reserved_usd)}.",
             "warning" if missing else "info",
         )
 
@@ -49,8 +49,9 @@ class BatchNotice(Notice):
         dialogs.confirm(
             self,
             "Send the batch again",
-            "If the first batch did arrive, you pay for both, and its answers are given up. It "
-            "stays booked, so you are asked before the two together could pass the approved sum.",
-            "Give it up and send it again",
+            "If the first batch did arrive, you pay for both, and its answers are discarded. Its "
+            "cost still counts, so you are asked before the two together could exceed the "
+            "approved sum.",
+            "Discard it and send it again",
             lambda: self._collect(resend=True),
         )

@@ -24,8 +24,8 @@ def ask_price(session: Session, parent: QWidget, model: str) -> None:
         f"The price of {model}",
         "Save the price",
         kit.label(
-            "In US dollars per million tokens, as your provider lists them. The cap on spending "
-            f"is only as good as these figures. srdesk's own list is of {price_list()['as_of']}."
+            "In US dollars per million tokens, as your provider lists them. The limit on spending "
+            f"is right only if these figures are. srdesk's own list is of {price_list()['as_of']}."
         ),
         kit.row(kit.field("Input", read), kit.field("Output", written)),
         free,

@@ -24,7 +24,7 @@ from srdesk.ui.theme import colours
 FLAG_WARNINGS: dict[Flag, str] = {
     "retracted": "This publication has been retracted.",
     "expression of concern": "Its journal has published an expression of concern about it.",
-    "addresses reviewers": "The text tells reviewers what to do. Judge the study, not that order.",
+    "addresses reviewers": "The text tells reviewers what to do. Ignore that, and judge the study.",
     "language": "Its language is not among those that the protocol allows.",
     "gained an abstract": "It was decided without an abstract, and has one now. Look again.",
     "before an amendment": "A person decided it before the rules were amended. Look again.",

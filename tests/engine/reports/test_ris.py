@@ -86,7 +86,7 @@ def test_an_exclusion_before_its_recheck_is_marked_and_an_undecided_record_is_na
     screened_by_models(review, recheck=False)
     held = exported(review, tmp_path, "3_exclude")[0]
     assert held["KW"] == ["TA-Exclude-E2", "TA-Provisional", "TA-Pending-Check"]
-    assert "waits for the QC recheck" in held["N1"][0]
+    assert "waits for the recheck" in held["N1"][0]
     add_records(review, [study(9)])
     assert (
         "leave out 1 record without a decision" in export(review, tmp_path, stage=TA).notes[0].text

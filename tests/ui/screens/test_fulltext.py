@@ -66,7 +66,7 @@ def test_a_person_selects_the_passage_and_presses_a_digit(user, review, tmp_path
     choose_setup(review, "one person", "Tester", stage=FT)
     user.open(review.path, "fulltext")
     user.tab("Read and decide")
-    user.pick("Who is at the desk", "I am Tester")
+    user.pick("Who is voting", "I am Tester")
     user.press("2")
     assert ("Select the passage" in user.text(), decisions(review, FT)) == (True, {})
 

@@ -155,7 +155,7 @@ def test_qc_advances_a_record_and_a_person_verifies(user, review, server):
     user.approve()
     assert all(each in user.text() for each in ("3 of 3 records rechecked", "2 advanced"))
     assert review.ledger().outcome(1, TA).decision.by == "QC"
-    user.tab("Verify")
+    user.tab("Human verification")
     user.click("Draw the sample")
     for _ in citations:
         user.press("I")

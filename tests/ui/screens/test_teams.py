@@ -66,7 +66,7 @@ def test_a_person_with_a_model_sees_its_vote_only_after_their_own(user, review, 
     assert "Scripted as exclude" in user.text()
 
 
-def test_from_a_rayyan_import_to_a_third_opinion(user, review, server, tmp_path):
+def test_from_a_rayyan_import_to_advice_on_a_conflict(user, review, server, tmp_path):
     note = 'RAYYAN-INCLUSION: {"First"=>"%s", "Second"=>"Excluded"}'
     note += " | RAYYAN-EXCLUSION-REASONS: wrong outcome"
     found = mixed_studies(3)
@@ -81,13 +81,13 @@ def test_from_a_rayyan_import_to_a_third_opinion(user, review, server, tmp_path)
     assert decisions(review) == {2: "E5"}
 
     user.go("quality")
-    user.menu("Ask AI", "Third opinion")
+    user.menu("Ask AI", "Advice on conflicts")
     user.click("Go on without it")
     user.type(user.dialog.windowTitle(), "Advice only")
     user.dialog.action_button.click()
     user.wait()
     user.approve()
-    assert "Third opinion: Include" in user.text()
+    assert "Advice on conflicts: Include" in user.text()
     assert decisions(review) == {2: "E5"}
     user.press("A")
     assert decisions(review) == {1: "INC", 2: "E5"}
@@ -99,7 +99,7 @@ def test_an_audit_lists_its_advances_first(user, review, server):
     ready_to_screen(review, citations=citations, seats=server.seats())
     both_models_vote(review, {1: "E2", 2: "E2"})
     user.open(review.path, "quality")
-    user.menu("Ask AI", "Audit")
+    user.menu("Ask AI", "Advice on all exclusions")
     user.approve()
     user.press("A")
     user.click("Override")
@@ -114,7 +114,7 @@ def test_quick_triage_of_selected_and_of_pasted_records(user, review, server):
     user.open(review.path, "records")
     user.menu("Ask AI", "Quick triage")
     user.approve()
-    assert "Single-reviewer triage: Include" in user.text()
+    assert "Quick triage: Include" in user.text()
     user.click("Paste records")
     user.type("Records", "Walking in winter\nThey walked.\n\nA diet\nThey ate.")
     user.click("Use these")

@@ -43,6 +43,8 @@ from srdesk.engine.store import Review, read_records
 
 MOST_TRIAGED = 30
 AUDIT_ORDER = ("include", "unclear", "pending", "exclude")
+# As the commands print them, which scripts may compare.
+_KINDS = {"triage": "single-reviewer triage", "adjudicate": "third opinion", "audit": "audit"}
 _AUDIT_COLUMNS = ("id", "qc_decision", "code", "why", "year", "title", "doi", "pmid")
 
 
@@ -144,7 +146,7 @@ class AdviceJob(Job):
             for record in self.scope(ledger)
             if (each := given.get(record))
         ]
-        kind = f"{MODE_NAMES[self.NAME].lower()}: advice only, no decision was changed"
+        kind = f"{_KINDS[self.NAME]}: advice only, no decision was changed"
         return {"kind": kind, "advice": listed}
 
 
@@ -184,7 +186,7 @@ class TriageJob(AdviceJob):
 class AdjudicateJob(AdviceJob):
     NAME = "adjudicate"
     IS_COMMAND = True
-    PURPOSE = "a third opinion on conflicts, as advice only"
+    PURPOSE = "advice on conflicts, which decides nothing"
     ROLE = "ADJ"
 
     def scope(self, ledger: Ledger) -> Sequence[int]:
@@ -198,7 +200,7 @@ class AdjudicateJob(AdviceJob):
 class AuditJob(AdviceJob):
     NAME = "audit"
     IS_COMMAND = True
-    PURPOSE = "an audit of exclusions, as advice only"
+    PURPOSE = "advice on exclusions, which decides nothing"
     ROLE = "QC"
 
     ids: tuple[int, ...] = ()  # by default, every exclusion

@@ -68,7 +68,7 @@ class BoundaryJob(Job):
         if not protocol.config.boundary_cases:
             raise UserError("The confirmed protocol has no boundary cases. Add some and confirm.")
         if not protocol.models_screen:
-            raise UserError("No model sits as reviewer A or B, so there is none to try.")
+            raise UserError("Neither reviewer A nor B is a model, so there is none to try.")
 
     def reviewers(self, review: Review, ledger: Ledger) -> Mapping[str, SeatedModel]:
         protocol = ledger.confirmed_protocol(TA)

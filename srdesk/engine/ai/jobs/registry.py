@@ -39,5 +39,5 @@ def named_job(review: Review, name: str, ids: Sequence[str], pilot_override: str
 
 def _record(text: str) -> int:
     if (record := parse_id(text)) is None:
-        raise UserError(f"“{text[:40]}” is no record ID. They look like R00012.")
+        raise UserError(f"“{text[:40]}” is not a record ID. They look like R00012.")
     return record

@@ -47,7 +47,7 @@ class PilotJob(_Screening):
 
     def require_gates(self, review: Review, ledger: Ledger) -> None:
         if not ledger.confirmed_protocol(TA).models_screen:
-            raise UserError("No model sits as reviewer A or B, so there is no AI to pilot.")
+            raise UserError("Neither reviewer A nor B is a model, so there is no AI to pilot.")
 
     def prepare(self, review: Review) -> None:
         draw_pilot(review)
@@ -107,7 +107,7 @@ class RecheckJob(_Screening):
 
     def require_gates(self, review: Review, ledger: Ledger) -> None:
         if person := ledger.confirmed_protocol(TA).person_in("QC"):
-            raise UserError(f"{person} sits as QC reviewer, so the recheck is done in the window.")
+            raise UserError(f"{person} does the recheck, so it is done in the window.")
         require_open_gate(review, ledger)
 
     def go_on_unpiloted(self, review: Review, reason: str) -> None:

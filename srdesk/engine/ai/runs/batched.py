@@ -84,7 +84,7 @@ class BatchedCalls:
         self._run.halt(
             "batch not found",
             f"The answers to a batch of {counted(len(wave.calls), 'call')} cannot be found. {why} "
-            f"It stays booked at up to {usd}, and is sent again only if you say so.",
+            f"It still counts as spending of up to {usd}, and is sent again only if you say so.",
         )
 
     def _waves(self) -> list[Wave]:

@@ -63,7 +63,7 @@ class DirectCalls:
 
     def _step(self) -> str:
         if self._run.stop:
-            return "Waiting for the calls in flight. Answers"
+            return "Waiting for the calls that were sent. Answers"
         if wait := math.floor(
             max((t.seconds_to_wait for t in self._throttles.values()), default=0)
         ):

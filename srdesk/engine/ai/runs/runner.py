@@ -99,7 +99,7 @@ def _ended(run: Run) -> Ended:
         "done": f"Finished for {dollars(spent)}, with {left} still pending." if pending
         else f"Finished for {dollars(spent)}.",
         "paused": f"Paused with {left} to go. Every answer so far is saved.",
-        "cap": f"Stopped with {left} to go, because one more call could pass the approved "
+        "cap": f"Stopped with {left} to go, because one more call could exceed the approved "
         f"{dollars(run.approval.terms.cap_usd)}. Approve a further sum to go on.",
         "amended": "Stopped, because the protocol was amended. Look at the new estimate.",
     }  # fmt: skip

@@ -13,9 +13,9 @@ _PROBES_AT_FIRST, _PROBES_LATER = 5, 8
 CALLS_COMPARED = 4
 _FAR_ABOVE = 3
 _CURES: dict[Ending, str] = {
-    "refused": "The protocol or the topic may set off a content filter. Choose another model or "
+    "refused": "The protocol or the topic may trigger a content filter. Choose another model or "
     "service.",
-    "truncated": "The model most likely uses up its room by thinking. Choose one that thinks less.",
+    "truncated": "The model probably spends its tokens on thinking. Choose one that thinks less.",
 }
 _ABLER_MODEL = "Choose a larger or newer model."
 

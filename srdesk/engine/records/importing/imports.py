@@ -63,7 +63,7 @@ class Planned(NamedTuple):
         if self.repeats:
             return (f"It is the same file as {self.repeats}, so it adds nothing.",)
         if self.file.passed_over:
-            return ("It is not a search export, so it is passed over.",)
+            return ("It is not a search export, so it is skipped.",)
         if not self.own:
             return self.file.warnings
         own = (

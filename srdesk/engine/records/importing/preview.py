@@ -267,7 +267,7 @@ def _checked_row(draft: RawRecord, position: int, reading: Reading) -> Row:
     if not citation.pmid and pmids:
         reading.warn("PMIDs that are not whole numbers were left out", place)
     if not citation.doi and any("/central/" not in each for each in dois):
-        reading.warn("Values that are no DOI were left out", place)
+        reading.warn("Values that are not DOIs were left out", place)
     return row
 
 

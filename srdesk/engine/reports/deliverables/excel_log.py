@@ -34,6 +34,8 @@ _SHOWN = {
         "Quote", "Page", "Decided by", "DOI", "To check", "Waits for",
     ),
 }  # fmt: skip
+# Scripts find columns by their headings, so the released ones stay.
+_ROLE_HEADINGS = {**ROLE_NAMES, "QC": "QC reviewer", "VERIFY": "Verification"}
 
 
 class Field(NamedTuple):
@@ -190,7 +192,7 @@ def _vote_fields(role: Role, results: Results) -> Iterator[Field]:
     def label(record: Record) -> Value:
         return (vote := vote_of(record)) and Styled(vote_label(vote), vote.label)
 
-    name = ROLE_NAMES[role]
+    name = _ROLE_HEADINGS[role]
     yield Field(name, 15, label)
     yield Field(f"{name}: who", 26, lambda record: (vote := vote_of(record)) and voter_name(vote))
     yield from _grounds(name, vote_of, results)

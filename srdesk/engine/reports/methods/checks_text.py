@@ -27,7 +27,7 @@ def recheck(evidence: Evidence) -> Sentences:
                 yield f"Another {left:,} drawn for it had been decided otherwise by then."
 
     yield from group("{} drawn at random from those without a conflict", drawn.random)
-    yield from group("{} that matched every keyword group (near misses)", drawn.near_miss)
+    yield from group("{} that matched every keyword group", drawn.near_miss)
     yield from group("{} beyond those", drawn.further)
     advanced = (*drawn.random.advanced, *drawn.near_miss.advanced, *drawn.further.advanced)
     outcomes = [ledger.outcome(record, TA) for record in advanced]
@@ -52,12 +52,12 @@ def verification(evidence: Evidence) -> Sentences:
                 "among the exclusions is unknown."
             )
         else:
-            yield "No further verification of these decisions is on record."
+            yield "No further human verification of these decisions is on record."
         return
     who = listed(list(dict.fromkeys(map(person, checks.people)))) or "a person"
     state = "" if checks.complete else ", which is unfinished"
     yield (
-        f"In verification{state}, {who} checked {checks.advanced_checked:,} of the "
+        f"In human verification{state}, {who} checked {checks.advanced_checked:,} of the "
         f"{counted(len(checks.advanced), 'record')} that had advanced."
     )
     if disputed := len(checks.disputed):

@@ -54,5 +54,5 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
     yield Block("heading", ("Protocol, sources and review team",))
     people = [slots.PEOPLE] * any(not vote.by_model for vote in evidence.votes)
     elsewhere = [slots.OTHER_TOOL] * bool(evidence.imported_from)
-    supplement = "A full audit of the selection, with the criteria, is in the supplement."
+    supplement = "A full account of the selection, with the criteria, is in the supplement."
     yield paragraph((slots.REGISTRATION, slots.SOURCES, *people, *elsewhere, supplement))

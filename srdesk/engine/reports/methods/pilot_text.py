@@ -57,7 +57,7 @@ def pilot(evidence: Evidence) -> Sentences:
         if draw.purpose == "widening":
             yield f"The pilot was widened by {size} (reason: {quoted(draw.reason)})."
         elif draw.purpose == "validation":
-            yield f"A fresh validation sample of {size} was drawn under revision {draw.revision}."
+            yield f"A fresh pilot sample of {size} was drawn under revision {draw.revision}."
     for change in log.facts(PilotRelabelled):
         number = len(change.records)
         yield (
@@ -66,9 +66,9 @@ def pilot(evidence: Evidence) -> Sentences:
         )
     for logged in log.logged(GateOverridden):
         yield (
-            f"On {logged.entry.at[:10]}, {person(logged.entry.actor)} overrode the pilot gate for "
-            f"revision {logged.fact.revision}, which let the AI screen without a successful "
-            f"pilot (reason: {quoted(logged.fact.reason)})."
+            f"On {logged.entry.at[:10]}, {person(logged.entry.actor)} overrode the pilot "
+            f"requirement for revision {logged.fact.revision}, which let the AI screen without a "
+            f"successful pilot (reason: {quoted(logged.fact.reason)})."
         )
 
 

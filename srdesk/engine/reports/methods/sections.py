@@ -77,7 +77,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
     results = evidence.results
     yield Block("title", (results.title,))
     yield paragraph(demo_notice(evidence))
-    yield Block("heading", ("Audit of the study selection",))
+    yield Block("heading", ("Full account of the study selection",))
     yield paragraph(selection_text.scope(evidence))
     yield paragraph(
         selection_text.identification(evidence),

@@ -54,10 +54,10 @@ def identification(evidence: Evidence) -> Sentences:
         f"{was(whole.duplicates)} removed, leaving {counted(len(whole.records), 'record')}."
     )
     if answers := len(current_answers(ledger)):
-        yield f"Matching was automatic, and a person ruled on {counted(answers, 'case')}."
+        yield f"Matching was automatic, and a person decided {counted(answers, 'case')}."
     if pairs := len(doubtful_pairs(ledger)):
         yield (
-            f"No person ruled on {counted(pairs, 'pair')} of possible duplicates, whose records "
+            f"No person decided {counted(pairs, 'pair')} of possible duplicates, whose records "
             "were counted separately."
         )
 
@@ -104,7 +104,7 @@ def _amendment(entry: LogEntry, unit: str) -> Sentences:
         yield f"The votes on {half_screened} were kept."
     if chosen and chosen.voided:
         voided = [f"{counted(n, 'vote')} of {person(name)}" for name, n in chosen.voided.items()]
-        yield f"It voided {listed(voided)}."
+        yield f"It cancelled {listed(voided)}."
 
 
 def _changed_policies(before: LogEntry, entry: LogEntry) -> Sentences:

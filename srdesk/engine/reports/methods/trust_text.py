@@ -104,7 +104,7 @@ def recheck(evidence: Evidence) -> Iterator[str]:
         by_models = all(vote.by_model for vote in votes)
         who = f"an AI reviewer ({names(votes)})" if by_models else names(votes)
         yield (
-            f"As a check, {who} reread {len(votes):,} of the exclusions and voted to advance "
+            f"In a recheck, {who} reread {len(votes):,} of the exclusions and voted to advance "
             f"{sum(vote.advances for vote in votes) or 'none'}."
         )
 
@@ -162,7 +162,7 @@ def _verification(evidence: Evidence) -> Iterator[str]:
         else f"{checks.advanced_checked:,} of the"
     )
     over = " over all versions of this review" * evidence.results.rounds.is_update
-    said = f"In verification{over}, {who} checked {share} {advanced}"
+    said = f"In human verification{over}, {who} checked {share} {advanced}"
     bound = checks.bound
     if bound is None:
         said += " but no complete random sample of the exclusions, so what was missed is unknown"

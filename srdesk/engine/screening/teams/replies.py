@@ -100,7 +100,9 @@ def write_reply(packet: Review, path: Path) -> PacketReply:
     """It replaces only an earlier reply to the same packet, all of whose work it holds too."""
     reply = reply_of(packet)
     if path.exists() and not _answers(path, reply.origin):
-        raise UserError(f"{path.name} exists, and is no reply to this packet. Choose another name.")
+        raise UserError(
+            f"{path.name} exists, and is not a reply to this packet. Choose another name."
+        )
     packed = lzma.compress(reply.model_dump_json(exclude_defaults=True).encode())
     write_whole(path, lambda scratch: scratch.write_bytes(_NAME + _VERSION + packed))
     return reply
@@ -145,10 +147,12 @@ def read_reply(path: Path) -> PacketReply:
                     "Nothing was changed."
                 )
             if heading != _NAME + _VERSION:
-                raise UserError(f"{path.name} is damaged, or is no reply of srdesk. {again}")
+                raise UserError(f"{path.name} is damaged, or is not an srdesk reply. {again}")
             text = unpacker.decompress(file.read(limit), limit)
         if len(text) == limit:
-            raise UserError(f"{path.name} holds more than {LIMIT_MB} MB, which no reply does.")
+            raise UserError(
+                f"{path.name} holds more than {LIMIT_MB} MB, which is too large for a reply."
+            )
         if not unpacker.eof:
             raise UserError(f"{path.name} is damaged: its end is missing. {again}")
         return PacketReply.model_validate_json(text)

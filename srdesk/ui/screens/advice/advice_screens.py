@@ -16,7 +16,7 @@ _DECIDES_NOTHING = "Advice changes no decision until you accept it."
 
 class OpinionScreen(Screen):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Third opinion", _DECIDES_NOTHING)
+        super().__init__(session, "Advice on conflicts", _DECIDES_NOTHING)
         about = "The AI reads each open conflict, and sees both labels but nobody's reasons."
         self.body.addWidget(
             AdvicePage(session, AdjudicateJob(), about, "There is no open conflict.")
@@ -25,7 +25,7 @@ class OpinionScreen(Screen):
 
 class AuditScreen(Screen):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Audit", _DECIDES_NOTHING)
+        super().__init__(session, "Advice on exclusions", _DECIDES_NOTHING)
         self._all = kit.button("All exclusions", lambda: self.show_only("", ()), "link")
         self._audit = AdvicePage(
             session,

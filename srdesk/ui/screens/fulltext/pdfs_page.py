@@ -117,8 +117,8 @@ class PdfsPage(Panel):
         more = kit.button("More")
         menu = QMenu(more)
         menu.addAction("Attach a supplement…", partial(self._attach, as_supplement=True))
-        menu.addAction("Take its PDFs away", self._detach)
-        menu.addAction("Seek it again", self._seek_again)
+        menu.addAction("Remove its PDFs", self._detach)
+        menu.addAction("Mark as still to find", self._seek_again)
         menu.addSeparator()
         menu.addAction("Add a folder with a map (id, pdf)…", partial(self._choose_folder, True))
         menu.addAction(

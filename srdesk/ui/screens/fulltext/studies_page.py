@@ -66,7 +66,9 @@ class StudiesPage(Panel):
 
     def _role(self, record: int) -> str:
         study = self._study(record)
-        return ("Primary" if record == study.primary else "Further") + ", ongoing" * study.ongoing
+        return (
+            "Primary" if record == study.primary else "Other report"
+        ) + ", ongoing" * study.ongoing
 
     def refresh(self, snapshot: Snapshot) -> None:
         ledger, included = snapshot.ledger, snapshot.full_text.having("include")

@@ -171,7 +171,7 @@ class PreviewPage(QWidget):
         self._import.setText(f"Import {counted(records, 'record')}")
         self._import.setEnabled(bool(records) and not problems)
         if problems:
-            summary = f"{counted(problems, 'file')} must be put right or left out first."
+            summary = f"{counted(problems, 'file')} must be corrected or left out first."
         elif not records:
             summary = "These files add nothing to the review."
         elif any(each.file.split for each in self._planned):

@@ -119,8 +119,8 @@ class CalibrationPage(Panel):
         dialogs.confirm(
             self,
             "End the calibration",
-            "Nobody is waited for any longer. All votes so far count, and a record with two votes "
-            "is shown to everybody.",
+            "The calibration stops waiting for missing votes. All votes so far count, and a "
+            "record with two votes is shown to everybody.",
             "End it",
             lambda: self.session.write(self, end_calibration),
         )

@@ -122,9 +122,12 @@ class DisagreementsPage(Panel):
 
 def _stakes(row: PilotRow) -> tuple[str, Tone]:
     if not row.missed:
-        return "You excluded it, and the AI advanced it. That only costs a full text.", "info"
+        return (
+            "You excluded it, and the AI advanced it. That only means one more full text to read.",
+            "info",
+        )
     said = "You advanced it, and the AI excluded it."
     if row.close_call:
         near = f"It would have reached you as a close call (likelihood {row.likelihood} of 100)."
         return f"{said} {near}", "warning"
-    return f"{said} It is no close call, so nobody would have seen it again.", "bad"
+    return f"{said} It is not a close call, so nobody would have seen it again.", "bad"

@@ -32,7 +32,7 @@ class PilotScreen(Screen):
         )
         self._needless = EmptyState(
             "No pilot is needed",
-            "No model sits as reviewer A or B, so there is no AI to test.",
+            "Neither reviewer A nor B is a model, so there is no AI to test.",
             kit.button("Go to Screening", lambda: session.go("screening"), "primary"),
         )
         self._desk = Desk(session, TA, "pilot")

@@ -163,8 +163,9 @@ class ResultPage(Panel):
     def _ask_validation(self) -> None:
         self._ask_size(
             "Test on fresh records",
-            "The protocol was tuned on the earlier records, so they flatter the AI. Fresh random "
-            "ones give an honest figure. You label them, and screening waits for them.",
+            "The protocol was tuned on the earlier records, so they make the AI look better than "
+            "it is. Fresh random ones give an honest figure. You label them, and screening waits "
+            "for them.",
             lambda size, _: self.session.write(self, lambda r: draw_validation_sample(r, size)),
             reasoned=False,
         )

@@ -39,7 +39,7 @@ class _Suggestions(Panel):
         if result and layout and not self._run.isHidden():
             self._run.hide()
             cards: list[kit.Item] = [*map(self._card, result.suggestions)]
-            cards = cards or [kit.label("It has none to offer.")]
+            cards = cards or [kit.label("The model has no suggestions.")]
             layout.addWidget(kit.scrolling(kit.column(*cards, kit.STRETCH), "Suggestions"))
 
     def _card(self, suggestion: Suggestion) -> Card:

@@ -1,4 +1,4 @@
-"""The pages that test the search and the rules: seed studies and near-miss words."""
+"""The pages that test the search and the rules: seed studies and recheck words."""
 
 from collections.abc import Sequence
 
@@ -88,8 +88,7 @@ class NearMissPage(Panel):
         self._rows = Rows("word group", form.value.groups, WordGroup(), self._group, self._edited)
         about = (
             "One group of words for each core criterion. An excluded record that has a word of "
-            "every group is read a second time. Any ending matches, so “nurs” finds nurses and "
-            "nursing."
+            "every group is rechecked. Any ending matches, so “nurs” finds nurses and nursing."
         )
         kit.column(kit.label(about, "muted"), self._total, self._rows, on=self)
 

@@ -54,7 +54,7 @@ class ConfirmDialog(dialogs.Dialog):
         self._name = kit.line_edit("Your name", text=session.actor)
         self._reason = kit.line_edit("Reason", "For the amendment log and the methods text")
         self._nothing = QRadioButton("Send nothing back")
-        self._some = QRadioButton("Screen again only what this change can flip:")
+        self._some = QRadioButton("Screen again only what this change can affect:")
         self._everything = QRadioButton("Screen everything again")
         self._keep = kit.check_box("Keep people's votes: only the AI screens again", True)
         self._flips: dict[str, QCheckBox] = {}
@@ -176,7 +176,7 @@ def _described(result: Consequence) -> str:
     said = f"{counted(chosen.again, 'decided record')} to redo; {chosen.carried:,} carry over"
     said += f", and {chosen.carried_undecided:,} half-screened" * bool(chosen.carried_undecided)
     voided = ", ".join(f"{counted(n, 'vote')} of {name}" for name, n in chosen.voided.items())
-    said += f". Voids {voided}." if voided else ". Voids no person's vote."
+    said += f". Cancels {voided}." if voided else ". Cancels no person's vote."
     return said + (
         f" The AI's work left is then about {dollars(result.usd)}." if result.usd else ""
     )

@@ -94,7 +94,7 @@ class ProtocolEditor(Panel):
                 kind, kit.button("Start from a template", use_template, "primary")),
             way("Let a model draft it", "From a .docx, a PDF or your PROSPERO entry. You see the "
                 "price first.", kit.button("Draft from my proposal…", self._draft)),
-            way("Bring one along", f"{TEXT_NAME} and {CONFIG_NAME}, or any text file.",
+            way("Use one that you have", f"{TEXT_NAME} and {CONFIG_NAME}, or any text file.",
                 kit.button("Import files…", self._choose_files)),
         )  # fmt: skip
         return kit.holder(kit.column(*ways, kit.STRETCH))

@@ -76,7 +76,7 @@ class FormView(QScrollArea):
             folds["seeds"] = Fold("Seed studies", SeedsPage(session, bound))
             # What is written stays in reach, whoever screens now.
             if form.models_screen or form.groups:
-                folds["groups"] = Fold("Near-miss words", NearMissPage(session, bound))
+                folds["groups"] = Fold("Recheck words", NearMissPage(session, bound))
             if form.models_screen or form.cases:
                 self._cases = CasesPage(session, bound)
                 folds["cases"] = Fold("Boundary cases", self._cases)

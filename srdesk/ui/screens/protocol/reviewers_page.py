@@ -29,7 +29,7 @@ def policies(form: Binding[Form]) -> list[kit.Item]:
     unclear.setSuffix("%")
     unclear.setSpecialValueText("As in my labels")
     unclear.valueChanged.connect(lambda n: form.set(expected_unclear_percent=None if n < 0 else n))
-    disagree, found = "When A and B disagree", "When QC would advance an exclusion"
+    disagree, found = "When A and B disagree", "When the recheck advances an exclusion"
     return [
         kit.row(
             (kit.field(disagree, form.choice("conflict_policy", disagree, _CONFLICTS)), 1),

@@ -34,7 +34,7 @@ class CloseCallsBar(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.curve = Curve("close calls read", "Rescued")
+        self.curve = Curve("close calls read", "Advanced")
         self.curve.setFixedHeight(96)
         self.curve.hide()
         self._threshold = kit.button("", self._ask_threshold, "link")
@@ -61,7 +61,7 @@ class CloseCallsBar(Panel):
             duty = f"You must read {required:,}." if 0 < required < len(left) else duty
             said += [f"{counted(len(left), 'close call')} left, {reading_time(len(left))}.", duty]
         if read:
-            said += [f"So far {len(read):,} read and {len(rescues):,} rescued."]
+            said += [f"So far {len(read):,} read and {len(rescues):,} advanced."]
         if lacking:
             said += [f"{counted(lacking, 'exclusion')} had no likelihood, so cannot be listed."]
             said += ["This review's prompts ask for none. The newest ones do."] * outdated

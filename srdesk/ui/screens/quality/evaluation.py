@@ -104,7 +104,7 @@ def _show(
     unscreened = found.count("unscreened")
     notes = {
         f"Provisional: {counted(unscreened, 'record')} still to screen.": unscreened,
-        f"A person rescued {found.rescued:,} of those that advanced, so the reviewers alone "
+        f"A person brought back {found.rescued:,} of those that advanced, so the reviewers alone "
         "found fewer.": found.rescued,
         f"The search lacks {len(not_found):,} of your studies, so they are not counted: "
         f"{'; '.join(each[:60] for each in not_found[:3])}.": not_found,

@@ -14,7 +14,7 @@ from srdesk.ui.widgets import kit
 
 class QualityScreen(Screen):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Conflicts and QC", "Check the result before it is final.")
+        super().__init__(session, "Conflicts and checks", "Check the result before it is final.")
         self._opened = False
         self.conflicts, self.checks = ConflictsPage(session), ChecksPage(session)
         self._tabs = kit.tabs(
@@ -22,7 +22,7 @@ class QualityScreen(Screen):
             ("Conflicts", self.conflicts),
             ("To check", self.checks),
             ("Recheck", RecheckPage(session)),
-            ("Verify", VerificationPage(session)),
+            ("Human verification", VerificationPage(session)),
             ("Agreement", SummaryPage(session)),
         )
         self._has_work = [False] * (self._tabs.count() - 1)

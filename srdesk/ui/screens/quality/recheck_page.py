@@ -16,16 +16,17 @@ from srdesk.ui.widgets.blocks import EmptyState, Notice
 from srdesk.ui.widgets.results import Statistic
 
 _ABOUT = (
-    "A random sample of the joint exclusions, and every exclusion that matches your near-miss "
-    "words, are read afresh."
+    "The recheck reads a random sample of the exclusions again, and every exclusion that matches "
+    "your recheck words."
 )
 _MANY = (
     "The recheck advanced so many of its random sample that the other exclusions cannot be "
-    "trusted. Recheck them all. If the finds have something in common, amend the protocol instead."
+    "trusted. Recheck them all. If those records have something in common, amend the protocol "
+    "instead."
 )
 _FEW = (
-    "The recheck is complete. A model shares its own blind spots, so only Verify can show how many "
-    "studies were missed."
+    "The recheck is complete. A model can make the same mistake twice, so only human verification "
+    "can show how many studies were missed."
 )
 
 
@@ -72,7 +73,7 @@ class RecheckPage(Panel):
         self._run.setVisible(at_work and not by_hand)
         # The desk stays after the last vote, so that it can be taken back.
         self._desk.setVisible(recheck.drawn and by_hand and (at_work or self._desk.isVisible()))
-        others = f"The other {counted(len(rest), 'exclusion')} are read afresh."
+        others = f"The other {counted(len(rest), 'exclusion')} are read again."
         self._about.setText(others if rest else _ABOUT)
         undecided = screening.pending - len(screening.held_back)
         self._draw.setVisible(not undecided)
@@ -97,7 +98,7 @@ class RecheckPage(Panel):
         self._verdict.say(*((_MANY, "bad") if alarmed else (done, "good")))
         groups = {
             "Random sample": recheck.random,
-            "Near misses": recheck.near_miss,
+            "Matched the recheck words": recheck.near_miss,
             "Other exclusions": recheck.further,
         }
         flags = bool(snapshot.protocol and snapshot.protocol.config.qc.policy == "flag")
@@ -115,6 +116,8 @@ class RecheckPage(Panel):
             f"{group.rechecked:,} of {counted(len(group.records), 'record')} rechecked.",
         )
         if group.advanced:
-            show = partial(self.session.show_records, f"{name}, {verb} by QC", group.advanced)
+            show = partial(
+                self.session.show_records, f"{name}, {verb} by the recheck", group.advanced
+            )
             card.body.addLayout(kit.row(kit.button("Read them", show, "link"), kit.STRETCH))
         return card

@@ -40,7 +40,7 @@ class VerificationPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._now = Verification()
-        self._early = EmptyState("Verification starts once screening is complete", _ABOUT)
+        self._early = EmptyState("Human verification starts once screening is complete", _ABOUT)
         self._size = number_box("Exclusions to read", SMALLEST_SAMPLE, 10**6, 100)
         self._may_widen = kit.check_box("Keep the option to widen the sample later", True)
         self._buys = Table[Bound](
@@ -50,10 +50,10 @@ class VerificationPage(Panel):
                 Column(
                     "If none is eligible",
                     lambda bound: (
-                        f"With 95% confidence, the other {bound.exclusions - bound.sample:,} hide "
-                        f"at most {counted(bound.still_hidden, 'eligible record')}"
+                        f"With 95% confidence, the other {bound.exclusions - bound.sample:,} "
+                        f"contain at most {counted(bound.still_hidden, 'eligible record')}"
                         if bound.still_hidden
-                        else "None can be hidden"
+                        else "No eligible record can remain"
                     ),
                 ),
             ],
@@ -79,11 +79,11 @@ class VerificationPage(Panel):
             kit.STRETCH,
         )
         self._widen = self._action("", widen_verification)
-        self._extend = self._action("Take them in", extend_verification)
+        self._extend = self._action("Add the later records", extend_verification)
         self._disputed = kit.button("", self._show_disputed, "link")
         self._state = Notice("", "info", self._disputed, self._extend, self._widen)
         self._desk = Desk(session, TA, "verify")
-        self._desk.ending.say("Every record is checked", "The methods text will say so.")
+        self._desk.ending.say("Every record is verified", "The methods text will say so.")
         kit.column(self._early, self._plan, self._state, (self._desk, 1), gap=6, on=self)
         for part in (self._early, self._plan, self._desk):
             part.hide()
@@ -137,7 +137,9 @@ class VerificationPage(Panel):
         )
 
     def _show_disputed(self) -> None:
-        self.session.show_records("Advanced, but excluded in verification", self._now.disputed)
+        self.session.show_records(
+            "Advanced, but excluded in human verification", self._now.disputed
+        )
 
 
 def _progress(now: Verification) -> tuple[str, Tone]:

@@ -25,7 +25,7 @@ class ProgressScreen(Screen):
         self._curve, self._test = Curve("records that you read", "Advanced"), Notice()
         self._stop = kit.button("Stop screening early…", self._ask_stop)
         self._resume = kit.button(
-            "Screen the rest after all", lambda: session.write(self, resume_screening)
+            "Continue screening", lambda: session.write(self, resume_screening)
         )
         self._method, self._bar = kit.label(), TaskBar()
         self._get = kit.holder(
@@ -35,7 +35,7 @@ class ProgressScreen(Screen):
                 kit.STRETCH,
             )
         )
-        self._look = kit.button("List the exclusions to look at again", self._second_look)
+        self._look = kit.button("List these exclusions", self._second_look)
         self._nothing = EmptyState(
             "You have not screened a record yet", "A plot of what you find will be drawn here."
         )
@@ -53,7 +53,7 @@ class ProgressScreen(Screen):
         again = kit.label("The 50 exclusions that are most like the advanced records.")
         side = kit.column(
             Card("Likeliest first", how, self._method, self._get, self._bar),
-            Card("A second look", again, kit.row(self._look, kit.STRETCH)),
+            Card("Exclusions that look eligible", again, kit.row(self._look, kit.STRETCH)),
             kit.STRETCH,
         )
         self.body.addLayout(kit.row((progress, 3), (side, 2), gap=12))
@@ -104,7 +104,7 @@ class ProgressScreen(Screen):
         self._ranker.read_meaning(again=True)
 
     def _second_look(self) -> None:
-        show = partial(self.session.show_records, "Most worth a second look")
+        show = partial(self.session.show_records, "Exclusions that look eligible")
         self._bar.follow(self._ranker.second_look(show))
 
     def _ask_stop(self) -> None:

@@ -101,7 +101,7 @@ class QuestionsPage(Panel):
         questions = self._typed.questions
         self._warning.say(comparator_warning(questions), "warning")
         same = self._held and {q.key for q in self._held.questions} == {q.key for q in questions}
-        edited = "Not confirmed. An edited question is judged afresh." if questions else ""
+        edited = "Not confirmed. An edited question is judged again." if questions else ""
         self._state.setText("Confirmed." if same else edited)
 
     def _copy(self) -> None:

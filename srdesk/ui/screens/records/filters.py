@@ -18,7 +18,7 @@ _FLAGS = (
     ("Other language", "language"),
     ("Retracted", "retracted"),
     ("Expression of concern", "expression of concern"),
-    ("Addresses reviewers", "addresses reviewers"),
+    ("Tells reviewers what to do", "addresses reviewers"),
 )
 _ORDERS = (
     ("Order", "id"),

@@ -43,13 +43,13 @@ class HandPage(Panel):
         self._asking = False
         self._people = QGridLayout()
         self._who = EmptyState(
-            "Who is at the desk?",
+            "Who is voting?",
             "Each reviewer sees only their own votes here.",
             kit.holder(self._people),
         )
         self._seated = kit.label(kind="strong", wrap=False)
         self._change = kit.button("Change", self._ask_who, "link")
-        self._change.setAccessibleName("Change who is at the desk")
+        self._change.setAccessibleName("Change who is voting")
         self._ranker = Ranker.of(session)
         self._likeliest = kit.check_box("", settings.recall("likeliest first", "on") == "on")
         self._likeliest.setAccessibleName("Likeliest first")
@@ -125,9 +125,9 @@ class HandPage(Panel):
         elif self._calibration:
             text = "The result is shown when the others have labelled them too."
         elif unsettled := screening.waiting["adjudication"]:
-            text = f"Go to Conflicts and QC for the {counted(len(unsettled), 'conflict')}."
+            text = f"Go to Conflicts and checks for the {counted(len(unsettled), 'conflict')}."
         elif screening.complete and screening.unchecked:
-            text = f"Go to Conflicts and QC: {'; '.join(screening.unchecked)}."
+            text = f"Go to Conflicts and checks: {'; '.join(screening.unchecked)}."
         elif screening.complete:
             text = "Screening is complete. Export the result, or go on to Full text."
         else:

@@ -47,7 +47,7 @@ def _list(page: Panel, rows: list[_Row], go_to: Callable[[int], object]) -> None
     dialog = Dialog(
         page,
         f"{counted(len(rows), 'vote')} of {page.session.actor}",
-        "Open it at the desk",
+        "Open the record",
         kit.row(
             shown,
             kit.label("To change a vote, open it and vote again.", "muted", wrap=False),

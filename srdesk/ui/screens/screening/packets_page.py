@@ -85,7 +85,7 @@ class PacketsPage(Panel):
             for path in progress.over("Reading the replies", paths, len(paths), every=1):
                 try:
                     if not is_returned_file(path):
-                        raise UserError(f"{path.name} is no reply. Drop an export by itself.")
+                        raise UserError(f"{path.name} is not a reply. Drop an export by itself.")
                     said.append(merge_packet(review, path).message)
                 except UserError as error:
                     said.append(str(error))

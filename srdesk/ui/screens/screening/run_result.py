@@ -47,7 +47,7 @@ class RunResult(Panel):
         self._figures = [Figure(name) for name in names]
         self._reasons, self._advice = Bars("Reasons for exclusion"), kit.label()
         self._go = kit.button("", lambda: session.go(self._step), "primary")
-        self._why = Card("Commonest reasons for exclusion", self._reasons)
+        self._why = Card("Most common reasons for exclusion", self._reasons)
         self._next = Card(
             "Next step", self._advice, kit.row(self._go, *ways_on, kit.STRETCH), kit.STRETCH
         )

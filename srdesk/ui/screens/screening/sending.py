@@ -53,7 +53,7 @@ class Sending(Panel):
         kit.clear(self._people)
         for name in people:
             share = next((each for each in shares if same_person(each.person, name)), None)
-            state = "Nothing is out."
+            state = "No packet is with a colleague."
             buttons = [kit.button("Packet…", partial(self._offer, name))]
             buttons[0].setAccessibleName(f"Packet for {name}")
             if share:
