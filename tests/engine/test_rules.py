@@ -41,6 +41,7 @@ from srdesk.engine.screening import (
     choose_setup,
     read_blinds,
     read_details,
+    read_status,
     record_history,
     remove_override,
 )
@@ -295,3 +296,19 @@ def test_an_overridden_gate_lifts_the_pilots_blind_only_for_what_it_let_through(
     assert hidden() == []
     confirm_protocol(review, AMENDED, "Clearer", Rescreen())
     assert hidden() == [2]
+
+
+@pytest.mark.parametrize(("policy", "decided"), [("liberal", {1: "UNC"}), ("adjudicate", {})])
+def test_the_protocols_conflict_policy_is_the_one_that_decides(review, policy, decided):
+    ready_to_screen(review, 1, conflict_policy=policy)
+    model_votes(review, "A", {1: "E2"})
+    model_votes(review, "B", {1: "UNC"})
+    assert (decisions(review), read_status(review, review.ledger(), TA).conflicts) == (decided, [1])
+
+
+def test_a_seed_is_told_apart_from_the_pilots_random_records(review):
+    add_records(review, [study(1, doi="10.5555/seed"), study(2)])
+    confirm_protocol(review, seeds=[{"label": "Known", "doi": "10.5555/seed"}])
+    person_votes(review, "PILOT", {1: "INC", 2: "INC"})
+    both_models_vote(review, {1: "INC", 2: "E2"})
+    assert read_pilot(review, review.ledger()).sensitivity("seed") == (1, 1)
