@@ -104,9 +104,9 @@ def _checks(args: argparse.Namespace) -> int:
 
 
 def _status(args: argparse.Namespace) -> int:
-    from srdesk.engine.ai import read_spending
     from srdesk.engine.model import FT, format_id
     from srdesk.engine.screening import read_status, surplus_reports
+    from srdesk.engine.store import read_spending
 
     with open_review(args) as review:
         ledger = review.ledger()

@@ -230,8 +230,9 @@ def _price(args: argparse.Namespace) -> int:
 
 
 def _calls(args: argparse.Namespace) -> int:
-    from srdesk.engine.ai import read_spending, write_calls
+    from srdesk.engine.ai import write_calls
     from srdesk.engine.files import write_whole
+    from srdesk.engine.store import read_spending
 
     with open_review(args) as review:
         write_whole(args.file, partial(write_calls, review))

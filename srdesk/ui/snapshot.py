@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from srdesk.engine.ai import Spending, read_spending
 from srdesk.engine.model import FT, STAGES, TA, Config, Ledger, Protocol, Stage
 from srdesk.engine.protocols import open_form
 from srdesk.engine.quality import Pilot, read_pilot
 from srdesk.engine.screening import Status, read_status
-from srdesk.engine.store import Review
+from srdesk.engine.store import Review, Spending, read_spending
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from srdesk.engine.ai import (
     ScreenJob,
     approve,
     estimate,
-    read_spending,
     resumable,
     run_job,
     write_calls,
@@ -45,7 +44,7 @@ from srdesk.engine.screening import (
     record_history,
     remove_override,
 )
-from srdesk.engine.store import read_record
+from srdesk.engine.store import read_record, read_spending
 from tests.support.deliverables import confirm_exclusions
 from tests.support.model_server import KEY, Dropped, run_approved
 from tests.support.reports import RECORDS, advanced, article, assessing, saved_pdfs

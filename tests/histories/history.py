@@ -272,6 +272,7 @@ class History(RuleBasedStateMachine):
     def person_takes_a_vote_back(self, place):
         vote = self.cast_here.pop(-1 - place % len(self.cast_here))
         with self.acting("vote taken back", stage=vote.stage, person=vote.voter) as act:
+            act.takes_back = True
             act.spoke_on = self.rows_of(self.ledger.catalogue.record_of[vote.source])
             act.against = act.spoke_on if vote.label in vote.stage.kept else frozenset()
             withdraw(self.review, vote.voter, [vote], reason="A reason")

@@ -38,6 +38,7 @@ class Act:
     against: frozenset = frozenset()  # rows on which a person here spoke against the study
     spoke_on: frozenset = frozenset()  # rows on which somebody's word may replace an earlier one
     from_elsewhere: bool = False  # by a packet or another tool
+    takes_back: bool = False
     regrouped: frozenset = frozenset()  # rows of records that were merged or split
     refiled: frozenset = frozenset()  # rows whose PDF was replaced or removed
     sends_back: object = None  # of an amendment: "all", or a set of codes and "advanced"
@@ -103,7 +104,9 @@ def may_drop(act, stage, record, word, now):
         return True
     if record.rows & act.spoke_on and (stage == act.stage or act.from_elsewhere):
         shared_role = word.role not in REVIEWERS
-        return word.person == act.person or shared_role or (act.from_elsewhere and harmless)
+        # Where one part of a merged record loses its decision, the other part's votes speak for it.
+        gives_way = act.from_elsewhere or (act.takes_back and len(record.rows) > 1)
+        return word.person == act.person or shared_role or (gives_way and harmless)
     if stage == act.stage and act.sends_back and not act.keeps_peoples_votes:
         rescue = word.role in ("QC", "VERIFY", "CHECK") and word.label != "exclude"
         return is_sent_back(record, act) and not rescue and word.role not in ("PILOT", "OVERRIDE")

@@ -45,6 +45,7 @@ from srdesk.engine.ai.providers.keys import (
 from srdesk.engine.ai.providers.routes import Route, Routing
 from srdesk.engine.ai.providers.services import SERVICES, Service, service_of
 from srdesk.engine.ai.runs.approval import Approval, approval_at, approve, resumable
+from srdesk.engine.ai.runs.call_log import why_pending, write_calls
 from srdesk.engine.ai.runs.estimates import Estimate, Line, ModelRetired, estimate, estimate_json
 from srdesk.engine.ai.runs.job import Job
 from srdesk.engine.ai.runs.open_batches import open_waves
@@ -56,4 +57,3 @@ from srdesk.engine.ai.runs.pasting import (
     prompt_text,
 )
 from srdesk.engine.ai.runs.runner import MOST_CONCURRENCY, Ended, run_job, sole_run
-from srdesk.engine.ai.runs.spending import Spending, read_spending, why_pending, write_calls

@@ -3,6 +3,7 @@
 from srdesk.engine.store.backups import Backup, all_backups
 from srdesk.engine.store.calls import (
     Exchange,
+    Spending,
     add_call,
     add_reply,
     all_exchanges,
@@ -11,6 +12,7 @@ from srdesk.engine.store.calls import (
     latest_answered,
     read_answer,
     read_request,
+    read_spending,
     troubled_calls,
     unanswered_calls,
     with_faults,

@@ -147,3 +147,13 @@ def charges(review: Review, approval: int | None = None) -> list[Charges]:
             (approval,),
         )
         return list(map(Charges._make, rows))
+
+
+class Spending(NamedTuple):
+    calls: int = 0
+    usd: float = 0
+    unconfirmed_usd: float = 0  # at most, for calls that are out or whose answer was lost
+
+
+def read_spending(review: Review) -> Spending:
+    return Spending(*map(sum, zip(*(each[1:] for each in charges(review)), strict=True)))

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from srdesk.engine.ai import Claude, ScreenJob, read_spending
+from srdesk.engine.ai import Claude, ScreenJob
 from srdesk.engine.progress import Progress
-from srdesk.engine.store import Review
+from srdesk.engine.store import Review, read_spending
 from tests.support.model_server import Dropped, Error, run_approved
 from tests.support.reviews import decisions, expected_codes, ready_to_screen
 

@@ -10,14 +10,13 @@ from srdesk.engine.ai import (
     connection_job,
     estimate,
     job_of,
-    read_spending,
     try_connection,
 )
 from srdesk.engine.ai.runs.run_entries import RunApproved
 from srdesk.engine.model import FT, TA, Seat
 from srdesk.engine.progress import Progress
 from srdesk.engine.reports.deliverables import export
-from srdesk.engine.store import Review
+from srdesk.engine.store import Review, read_spending
 from tests.support.model_server import CHAT_MODEL, KEY, Error, chat_models, run_approved
 from tests.support.processes import ROOT
 from tests.support.reviews import PROTOCOL_TEXT, person_votes, ready_to_screen, study

@@ -12,7 +12,6 @@ from srdesk.engine.ai import (
     Route,
     ScreenJob,
     give_price,
-    read_spending,
     sole_run,
     why_pending,
     write_calls,
@@ -21,6 +20,7 @@ from srdesk.engine.ai.providers.routes import CLAUDE_ADDRESS
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import TA
 from srdesk.engine.progress import Progress
+from srdesk.engine.store import read_spending
 from tests.support.model_server import KEY, Dropped, Error, by_keywords, deciding, run_approved
 from tests.support.reviews import (
     PROTOCOL_TEXT,

@@ -3,8 +3,9 @@ import threading
 
 import pytest
 
-from srdesk.engine.ai import ScreenJob, read_spending
+from srdesk.engine.ai import ScreenJob
 from srdesk.engine.model import TA
+from srdesk.engine.store import read_spending
 from tests.support.model_server import (
     FILTERED,
     Dropped,

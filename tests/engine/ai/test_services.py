@@ -14,11 +14,11 @@ from srdesk.engine.ai import (
     keep_workspace,
     list_models,
     model_family,
-    read_spending,
     why_pending,
 )
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import Seat
+from srdesk.engine.store import read_spending
 from tests.support.model_server import (
     CHAT_MODEL,
     FILTERED,

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from srdesk.engine.ai.answers import find_object
 from srdesk.engine.ai.runs.approval import approval_at
+from srdesk.engine.ai.runs.call_log import failures
 from srdesk.engine.ai.runs.job import Job
 from srdesk.engine.ai.runs.open_batches import unasked
 from srdesk.engine.ai.runs.replies import Settled, settle_call
 from srdesk.engine.ai.runs.requests import batches, build_request
 from srdesk.engine.ai.runs.run_entries import RunApproved
-from srdesk.engine.ai.runs.spending import failures
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import Call, Reply
 from srdesk.engine.progress import Progress

@@ -1,4 +1,4 @@
-"""What was spent, why records got no answer, and the whole log of calls."""
+"""Why records got no answer, and the whole log of calls."""
 
 import json
 from collections.abc import Mapping
@@ -10,27 +10,16 @@ from srdesk.engine.model import Call, Ledger, Stage, format_id, parse_id
 from srdesk.engine.store import (
     Review,
     all_exchanges,
-    charges,
     read_answer,
     read_request,
     with_faults,
 )
 
 
-class Spending(NamedTuple):
-    calls: int = 0
-    usd: float = 0
-    unconfirmed_usd: float = 0  # at most, for calls that are out or whose answer was lost
-
-
 class Failure(NamedTuple):
     record: int
     call: Call
     why: str
-
-
-def read_spending(review: Review) -> Spending:
-    return Spending(*map(sum, zip(*(each[1:] for each in charges(review)), strict=True)))
 
 
 def failures(review: Review, ledger: Ledger, job: Job) -> list[Failure]:
