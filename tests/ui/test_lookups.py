@@ -84,7 +84,7 @@ def test_from_a_pubmed_search_to_fetched_pdfs_and_citations_in_the_figure(
     user.click("Export everything")
     user.click("Export anyway")
     figure = next(tmp_path.glob("out/FT*.svg")).read_text("utf-8").replace("\xa0", " ")
-    assert "other methods" in figure and "Citation searching (n = 4)" in figure
+    assert "other methods" in figure and "Citation searching: OpenAlex" in figure
     methods = read_audit(tmp_path / "out", "FT")
     for sentence in (
         f"PubMed (n = 3; searched {today()})",

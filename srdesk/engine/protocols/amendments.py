@@ -48,7 +48,7 @@ class LogEntry(NamedTuple):
     @property
     def consequence(self) -> str:
         if self.rescreen is None:
-            return "Every vote was kept." if self.protocol.change == "settings" else ""
+            return "No vote was affected." if self.protocol.change == "settings" else ""
         again = counted(self.rescreen.again, "decided record")
         return f"{again} to screen again; {self.rescreen.carried:,} carried over."
 
@@ -131,7 +131,9 @@ def log_text(log: Iterable[LogEntry]) -> str:
     for entry in log:
         protocol = entry.protocol
         parts += [
-            f"## Revision {protocol.revision}: {CHANGE_NAMES[protocol.change].lower()}",
+            f"## Settings changed within revision {protocol.revision}"
+            if protocol.change == "settings"
+            else f"## Revision {protocol.revision}: {CHANGE_NAMES[protocol.change].lower()}",
             f"Confirmed by {markdown_text(entry.by)} on {entry.date}. {entry.consequence}".strip(),
             f"Reason: {markdown_text(protocol.reason)}" if protocol.reason else "",
             "\n".join(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from srdesk.engine.files import write_csv
-from srdesk.engine.model import Ledger, Source, format_id
+from srdesk.engine.model import Ledger, Source, format_id, read_rounds
 from srdesk.engine.store import Review, match_reasons, read_records
 
 _HEADER = (
@@ -43,12 +43,20 @@ def read_groups(
 
 def write_duplicates_csv(review: Review, ledger: Ledger, path: Path) -> None:
     """A row per source. The rows marked "duplicate" are those that PRISMA counts as removed."""
+    rounds = read_rounds(ledger)
+
+    def when(record: int, member: Member) -> tuple[int, ...]:
+        """An update counts a row apart if an earlier round had found its record."""
+        if not rounds.is_update:
+            return ()
+        return rounds.of_import(member.source.import_id), rounds.of_record(record)
+
     rows = (
-        _row(record, "duplicate" if place else "kept", member)
+        (*_row(record, "duplicate" if place else "kept", member), *when(record, member))
         for record, members in read_groups(review, ledger, merged_records(ledger))
         for place, member in enumerate(members)
     )
-    write_csv(path, _HEADER, rows)
+    write_csv(path, _HEADER + ("round", "first_found_in_round") * rounds.is_update, rows)
 
 
 def _row(record: int, role: str, member: Member) -> tuple[object, ...]:

@@ -42,8 +42,7 @@ def count_table(results: Results) -> Iterator[Count]:
     yield Count("Records screened", screening.count(*JUDGED))
     yield Count("Records excluded", screening.count("exclude"))
     yield from _reasons(results, TA, screening)
-    yield Count("Records excluded by people", len(screening.by_people))
-    yield Count("Records excluded by automation", len(screening.by_automation))
+    yield from _by_whom(results, TA, screening)
     if pending := screening.count("pending"):
         yield Count("Records pending", pending)
         if held_back := len(set(results.screening.held_back).intersection(whole.records)):
@@ -58,8 +57,7 @@ def count_table(results: Results) -> Iterator[Count]:
         yield Count("Reports assessed for eligibility", reports.count(*JUDGED))
         yield Count("Reports excluded", reports.count("exclude"))
         yield from _reasons(results, FT, reports)
-        yield Count("Reports excluded by people", len(reports.by_people))
-        yield Count("Reports excluded by automation", len(reports.by_automation))
+        yield from _by_whom(results, FT, reports)
         yield Count("Reports awaiting classification", reports.count("unclear"))
         if pending := reports.count("pending"):
             yield Count("Reports pending", pending)
@@ -87,6 +85,14 @@ def _update(update: Update) -> Iterator[Count]:
     yield Count("Total studies included in review", len(update.previous) + len(update.new))
     reports = len(update.kept_reports) + len(update.new_reports)
     yield Count("Reports of total included studies", reports)
+
+
+def _by_whom(results: Results, stage: Stage, tally: Tally) -> Iterator[Count]:
+    units = f"{stage.unit.capitalize()}s"
+    yield Count(f"{units} excluded by people", len(tally.by_people))
+    if both := len(results.also_by_ai(stage, tally)):
+        yield Count(f"{units} among these that AI reviewers also excluded", both, 1)
+    yield Count(f"{units} excluded by automation", len(tally.by_automation))
 
 
 def _reasons(results: Results, stage: Stage, tally: Tally) -> Iterator[Count]:

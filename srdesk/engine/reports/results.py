@@ -152,6 +152,22 @@ class Results:
     def agreement(self) -> Agreement:
         return self.status.agreement
 
+    def also_by_ai(self, stage: Stage, tally: Tally) -> list[int]:
+        """Of the exclusions that count as by people, those that a model's vote decided too."""
+        return [record for record in tally.by_people if record in self._with_ai[stage]]
+
+    @cached_property
+    def _with_ai(self) -> dict[Stage, set[int]]:
+        return {
+            stage: {
+                record
+                for record in status.tally.by_people
+                if (seats := self.ledger.outcome(record, stage).screened) and not seats.advances
+                if any(vote.by_model for vote in seats.votes)
+            }
+            for stage, status in self.statuses.items()
+        }
+
     @cached_property
     def withheld(self) -> dict[Stage, frozenset[int]]:
         """The records whose votes no file shows, since a person still owes their own."""
@@ -202,6 +218,10 @@ class Results:
     def decision(self, record: int) -> Decision | None:
         """An exclusion that is held back is pending, but keeps its decision."""
         return self.outcome(record).decision
+
+    def likelihood(self, record: int) -> int | None:
+        """As given on its title and abstract, and hidden wherever votes are."""
+        return None if record in self.withheld[self.stage] else self.blinds[TA].likelihood(record)
 
     def reason(self, code: str, stage: Stage | None = None) -> str:
         """An exclusion code in the protocol's words, also one that an amendment removed."""

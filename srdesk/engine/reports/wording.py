@@ -71,6 +71,15 @@ def decided_by(decision: Decision) -> str:
     return f"{decision.by}: {who} ({names})"
 
 
+def confirming(outcome: Outcome) -> list[Vote]:
+    """People's votes that say the same as a decision which models alone had made."""
+    decision = outcome.decision
+    if not (outcome.read_by_person and decision and decision.by_automation):
+        return []
+    by_people = (vote for _, vote in outcome.counted_votes if not vote.by_model)
+    return [vote for vote in by_people if not vote.stage.in_conflict(vote.label, decision.label)]
+
+
 def settlement(outcome: Outcome) -> str:
     """How a conflict was settled, or nothing if it is none or is still open."""
     decision = outcome.screened or outcome.decision

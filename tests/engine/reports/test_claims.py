@@ -1,5 +1,6 @@
 """What an export says, or gives away, where two features meet."""
 
+import csv
 import json
 from zipfile import ZipFile
 
@@ -11,8 +12,8 @@ from srdesk.engine.screening import choose_setup
 from srdesk.engine.updates import start_update
 from tests.support.deliverables import read_audit
 from tests.support.reports import QUOTE, RECORDS, advanced, article, saved_pdfs
-from tests.support.reviews import confirm_protocol, person_votes
-from tests.support.rounds import paper, search
+from tests.support.reviews import confirm_protocol, model_votes, person_votes
+from tests.support.rounds import finished, paper, search
 
 
 def test_the_audit_of_an_update_counts_the_seeds_that_an_earlier_round_advanced(review, tmp_path):
@@ -43,3 +44,28 @@ def test_the_abstract_supplement_holds_no_full_text_vote_that_is_blinded(review,
     assert answers() == [None]
     person_votes(review, "A", {1: "INC"}, stage=FT)
     assert answers() == [text]
+
+
+def test_a_supplement_says_that_the_default_models_never_voted(review, tmp_path):
+    def log():
+        export(review, tmp_path, TA)
+        with ZipFile(tmp_path / "TA_supplement.zip") as archive:
+            return archive.read("protocols/TA/amendment_log.md").decode()
+
+    finished(review)
+    assert "No model has voted at this stage" in log()
+    search(review, 4)
+    choose_setup(review, "person and model", "Tester", stage=TA)
+    model_votes(review, "B", {5: "INC"})
+    assert "No model has voted" not in log()
+
+
+def test_an_updates_duplicates_tell_its_own_from_those_found_before(review, tmp_path):
+    finished(review)
+    start_update(review, "2026")
+    search(review, 0, 4)
+    search(review, 4, 5)
+    export(review, tmp_path, TA)
+    with (tmp_path / "TA_duplicates.csv").open(encoding="utf-8-sig") as file:
+        removed = [row for row in csv.DictReader(file) if row["role"] == "duplicate"]
+    assert [row["round"] + row["first_found_in_round"] for row in removed] == ["21", "22"]

@@ -71,7 +71,9 @@ def test_an_ongoing_study_is_included_once_it_has_a_report_with_results(assessed
 def test_each_report_stands_in_one_table_and_ongoing_studies_count_apart(assessed, tmp_path):
     group_reports(assessed, [1, 2])
     state_ongoing(assessed, [3], True)
-    export(assessed, tmp_path, FT)
+    notes = {note.text: note.records for note in export(assessed, tmp_path, FT).notes}
+    for words, records in (("of ongoing", [3]), ("by title", [3]), ("a journal", [1, 2, 3])):
+        assert [list(own) for text, own in notes.items() if words in text] == [records]
     counts = read_counts(tmp_path, "FT")
     assert (counts["studies_included"], counts["studies_ongoing"]) == (1, 1)
     assert counts["full_text"]["reports_included"] == 2
@@ -91,11 +93,12 @@ def test_each_report_stands_in_one_table_and_ongoing_studies_count_apart(assesse
     assert [(row[0], row[3]) for row in excluded] == [("R00004", "a reason")]
     assert "intervention" in excluded[0][2].casefold()
     assert [row[0] for row in awaiting] == ["R00005"]
-    assert [(row[2], row[4]) for row in ongoing] == [
+    assert [(row[2], row[3]) for row in ongoing] == [
         ("=A trial <b>& of lamps. 2003. [R00003]", "NCT01234567")
     ]
-    log = read_sheets(tmp_path / "FT_screening_log.xlsx")["Included"]
-    assert [each["Decision"] for each in log] == ["Include", "Include", "Ongoing"]
+    log = read_sheets(tmp_path / "FT_screening_log.xlsx")
+    assert [each["Decision"] for each in log["Included"]] == ["Include", "Include"]
+    assert [(each["ID"], each["Decision"]) for each in log["Ongoing"]] == [("R00003", "Ongoing")]
     (row,) = read_sheets(tmp_path / "FT_extraction_sheet.xlsx")["Studies"]
     assert (row["Study"], row["Primary report"], row["Design"]) == ("Okafor 2021", "R00002", None)
     person_votes(assessed, "OVERRIDE", {4: "INC"}, stage=FT)

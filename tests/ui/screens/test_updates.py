@@ -76,7 +76,7 @@ def test_studies_and_the_figures_options_reach_the_files(user, review, tmp_path)
     user.will_choose(tmp_path / "out")
     user.click("Export everything")
     figure = (tmp_path / "out" / "FT_prisma_flow.svg").read_text("utf-8")
-    assert "By reason (n = 1)" in figure and "Reports of ongoing studies (n = 1)" in figure
+    assert "By people" not in figure and "Reports of ongoing studies (n = 1)" in figure
     assert "PubMed" not in figure and "(n = 0)" not in figure
 
 

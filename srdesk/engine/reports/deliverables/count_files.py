@@ -6,6 +6,7 @@ from typing import Any
 
 from srdesk import __version__
 from srdesk.engine.files import markdown_text
+from srdesk.engine.model import FT, TA, Stage
 from srdesk.engine.reports.count_table import count_table
 from srdesk.engine.reports.figure.boxes import Diagram
 from srdesk.engine.reports.figure.mermaid import mermaid
@@ -25,7 +26,7 @@ def prisma_counts(results: Results) -> dict[str, Any]:
         "exported_at": results.made_at.isoformat(),
         "provisional": bool(results.missing),
         "missing": list(results.missing),
-        **_column(flow.whole),
+        **_column(results, flow.whole),
         "awaiting_recheck": len(results.screening.recheck.awaiting),
         "qc_flagged": sum(each.kind == "qc_flag" for each in results.screening.checks),
         "to_check": sum(len(each.checks) for each in results.status.up_to),
@@ -34,8 +35,8 @@ def prisma_counts(results: Results) -> dict[str, Any]:
         "studies_ongoing": len(results.full_text.ongoing) if results.full_text else None,
         "agreement": results.agreement.figures(),
         "exclusion_reasons": {code: results.reason(code) for code in results.tally.by_code},
-        "databases_and_registers": _column(flow.searched),
-        "other_methods": _column(flow.other) if flow.other else None,
+        "databases_and_registers": _column(results, flow.searched),
+        "other_methods": _column(results, flow.other) if flow.other else None,
         "round": results.rounds.current.number,
         "searches": [each._asdict() for each in results.searches],
         "update": _update(results) if results.rounds.is_update else None,
@@ -49,7 +50,7 @@ def _update(results: Results) -> dict[str, Any]:
         "name": results.rounds.current.name,
         "previous_studies": len(update.previous) if update else as_published,
         "previous_studies_as_published": as_published,
-        **_column(flow.whole),
+        **_column(results, flow.whole),
         "found_before": flow.whole.found_before,
         "new_studies": len(update.new) if update else None,
         "total_studies": results.studies,
@@ -59,7 +60,7 @@ def _update(results: Results) -> dict[str, Any]:
     }
 
 
-def _column(column: Column) -> dict[str, Any]:
+def _column(results: Results, column: Column) -> dict[str, Any]:
     screening = column.screening
     return {
         "identified": column.identified,
@@ -70,21 +71,21 @@ def _column(column: Column) -> dict[str, Any]:
         "duplicates_removed": column.duplicates,
         "marked_ineligible_by_automation": screening.count("unread"),
         "screened": screening.count(*JUDGED),
-        **_exclusions(screening),
+        **_exclusions(results, TA, screening),
         "pending": screening.count("pending"),
         "included": screening.count("include"),
         "unclear": screening.count("unclear"),
         "sought": screening.count(*ADVANCED),
-        "full_text": _full_text(column, column.full_text) if column.full_text else None,
+        "full_text": _full_text(results, column, column.full_text) if column.full_text else None,
     }
 
 
-def _full_text(column: Column, reports: Tally) -> dict[str, Any]:
+def _full_text(results: Results, column: Column, reports: Tally) -> dict[str, Any]:
     return {
         "still_sought": reports.count("sought"),
         "not_retrieved": reports.count("not retrieved"),
         "assessed": reports.count(*JUDGED),
-        **_exclusions(reports),
+        **_exclusions(results, FT, reports),
         "awaiting_classification": reports.count("unclear"),
         "pending": reports.count("pending"),
         "reports_included": len(column.included),
@@ -92,11 +93,12 @@ def _full_text(column: Column, reports: Tally) -> dict[str, Any]:
     }
 
 
-def _exclusions(tally: Tally) -> dict[str, Any]:
+def _exclusions(results: Results, stage: Stage, tally: Tally) -> dict[str, Any]:
     return {
         "excluded": tally.count("exclude"),
         "excluded_by_code": {code: len(records) for code, records in tally.by_code.items()},
         "excluded_by_people": len(tally.by_people),
+        "excluded_by_people_and_ai": len(results.also_by_ai(stage, tally)),
         "excluded_by_automation": len(tally.by_automation),
     }
 

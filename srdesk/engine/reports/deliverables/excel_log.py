@@ -10,6 +10,7 @@ from srdesk.engine.reports.deliverables.log_summary import write_summary
 from srdesk.engine.reports.deliverables.worksheets import Sheet, Styled, Value, workbook
 from srdesk.engine.reports.results import Exporting, Results
 from srdesk.engine.reports.wording import (
+    confirming,
     decided_by,
     describe_vote,
     grouped,
@@ -78,8 +79,10 @@ def _sheets(results: Results) -> dict[str, Callable[[int], bool]]:
     if results.stage is TA:
         by_decision = {"Advanced": lambda record: fates[record] in ("include", "unclear")}
     else:
+        ongoing = set(results.totals.whole.ongoing)
         by_decision = {
-            "Included": lambda record: fates[record] == "include",
+            "Included": lambda record: fates[record] == "include" and record not in ongoing,
+            **({"Ongoing": lambda record: record in ongoing} if ongoing else {}),
             "Excluded_with_reasons": lambda record: fates[record] == "exclude",
         }
     return {
@@ -114,6 +117,10 @@ def _fields(job: Exporting) -> Iterator[Field]:
         decision = results.decision(record.id)
         return decision and _wrapped(decided_by(decision))
 
+    def agreed(record: Record) -> Value:
+        votes = confirming(results.outcome(record.id))
+        return "; ".join(f"{voter_name(vote)} ({ROLE_NAMES[vote.role]})" for vote in votes)
+
     def further(record: Record) -> Value:
         return _wrapped("\n".join(map(describe_vote, results.outcome(record.id).further)))
 
@@ -132,6 +139,8 @@ def _fields(job: Exporting) -> Iterator[Field]:
     yield Field("Exclusion reason", 20, criterion)
     yield from _grounds("", deciding, results)
     yield Field("Decided by", 24, by)
+    yield Field("Same vote by a person", 24, agreed)
+    yield Field("Likelihood", 12, lambda record: results.likelihood(record.id))
     if checks := grouped(results.status.checks, lambda each: each.record):
         shown = {
             r: " ".join(c.why for c in own)

@@ -141,6 +141,7 @@ def _write_the_rest(
     else:
         yield Note("No methods text is written while the counts are provisional.")
     write_tables(job, named("tables.docx"))
+    yield from _incomplete_references(job)
 
     if left_out := write_corpus(job, named("literature_corpus.yaml")):
         yield Note(
@@ -156,6 +157,32 @@ def _write_the_rest(
         write_not_retrieved_csv(review, ledger, named("not_retrieved.csv"), results.withheld[TA])
         write_extraction_sheet(job, named("extraction_sheet.xlsx"))
     write_supplement(job, named("supplement.zip"), in_full, choices.in_supplement)
+
+
+def _incomplete_references(job: Exporting) -> Iterator[Note]:
+    """Of the included and ongoing studies, since the manuscript cites those."""
+    primary = {study.reports[0]: study.name for study in job.studies}
+    no_journal, named_by_title = [], []
+    for record in job.records("Writing the tables", sorted(job.study_of)):
+        cited = record.citation
+        if not cited.journal:
+            no_journal.append(record.id)
+        name = primary.get(record.id, "")
+        if name and not cited.authors and cited.title.startswith(name.rsplit(" ", 1)[0]):
+            named_by_title.append(record.id)
+    if no_journal:
+        yield Note(
+            f"The tables cite {counted(len(no_journal), 'included report')} without a journal: "
+            f"{_ids(no_journal)}.",
+            no_journal,
+        )
+    if named_by_title:
+        studies = counted(len(named_by_title), "study", "studies")
+        yield Note(
+            f"For lack of an author, the tables name {studies} by title: {_ids(named_by_title)}. "
+            "You can give a name under Full text > Studies.",
+            named_by_title,
+        )
 
 
 def _ids(records: Sequence[int]) -> str:
@@ -186,6 +213,13 @@ def _notes(results: Results) -> Iterator[Note]:
             f"The RIS files leave out {counted(len(unjudged), 'record')} {why}. "
             "The log lists them on its All_Records sheet.",
             unjudged,
+        )
+    if ongoing := results.totals.whole.ongoing:
+        yield Note(
+            f"Beside the included reports, the include file and the corpus hold "
+            f"{counted(len(ongoing), 'report')} of ongoing studies, with the keyword "
+            f"{results.prefix}-Ongoing.",
+            ongoing,
         )
     if withheld := len(results.withheld[results.stage]):
         yield Note(

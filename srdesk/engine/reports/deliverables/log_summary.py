@@ -6,11 +6,17 @@ from openpyxl import Workbook
 
 from srdesk import __version__
 from srdesk.engine.model import FT, TA, percent
+from srdesk.engine.quality import between_reviewers
 from srdesk.engine.reports.count_table import count_table
 from srdesk.engine.reports.deliverables.worksheets import Sheet, Styled
 from srdesk.engine.reports.results import Results
 from srdesk.engine.reports.wording import settlement
 from srdesk.engine.screening import agreement_by_pair, read_workloads
+
+_BY_PEOPLE = (
+    "An exclusion counts as by people if a person cast, confirmed or checked it. Where the column "
+    "“Decided by” names only the AI, “Same vote by a person” names that person."
+)
 
 
 def write_summary(book: Workbook, results: Results) -> None:
@@ -34,6 +40,9 @@ def write_summary(book: Workbook, results: Results) -> None:
     for row in count_table(results):
         sheet.add([Styled("     " * row.depth + row.label, "wrapped"), row.number])
 
+    if results.also_by_ai(results.stage, results.tally):
+        sheet.add([Styled(_BY_PEOPLE, "wrapped")])
+
     agreement = results.agreement
     if agreement.n:
         section(f"Agreement of reviewers A and B{of_all} (agreement is not accuracy)", "")
@@ -51,6 +60,18 @@ def write_summary(book: Workbook, results: Results) -> None:
             ("PABAK", agreement.pabak),
         ):
             sheet.add([label, "undefined" if figure is None else round(figure, 3)])
+
+    if results.rounds.is_update and agreement.n:
+        new = filter(results.rounds.is_new, results.fates)
+        if (own := between_reviewers(map(results.outcome, new))).n:
+            section("Agreement in this update alone, as the methods text gives it", "")
+            for label, figure in (
+                ("New records with both votes", own.n),
+                ("Observed agreement on new records", own.observed),
+                ("Cohen's kappa on new records", own.kappa),
+                ("PABAK on new records", own.pabak),
+            ):
+                sheet.add([label, "undefined" if figure is None else round(figure, 3)])
 
     if workloads := [each for each in read_workloads(results.status) if each.voted]:
         section(f"Who screened{of_all}", "Votes")

@@ -22,6 +22,10 @@ from srdesk.engine.store import Exchange, all_exchanges, read_request
 
 # What may be under copyright, and so goes in only on request.
 Extra = Literal["abstracts", "pdfs", "calls"]
+_NO_MODEL = (
+    "\n## Models\n\nNo model has voted at this stage. A model or provider that this log or the "
+    "settings name was a default or a choice that cast no vote.\n"
+)
 _SHAPE = Citation(
     "<title>", "<abstract>", year=2000, types=("<type>",), language="<language>",
     keywords=("<keyword>",),
@@ -75,7 +79,9 @@ def _json(value: object) -> str:
 def _protocols(results: Results, stage: Stage) -> Iterator[tuple[str, str]]:
     log = amendment_log(results.ledger, stage)
     if log:
-        yield LOG_NAME, log_text(log)
+        votes = (vote for own in results.ledger.votes_by_source.values() for vote in own)
+        by_models = any(vote.by_model and vote.stage is stage for vote in votes)
+        yield LOG_NAME, log_text(log) + _NO_MODEL * (not by_models)
     for number, entry in enumerate(log, 1):
         protocol = entry.protocol
         folder = f"{number:02d}_revision_{protocol.revision}_{entry.date}"
@@ -114,7 +120,7 @@ def _read_me(results: Results, extras: Collection[Extra]) -> str:
         "the model asked for and the answer format; the records followed in a second message",
         "searches.csv": "each imported file, with its source, date and search string",
         "records.csv": f"each record and its decisions, {holds('abstracts')} abstracts",
-        "votes.csv": "every vote, and whether it still stands",
+        "votes.csv": "every vote, and whether it still stands; `order` rises as they were recorded",
         "costs.csv": "calls, tokens and US dollars by task and model, for the whole review",
         "calls.jsonl": f"each call to a model, {holds('calls')} its request and raw answer",
         **({"pdfs/": "the reports"} if "pdfs" in extras else {}),

@@ -62,7 +62,7 @@ def write_votes(job: Exporting, path: Path) -> None:
     results, ledger = job.results, job.results.ledger
     header = (
         "id", "stage", "revision", "role", "voter", "voter_kind", "d", "code", "why", "quote",
-        "page", "section", "at", "status",
+        "page", "section", "at", "status", "order",
     )  # fmt: skip
     times = entry_times(
         job.review, {vote.entry for votes in ledger.votes_by_source.values() for vote in votes}
@@ -81,7 +81,7 @@ def write_votes(job: Exporting, path: Path) -> None:
                         format_id(record), stage, vote.revision, vote.role, vote.voter,
                         "model" if vote.by_model else "person", vote.label, vote.code, vote.why,
                         vote.quote, vote.page, vote.section, times[vote.entry],
-                        "stands" if vote.id in standing else status,
+                        "stands" if vote.id in standing else status, vote.id,
                     )  # fmt: skip
 
     job.progress.checkpoint("Writing the votes")

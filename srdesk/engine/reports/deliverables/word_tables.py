@@ -75,9 +75,13 @@ def _tables(job: Exporting) -> Iterator[Table]:
         return
     yield _studies(job, ongoing=False)
     yield _excluded(job)
-    yield _reports(job, "Reports awaiting classification", "unclear", "What is unclear")
-    yield _studies(job, ongoing=True)
-    yield _reports(job, "Reports not retrieved", "not retrieved", "Reason")
+    # The text cites the first three by number, so only the rest can be left out when empty.
+    rest = (
+        _reports(job, "Reports awaiting classification", "unclear", "What is unclear"),
+        _studies(job, ongoing=True),
+        _reports(job, "Reports not retrieved", "not retrieved", "Reason"),
+    )
+    yield from (table for table in rest if table.rows)
     if results.update and (dropped := results.update.dropped_reports):
         rows = [
             (format_id(each.id), reference_text(each.citation), _dropped_why(results, each.id))
@@ -120,6 +124,8 @@ def _studies(job: Exporting, *, ongoing: bool) -> Table:
 
     by_models = {each for each in reports if results.outcome(each).by_automation}
 
+    several = len(reports) > len(studies)
+
     def cited(record: int, marked: bool) -> str:
         key = f"[{format_id(record)}{'; new' * marked}]"
         return f"{reference_text(records[record].citation)} {key}{' †' * (record in by_models)}"
@@ -127,15 +133,14 @@ def _studies(job: Exporting, *, ongoing: bool) -> Table:
     def row(study: Study) -> list[str]:
         is_new = new.issuperset(study.reports)
         primary, *others = (cited(each, each in new and not is_new) for each in study.reports)
-        cells = [study.name, study.id, primary, "\n".join(others) or "None"]
+        cells = [study.name, study.id, primary, *["\n".join(others)] * several]
         if ongoing:
             numbers = (registrations_of(results.ledger, records[each]) for each in study.reports)
             cells.append(", ".join(sorted(set[str]().union(*numbers))) or _NOT_RECORDED)
         return cells
 
-    columns = {"Study": 34, "ID": 18, "Primary report": 135, "Other reports": 70}
-    if ongoing:
-        columns |= {"Primary report": 115, "Other reports": 50, "Registration": 40}
+    extra = ({"Other reports": 60} if several else {}) | ({"Registration": 40} if ongoing else {})
+    columns = {"Study": 34, "ID": 18, "Primary report": 205 - sum(extra.values()), **extra}
     title = f"{'Ongoing' if ongoing else 'Included'} studies (n = {len(studies):,})"
     described = f"Reports in all: {len(reports):,}. Each is followed by its ID in the log."
     described += " † Included by AI reviewers, and not confirmed by a person." * bool(by_models)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from srdesk.engine.files import printable_line
 from srdesk.engine.model import FT, TA, ImportKind, Stage
-from srdesk.engine.reports.flow import Column
+from srdesk.engine.reports.flow import SEARCHED_KINDS, Column
 from srdesk.engine.reports.results import Results
 from srdesk.engine.reports.update_counts import Update, previously_included
 from srdesk.engine.screening import ADVANCED, JUDGED, Fate, Tally
@@ -192,6 +192,11 @@ def _identified(column: Column, each_database: bool) -> Iterator[Line]:
     for kind, name in _KINDS.items():
         if origins := [origin for origin in column.origins if origin.kind == kind]:
             records = sorted({record for origin in origins for record in origin.records})
+            if each_database and len(origins) == 1 and kind not in SEARCHED_KINDS:
+                own = origins[0].name
+                label = name if kind in own.casefold() else f"{name}: {own}"
+                yield Line(label, origins[0].identified, records, 1)
+                continue
             yield Line(name, sum(origin.identified for origin in origins), records, 1)
             if each_database:
                 yield from (Line(each.name, each.identified, each.records, 2) for each in origins)
@@ -217,19 +222,17 @@ def _removed(results: Results, column: Column) -> Box:
 
 def _excluded(results: Results, stage: Stage, tally: Tally | None, with_reasons: bool) -> Box:
     lines = list(_box(tally, f"{stage.unit.capitalize()}s excluded", "exclude")[0])
-    screened = (
-        (r, results.ledger.outcome(r, stage).screened) for r in (tally.by_people if tally else ())
-    )
-    by_both = [record for record, own in screened if own and own.by_automation and not own.advances]
-    by_whom = bool(tally and (stage is TA or by_both or tally.by_automation))
+    by_both = results.also_by_ai(stage, tally) if tally else ()
+    # PRISMA asks for this split only where automation was used.
+    by_whom = bool(tally and (by_both or tally.by_automation))
     if tally and by_whom:
         lines.append(_line("By people", tally.by_people, 1))
         lines += [_line("Of these, also by AI reviewers", by_both, 2)] * bool(by_both)
-        lines.append(_line("By automation tools", tally.by_automation, 1))
+        lines.append(_line("By automation tools (AI) alone", tally.by_automation, 1))
     if tally and with_reasons and tally.count("exclude"):
         depth = 2 if by_whom else 1
         if by_whom:
-            lines.append(_line("By reason", lines[0].records, 1))
+            lines.append(_line(f"The same {stage.unit}s, by reason", lines[0].records, 1))
         lines += (
             _line(results.reason(code, stage), records, depth)
             for code, records in tally.by_code.items()

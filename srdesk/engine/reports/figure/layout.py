@@ -170,7 +170,7 @@ def _banner(drawing: Drawing, text: str, x: float, y: float, width: float, style
 
 
 def _band_length(name: str) -> int:
-    return round(text_width(name, FONT_SIZE, bold=True)) + _GAP
+    return round(text_width(name, FONT_SIZE, bold=True)) + 2 * _GAP
 
 
 def _band(drawing: Drawing, name: str, top: float, bottom: float) -> None:
