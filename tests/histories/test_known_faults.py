@@ -260,7 +260,7 @@ def test_a_new_code_keeps_half_screened_records_and_the_packet_that_is_out(revie
     before = review.ledger().confirmed_protocol(TA)
     codes = [*(code.model_dump() for code in before.codes), {"code": "E10", "label": "Setting"}]
     after = amend(review, Rescreen(), PROTOCOL_TEXT, exclusion_codes=codes)
-    assert proposed_rescreen(before, after) == Rescreen(keep_peoples_votes=True)
+    assert proposed_rescreen(before, after) == Rescreen()
     assert [each.person for each in shares_out(review.ledger(), TA)] == ["Lee"]
     assert merge_packet(review, packet).votes == 2
     assert decisions(review) == {1: "INC", 2: "E2"}

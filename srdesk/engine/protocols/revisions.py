@@ -130,6 +130,8 @@ def named_rescreen(written: Sequence[str]) -> Rescreen:
 
 def proposed_rescreen(current: Protocol, upcoming: Protocol) -> Rescreen:
     """What the window proposes. It never voids a person's vote."""
+    if not (current.models_screen or upcoming.models_screen):
+        return Rescreen()  # nobody but people could screen again
     names = "|".join(re.escape(each.code) for each in (*current.codes, *upcoming.codes))
     lists_a_code = re.compile(rf"\W*(\d+\W+)?({names})\b").match
     old, new = (

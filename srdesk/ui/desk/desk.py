@@ -176,7 +176,8 @@ class Desk(Panel):
             self._history.forget()
             self._last.clear()
             self._show_people()
-        if records == self._given and self._queue.records:
+        # At the end of the list, a reply or an amendment may have opened a record again.
+        if records == self._given and self.current is not None:
             return
         self._catch_up_with(self.session.snapshot.ledger)
         before, starting = self.current, not self._queue.records

@@ -18,7 +18,7 @@ from srdesk.ui.session import Session
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Notice
 from srdesk.ui.widgets.record_view import RecordView
-from srdesk.ui.widgets.votes_view import VoteLines, VotesView, details_outcome_text
+from srdesk.ui.widgets.votes_view import VoteLines, VotesView, answers_text, details_outcome_text
 
 
 class Pane(ABC):
@@ -113,10 +113,11 @@ class ReportPane(Pane):
             Notice(),
             RecordView(compact=True),
         )
+        self._answers = kit.label()  # of a conflict, whose second card is often out of view
         hint = kit.label("Select the passage that decides, then give your answer.", "muted")
         reasons = kit.column(
-            self._title, self._checks, self._cautions, self._outcome, self.confirm, self._votes,
-            hint, kit.STRETCH, gap=6,
+            self._title, self._checks, self._outcome, self._answers, self._cautions, self.confirm,
+            self._votes, hint, kit.STRETCH, gap=6,
         )  # fmt: skip
         self._reasons = kit.scrolling(reasons, "Reasons")
         sides = {
@@ -166,8 +167,12 @@ class ReportPane(Pane):
         cautions += ["Confirm the full-text protocol before deciding."] * (protocol is None)
         self._cautions.say("\n".join(cautions), "warning")
         decision = details.outcome.decision or details.outcome.screened
-        if decision and not (before and before.record == fetched.record):
-            self._light(decision.votes[0])
+        disputed = details.votes if details.outcome.conflict and not decision else []
+        self._answers.setText(answers_text(disputed))
+        self._answers.setVisible(bool(disputed))
+        reasons = decision.votes if decision else [vote for _, vote in disputed if vote.page]
+        if reasons and not (before and before.record == fetched.record):
+            self._light(reasons[0])
 
     def with_evidence(self, verdict: Verdict) -> Verdict:
         pages = self.viewer.pages

@@ -54,6 +54,14 @@ def details_outcome_text(details: RecordDetails, protocol: Protocol | None) -> s
     return hidden if details.hidden else outcome_text(details.outcome, protocol) + likelihood
 
 
+def answers_text(votes: Sequence[tuple[Role, Vote]]) -> str:
+    """Who said what, a line each."""
+    return "\n".join(
+        f"{ROLE_NAMES[role] if vote.by_model else vote.voter}: {label_text(vote)}"
+        for role, vote in votes
+    )
+
+
 class VotesView(QWidget):
     """A card for each vote, one below the other."""
 

@@ -92,7 +92,7 @@ def test_a_missed_study_an_amendment_and_a_second_pilot_that_passes(user, review
     user.click("Amend the protocol")
     user.type("Protocol text", PROTOCOL_TEXT + "- Rambling counts as walking.")
     user.click("Amend")
-    assert "+ - Rambling counts as walking." in user.text()
+    assert "+ Rambling counts as walking." in user.text()
     assert "$" in user.text()
     user.type("Reason", "The pilot missed a study")
     user.click("Confirm")

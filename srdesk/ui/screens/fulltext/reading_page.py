@@ -8,6 +8,7 @@ from srdesk.ui.desk.desk import Desk
 from srdesk.ui.desk.settled_by import SettledBy
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.screening.own_votes import show_own_votes
+from srdesk.ui.screens.screening.sending import left_to_colleagues
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
@@ -18,7 +19,8 @@ class ReadingPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.desk = Desk(session, FT, None, reveal=True)
-        self.desk.ending.say("No report waits for you", "Use ← to look at the earlier ones.")
+        self._packets = kit.button("Send a packet, or add a reply", lambda: session.go("packets"))
+        self.desk.ending.add_action(self._packets)
         own = kit.button("My votes…", lambda: show_own_votes(self, FT, self.desk.go_to), "link")
         self.desk.side.addLayout(kit.row(kit.STRETCH, own))
         SettledBy(self.desk)
@@ -34,6 +36,10 @@ class ReadingPage(Panel):
         records = [record for record, fate in fates if fate in JUDGED or record in self._on_paper]
         self._pages.setCurrentIndex(int(bool(records)))
         self.desk.set_queue(records)
+        awaited = left_to_colleagues(snapshot.full_text)
+        self._packets.setVisible(bool(awaited))
+        said = f"{awaited} Use ← to look at the earlier ones."
+        self.desk.ending.say("No report waits for you", said.strip())
 
     def go_to(self, record: int) -> None:
         self._on_paper.add(record)

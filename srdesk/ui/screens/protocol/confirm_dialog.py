@@ -30,7 +30,7 @@ def difference_html(differences: Sequence[Difference]) -> str:
     looks = {"added": ("+", colours().good_fill), "removed": ("−", colours().bad_fill)}
     return "".join(
         f'<p style="margin: 2px 0; background-color: {looks[kind][1]}">'
-        f"{looks[kind][0]} {html.escape(line)}</p>"
+        f"{looks[kind][0]} {html.escape(line.removeprefix('- '))}</p>"
         for kind, line in differences
     )
 
@@ -88,6 +88,10 @@ class ConfirmDialog(dialogs.Dialog):
     def _choices(self, upcoming: Protocol) -> list[kit.Item]:
         current = self._session.snapshot.ledger.confirmed_protocol(upcoming.stage)
         proposed = proposed_rescreen(current, upcoming)
+        # Without an AI reviewer, keeping people's votes would make every choice do nothing.
+        self._keep.setChecked(proposed.keep_peoples_votes)
+        if not proposed.keep_peoples_votes:
+            self._keep.hide()
         names = {"": "Advanced records"}
         names |= {
             code.code: f"Excluded as {current.code_name(code.code)}"[:36] for code in current.codes

@@ -213,7 +213,8 @@ class ProtocolEditor(Panel):
 
     def _confirmed(self, protocol: Protocol) -> None:
         self._take_newer.setChecked(False)
-        self.session.tell(f"Revision {protocol.revision} of the protocol is in force.")
+        which = "full-text protocol" if protocol.stage.reads_reports else "protocol"
+        self.session.tell(f"Revision {protocol.revision} of the {which} is in force.")
         if protocol.change == "first":
             self.first_confirmed.emit()
 

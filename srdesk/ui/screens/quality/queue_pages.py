@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.model import STAGES, Ledger, Stage, counted
@@ -63,6 +64,14 @@ class _QueuePage(Panel):
     def _choose(self, stage: Stage) -> None:
         self._chosen = stage
         self.refresh(self.session.snapshot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Each visit leaves a finished stage for one that has work."""
+        snapshot = self.session.snapshot
+        busy = [stage for stage in STAGES if self.count(snapshot.status(stage))]
+        if busy and self._chosen and self._chosen not in busy:
+            self._choose(busy[0])
+        super().showEvent(event)
 
     def refresh(self, snapshot: Snapshot) -> None:
         counts = {stage: self.count(snapshot.status(stage)) for stage in STAGES}

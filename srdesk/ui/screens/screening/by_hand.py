@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget
 
@@ -21,6 +22,7 @@ from srdesk.ui.desk.desk import Desk
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.ranking.ranker import Ranker
 from srdesk.ui.screens.screening.own_votes import show_own_votes
+from srdesk.ui.screens.screening.sending import left_to_colleagues
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.steps import next_step
@@ -33,6 +35,8 @@ _NAMES_IN_A_ROW = 4
 
 class HandPage(Panel):
     """With `calibration`, it offers only the records of the latest one."""
+
+    packets_wanted = Signal()
 
     def __init__(self, session: Session, stage: Stage = TA, *, calibration: bool = False) -> None:
         super().__init__(session)
@@ -66,7 +70,9 @@ class HandPage(Panel):
         self._seated.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._due = ""
         self._way_on = kit.button("", lambda: session.go(self._due), "primary")
-        self.desk.ending.add_action(self._way_on)
+        self._packets = kit.button("Send a packet, or add a reply", self.packets_wanted.emit)
+        for action in (self._way_on, self._packets):
+            self.desk.ending.add_action(action)
         self._pages = QStackedWidget()
         for page in (self._who, self.desk):
             self._pages.addWidget(page)
@@ -120,7 +126,10 @@ class HandPage(Panel):
 
     def _describe_ending(self, snapshot: Snapshot) -> None:
         screening, title = snapshot.screening, f"No {self._stage.unit} is left for you"
-        if packet := snapshot.ledger.packet:
+        packet = snapshot.ledger.packet
+        awaited = "" if packet or self._calibration else left_to_colleagues(screening)
+        self._packets.setVisible(bool(awaited))
+        if packet:
             text = f"Save the reply with the button above, and send it to {packet.sender}."
         elif self._calibration:
             text = "The result is shown when the others have labelled them too."
@@ -131,7 +140,7 @@ class HandPage(Panel):
         elif screening.complete:
             text = "Screening is complete. Export the result, or go on to Full text."
         else:
-            text = f"Still open: {'; '.join(screening.missing)}."
+            text = awaited or f"Still open: {'; '.join(screening.missing)}."
         self.desk.ending.say(title, f"{text} Use ← to look back.")
         due = None if self._calibration else next_step(snapshot)
         self._due = due[0].key if due else "screening"

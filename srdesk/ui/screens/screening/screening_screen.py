@@ -15,7 +15,7 @@ from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
 
-_AI, _BY_HAND = range(2)
+_AI, _BY_HAND, _PACKETS = range(3)
 
 
 class ScreeningScreen(Screen):
@@ -37,6 +37,7 @@ class ScreeningScreen(Screen):
             ("Votes and packets", ProgressPage(session, TA)),
         )
         self.body.addWidget(self._tabs)
+        self.by_hand.packets_wanted.connect(lambda: self._tabs.setCurrentIndex(_PACKETS))
         self.tools.addWidget(kit.button("Who screens…", session.settings_wanted.emit))
         self._tabs.tabBarClicked.connect(lambda _: self.setFocus())
         self.refresh(session.snapshot)

@@ -3,7 +3,15 @@
 from functools import partial
 
 from srdesk.engine.model import PacketOrigin, Stage, counted, same_person
-from srdesk.engine.screening import Portion, Share, portions, reviewers_of, shares_out, take_back
+from srdesk.engine.screening import (
+    Portion,
+    Share,
+    Status,
+    portions,
+    reviewers_of,
+    shares_out,
+    take_back,
+)
 from srdesk.engine.screening.teams import REPLY_SUFFIX, PacketReply, write_packet, write_reply
 from srdesk.engine.store import SUFFIX
 from srdesk.ui.screens.base import Panel
@@ -20,7 +28,18 @@ _PORTIONS: dict[Portion, str] = {
 
 
 def _in_a_file_name(name: str) -> str:
-    return "".join(filter(str.isalnum, name))
+    return " ".join("".join(each if each.isalnum() else " " for each in name).split())
+
+
+def left_to_colleagues(status: Status) -> str:
+    """For somebody whose own votes are all cast. Empty if no colleague's vote is awaited."""
+    protocol, waiting = status.ledger.protocol(status.stage), len(status.waiting["votes"])
+    if not (waiting and protocol and len(reviewers_of(protocol)) > 1):
+        return ""
+    return (
+        f"A colleague's vote is still needed on {counted(waiting, status.stage.unit)}. "
+        "They can vote on this computer, or in a packet."
+    )
 
 
 class Sending(Panel):
@@ -30,6 +49,7 @@ class Sending(Panel):
         super().__init__(session)
         self._stage = stage
         self._listed: object = None
+        self._out: set[str] = set()  # who has a packet
         self._people, self._bar, self._result = kit.column(gap=6), TaskBar(), Notice()
         held = "their reports with the PDFs" if stage.reads_reports else "their records"
         how = kit.label(
@@ -50,6 +70,9 @@ class Sending(Panel):
         if (people, shares) == self._listed:
             return
         self._listed = (people, shares)
+        before, self._out = self._out, {each.person for each in shares}
+        if before - self._out:
+            self._result.say("")  # it may ask to send a packet that has come back
         kit.clear(self._people)
         for name in people:
             share = next((each for each in shares if same_person(each.person, name)), None)
