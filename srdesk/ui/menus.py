@@ -81,7 +81,7 @@ def add_menus(window: QMainWindow, actions: MenuActions) -> list[QAction]:
 
     help_menu = window.menuBar().addMenu("&Help")
     _add(help_menu, "&Manual", partial(actions.show_help, ""), _Keys.HelpContents)
-    _add(help_menu, "&Keys", partial(actions.show_help, "keys"), "Ctrl+/")
+    _add(help_menu, "&Keyboard shortcuts", partial(actions.show_help, "keys"), "Ctrl+/")
     help_menu.addSeparator()
     _add(help_menu, "Show the &log folder", lambda: dialogs.show_folder(log_folder()))
     _add(help_menu, "Show the &backups", lambda: dialogs.show_folder(user_folder("backups")))

@@ -63,7 +63,7 @@ def test_from_a_failed_pilot_to_a_rescued_study_in_the_ris(user, review, server,
     user.go("quality")
     desk = user.visible(Desk)[0]
     assert desk.details.record.citation.title == "Strolling 12"
-    assert all(each in user.text() for each in ("about 1 minute", "must read", "Failed E3"))
+    assert all(each in user.text() for each in ("about 1 minute", "must read", "Excluded as E3"))
     assert all(each in user.text() for each in ("Scripted as exclude", "Likelihood: 12 of 100"))
     assert "anything but walking" in desk.pane.criteria.extraSelections()[0].cursor.selectedText()
     assert (user.visible(Curve), user.unreachable_controls()) == ([], [])
