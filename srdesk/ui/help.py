@@ -46,7 +46,10 @@ class _Page(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         picture = QImage(str(_folder() / QUrl(name).path()))
         if picture.width() > _PICTURE_WIDTH:
-            picture.setDevicePixelRatio(picture.width() / _PICTURE_WIDTH)
+            # The document's own scaling drops pixels, which breaks up small text.
+            ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
+            picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), smooth)
+            picture.setDevicePixelRatio(ratio)
         return picture
 
 

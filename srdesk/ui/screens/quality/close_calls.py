@@ -133,7 +133,9 @@ class FailedCriterion(Notice):
             if v.advances and v.by_model
         ]
         said = (
-            [f"Excluded as {code.code}: {code.label}", *(f"• {why}" for why in reasons)] if code else []
+            [f"Excluded as {code.code}: {code.label}", *(f"• {why}" for why in reasons)]
+            if code
+            else []
         )
         self.say("\n".join(said), "bad")
         lit, block = [], view.document().begin()
