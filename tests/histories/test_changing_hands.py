@@ -12,7 +12,15 @@ from srdesk.engine.reports.deliverables import export
 from srdesk.engine.screening import choose_setup, read_status, seat_queue
 from srdesk.engine.screening.teams import merge_packet
 from srdesk.engine.store import add_votes, read_record
-from tests.histories.test_known_faults import AMENDED, add_pdfs, amend, checks, methods, two_people
+from tests.histories.test_known_faults import (
+    AMENDED,
+    add_pdfs,
+    amend,
+    checks,
+    methods,
+    status,
+    two_people,
+)
 from tests.support.close_calls import chat
 from tests.support.deliverables import confirm_exclusions, read_sheets
 from tests.support.exports import saved, table
@@ -181,3 +189,28 @@ def test_a_persons_inclusion_that_was_lost_to_another_pdf_is_shown(review, ungua
     assert checks(review, FT) == [(1, "reversal")]
     person_votes(review, "CHECK", {1: "E5"}, stage=FT)
     assert (checks(review, FT), decisions(review, FT)) == ([], {1: "E5"})
+
+
+def test_a_report_read_on_paper_says_that_the_ai_reviewer_needs_its_pdf(review, tmp_path):
+    advanced(review, RECORDS[:1], seats={"FTA": {"person": "Kim"}})
+    vote(review, "Kim", {1: "INC"}, FT)
+    assert status(review, FT).missing == ["1 report without a PDF for the AI to read"]
+    add_pdfs(review, tmp_path / "found", R00001=article(RECORDS[0].title))
+    assert status(review, FT).missing == ["1 report to assess"]
+
+
+@pytest.mark.parametrize("earlier", ["team", "two people"])
+def test_a_lone_reviewers_file_after_the_people_gave_way_to_models(
+    review, command, tmp_path, earlier
+):
+    two_people(review, 1)
+    choose_setup(review, earlier, "Kim", "Lee", stage=TA)
+    for name in ("Kim", "Lee"):
+        vote(review, name, {1: "E2"})
+    choose_setup(review, "two models", stage=TA)
+    rayyan = table([study(0)], notes=['RAYYAN-INCLUSION: {"Max"=>"Excluded"}'])
+    ran = command("votes", review.path, saved(tmp_path / "articles.csv", rayyan))
+    if earlier == "team":
+        assert voters(review, 1) == ["Kim", "Lee", "Max"]
+    else:
+        assert (ran.code, "Seat a team with Max in it" in ran.err) == (1, True)

@@ -6,7 +6,16 @@ from functools import cached_property
 from typing import Literal, get_args
 
 from srdesk.engine.fulltext import is_retrieved, not_retrieved, ongoing_reports, studies_of
-from srdesk.engine.model import PENDING, Ledger, Outcome, Protocol, Stage, counted, unread_records
+from srdesk.engine.model import (
+    PAIR,
+    PENDING,
+    Ledger,
+    Outcome,
+    Protocol,
+    Stage,
+    counted,
+    unread_records,
+)
 from srdesk.engine.quality import (
     Agreement,
     CloseCall,
@@ -163,10 +172,13 @@ class Status:
                 return found
         left = {wait: len(records) for wait, records in self.waiting.items()}
         required = sum(each.required for each in self.close_calls)
+        on_paper = sum(not self.ledger.pdfs(each) for each in self.waiting["readable pdf"])
+        unreadable = left["readable pdf"] - on_paper
         tasks = (
             (self.count("sought"), unit, "to find"),
             (left["votes"], unit, f"to {self.stage.verb}"),
-            (left["readable pdf"], unit, "unreadable, for a person to replace or decide"),
+            (on_paper, unit, "without a PDF for the AI to read"),
+            (unreadable, unit, "unreadable, for a person to replace or decide"),
             (left["adjudication"], "conflict", "to settle"),
             (left["recheck"], "exclusion", "to recheck"),
             (left["check"] - required, unit, "to check"),
@@ -292,7 +304,10 @@ def _wait(ledger: Ledger, stage: Stage, record: int, outcome: Outcome) -> Wait:
     if outcome.conflict:
         return "adjudication"
     files = ledger.pdfs(record) if stage.reads_reports else ()
-    unreadable = files and ledger.attachments.stored[files[0].sha256].trouble
+    unreadable = bool(files and ledger.attachments.stored[files[0].sha256].trouble)
+    if stage.reads_reports and not files and (protocol := ledger.protocol(stage)):
+        # A person can read it on paper, but a model cannot.
+        unreadable = any(protocol.model_sits(seat) and not outcome.vote(seat) for seat in PAIR)
     return "readable pdf" if unreadable else "votes"
 
 

@@ -95,10 +95,10 @@ def likely_code(protocol: Protocol, reason: str) -> str:
 
 
 def _in_use(ledger: Ledger, seat: Role) -> bool:
-    """Whether a person's vote counts in it, or a packet is out with whoever sits there."""
+    """Whether a newcomer would displace a person's vote in it, or a packet that is out."""
     holder = ledger.confirmed_protocol(TA).person_in(seat)
     votes = (outcome.vote(seat) for outcome in ledger.outcomes[TA].values())
-    return any(vote and not vote.by_model for vote in votes) or any(
+    return any(vote and not vote.by_model and vote.role != "TEAM" for vote in votes) or any(
         same_person(share.person, holder) for share in shares_out(ledger, TA)
     )
 
@@ -178,6 +178,11 @@ def _seat(review: Review, seats: Mapping[str, Role]) -> Mapping[str, Role]:
         team = reviewers_of(protocol)
         for name, seat in seats.items():
             team += [name] * (seat == "TEAM" and not any(same_person(name, n) for n in team))
+        if len(team) == 1:
+            raise UserError(
+                f"Other people have voted in both seats. Seat a team with {team[0]} in it, and "
+                "import the file again."
+            )
     names: dict[Role, str | None] = {
         seat: name for name, seat in reversed([*seats.items()]) if seat not in ("OVERRIDE", "TEAM")
     }
