@@ -31,7 +31,8 @@ def sensitivity_sentences(pilot: Pilot) -> list[str]:
         for origin, name in _PLAIN_COUNTS.items()
         if (each := pilot.sensitivity(origin)).of
     ]
-    return said + [f"Not part of that limit: it kept {'; '.join(counts)}."] * bool(counts)
+    lead = "It" if random.lower_limit is None else "Not part of that limit: it"
+    return said + [f"{lead} kept {'; '.join(counts)}."] * bool(counts)
 
 
 def bound_sentence(bound: Bound) -> str:

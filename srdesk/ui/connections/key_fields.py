@@ -78,7 +78,7 @@ class KeyFields(QWidget):
         route, self._in_keychain = self._route, kept[0]
         ready = self._in_keychain or bool(route and route.address in self._runner.typed_keys)
         wanted = "If it needs one" if route and route.service.own else "Paste the key"
-        self._key.setPlaceholderText("A key is ready. Type to replace it" if ready else wanted)
+        self._key.setPlaceholderText("A key was given. Type to replace it" if ready else wanted)
         self._forget.setVisible(ready)
         if not self._workspace.isModified():
             self._workspace.setText(kept[1])

@@ -50,6 +50,7 @@ _WAYS = (
 
 class RunPanel(Panel):
     ended = Signal()  # a run stopped, or a pasted answer was saved
+    offering = Signal(bool)  # whether there is work to approve or to paste
 
     def __init__(
         self,
@@ -154,6 +155,8 @@ class RunPanel(Panel):
         estimate, refusal = (quote.estimate, quote.refusal) if quote else (None, None)
         has_work = bool(estimate and estimate.lines) or isinstance(refusal, PriceNeeded)
         pasting = self._way.currentData() == "paste"
+        if quote:
+            self.offering.emit(has_work)
         self._choices.setVisible(has_work)
         self._paste.setVisible(has_work and pasting)
         self._form.setVisible(has_work and not pasting and not refusal)
@@ -256,7 +259,11 @@ class RunPanel(Panel):
 
     def _show_failed(self) -> None:
         if self._quote:
-            self.session.show_records("Without a usable AI answer", sorted(self._quote.failed))
+            # The buttons in Records decide abstracts, so a report is decided at its own desk.
+            step = "fulltext" if self.job.STAGE.reads_reports else "records"
+            self.session.show_records(
+                "Without a usable AI answer", sorted(self._quote.failed), step
+            )
 
     def _write_calls(self) -> None:
         def write(review: Review, ledger: Ledger, path: Path) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt, QUrl
+from PySide6.QtCore import QEvent, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
@@ -33,6 +33,16 @@ class Dialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.body = column(label(title, "heading"), *items, 4, buttons, margin=20, on=self)
         self.action_button.setDefault(True)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            # Qt does not make a window taller for a wrapped text that comes later.
+            needed = self.body.minimumHeightForWidth(self.width())
+            height = min(needed, self.screen().availableGeometry().height())
+            if height > self.height():
+                self.resize(self.width(), height)
+        return handled
 
     def submit_with(self, submit: Callable[[], object]) -> None:
         """Stay open until `submit` accepts, so that a refusal costs nothing that was typed."""

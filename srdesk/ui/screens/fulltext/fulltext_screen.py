@@ -1,5 +1,7 @@
 """The full-text stage."""
 
+from collections.abc import Sequence
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -34,7 +36,7 @@ class FullTextScreen(Screen):
             session, FullTextJob(), nothing_to_do="The AI has no report left that it can read."
         )
         read = kit.button("Read the reports", self._start_reading, "primary")
-        self._models = kit.holder(kit.column(RunResult(session, FT, read), (self._run, 1)))
+        self._models = kit.holder(kit.column(RunResult(self._run, read), (self._run, 1)))
         check = kit.button("Check the rules", lambda: session.go("ft_protocol"))
         self._unconfirmed = Notice("", "info", check)
         self._tabs = kit.tabs(
@@ -71,6 +73,11 @@ class FullTextScreen(Screen):
         self._arriving = True
         super().showEvent(event)
         self._arriving = False
+
+    def show_only(self, title: str, records: Sequence[int]) -> None:
+        """The desk opens at the first, and comes to the others in its turn."""
+        if records:
+            self._read(records[0])
 
     def _turn_pairing(self) -> None:
         self._files.setCurrentIndex(1 - self._files.currentIndex())

@@ -23,7 +23,7 @@ from srdesk.engine.lookup import library_link
 from srdesk.engine.model import FT, counted
 from srdesk.engine.progress import Progress
 from srdesk.engine.reports.deliverables import write_sought_ris
-from srdesk.engine.screening import Blinds, Wait, read_blinds, surplus_reports
+from srdesk.engine.screening import JUDGED, Blinds, Wait, read_blinds, surplus_reports
 from srdesk.engine.store import Review, read_record
 from srdesk.ui.lookup.offers import PdfsOffer
 from srdesk.ui.lookup.settings_dialog import saved_library
@@ -246,7 +246,9 @@ class PdfsPage(Panel):
             stating = partial(state_retrieval, records=records, given_up=True, reason=reason)
             self.session.write(self, stating)
 
-        if records := self.table.selected:
+        # Select All also takes in the retrieved. If it is only those, the engine says why not.
+        fates, chosen = self.session.snapshot.full_text.fates, self.table.selected
+        if records := [each for each in chosen if fates.get(each) not in JUDGED] or chosen:
             asked = f"Why could {counted(len(records), 'report')} not be got?"
             dialogs.ask_text(
                 self, "Not retrieved", asked, "Mark as not retrieved", state, "No access"

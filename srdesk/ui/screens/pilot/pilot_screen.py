@@ -1,5 +1,7 @@
 """The pilot: label blind, let the models vote, and compare."""
 
+from PySide6.QtGui import QShowEvent
+
 from srdesk.engine.ai import PilotJob
 from srdesk.engine.model import TA, DemoNotice
 from srdesk.engine.quality import PILOT_SIZE, draw_pilot
@@ -41,17 +43,32 @@ class PilotScreen(Screen):
         self._desk.ending.add_action(self._to_run)
         self._again = Notice()
         run = RunPanel(session, PilotJob(), nothing_to_do="The AI has voted on the whole pilot.")
+        result = ResultPage(session)
+        result.work_wanted.connect(self._turn_to_work)
         self._tabs = kit.tabs(
             "Steps of the pilot",
             ("1  Label", kit.holder(kit.column(self._again, (self._desk, 1), gap=6))),
             ("2  Run the AI", run),
-            ("3  Result", ResultPage(session)),
+            ("3  Result", result),
         )
         self._calibration: CalibrationPage | None = None
         kit.fill(self.body, self._start, self._needless, self._tabs)
         self._tabs.currentChanged.connect(self._focus_desk)
         run.ended.connect(self._await_result)
         self._wants_result = False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        pilot = self.session.snapshot.pilot
+        if self._tabs.currentIndex() == _RESULT and pilot and not pilot.may_be_shown:
+            self._turn_to_work()  # an amendment has emptied the result
+
+    def _turn_to_work(self) -> None:
+        if pilot := self.session.snapshot.pilot:
+            self._tabs.setCurrentIndex(
+                _LABEL if pilot.unlabelled else _RUN if pilot.undecided else _RESULT
+            )
+            self._focus_desk()
 
     def _await_result(self) -> None:
         self._wants_result = True
@@ -87,10 +104,7 @@ class PilotScreen(Screen):
         self._again.say(said if earlier else "")
         if not self._opened:
             self._opened = True
-            self._tabs.setCurrentIndex(
-                _LABEL if pilot.unlabelled else _RUN if pilot.undecided else _RESULT
-            )
-            self._focus_desk()
+            self._turn_to_work()
         if self._wants_result and not pilot.undecided:
             self._wants_result = False
             if self._tabs.currentIndex() == _RUN:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.model import Record, counted
@@ -36,11 +37,14 @@ _CONDITION = (
 
 
 class ResultPage(Panel):
+    work_wanted = Signal()  # the labels or the votes that the result waits for
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._pilot: Pilot | None = None
         self._verdict, self._cards = Notice(), kit.column()
         self._next = kit.button("Go to Screening", partial(session.go, "screening"))
+        self._work = kit.button("", self.work_wanted.emit)
         self._walk = kit.button("", self._go_through)
         self._amend = kit.button("", self._amend_protocol)
         self._condition = kit.button("Go on, and read the close calls…", self._ask_condition)
@@ -52,7 +56,9 @@ class ResultPage(Panel):
         self._override = kit.button(
             "Go on without passing…", lambda: session.write_with_reason(self, override_gate), "link"
         )
-        ways = kit.row(self._next, self._walk, self._amend, self._condition, kit.STRETCH)
+        ways = kit.row(
+            self._work, self._next, self._walk, self._amend, self._condition, kit.STRETCH
+        )
         others = kit.row(
             self._read, self._suggest, self._validate, kit.STRETCH,
             kit.button("Widen the pilot…", self._ask_widening, "link"), self._override,
@@ -94,7 +100,9 @@ class ResultPage(Panel):
 
     def _offer(self, pilot: Pilot) -> None:
         shown, shut, sentences = pilot.may_be_shown, not pilot.gate_open, len(pilot.clarifications)
+        unfinished = pilot.unlabelled or pilot.undecided
         offered = {
+            self._work: shut and unfinished,
             self._next: not shut,
             self._walk: shown and pilot.disagreements,
             self._amend: shown and (sentences or shut),
@@ -106,16 +114,19 @@ class ResultPage(Panel):
         }
         for button, applies in offered.items():
             button.setVisible(bool(applies))
+        self._work.setText("Label the records" if pilot.unlabelled else "Run the AI")
         self._walk.setText(f"Go through the {counted(len(pilot.disagreements), 'disagreement')}")
         with_these = f" with {counted(sentences, 'clarification')}" * bool(sentences)
         self._amend.setText(f"Amend the protocol{with_these}")
-        if shut and not all(map(answer_text, pilot.missed)):
+        if shut and unfinished:
+            main = self._work
+        elif shut and not all(map(answer_text, pilot.missed)):
             main = self._walk
         elif sentences or (shut and not pilot.may_pass_on_condition):
             main = self._amend
         else:
             main = self._condition if shut else self._next
-        for button in (self._next, self._walk, self._amend, self._condition):
+        for button in (self._work, self._next, self._walk, self._amend, self._condition):
             kit.restyle(button, kind="primary" if button is main else "plain")
 
     def _show_report(self, pilot: Pilot, missed: list[Record]) -> None:
@@ -130,7 +141,14 @@ class ResultPage(Panel):
             self._disagreements.start(pilot.disagreements)
 
     def _amend_protocol(self) -> None:
-        self.session.write(self, collect_clarifications, lambda _: self.session.go("protocol"))
+        def collected(_: None) -> None:
+            self.session.go("protocol")
+            self.session.tell(f"{first} Press “Amend…” to put the change in force.", "info")
+
+        pilot = self.session.snapshot.pilot
+        added = pilot and pilot.clarifications
+        first = "What you wrote is now in the form." if added else "Change the rules in the form."
+        self.session.write(self, collect_clarifications, collected)
 
     def _ask_condition(self) -> None:
         dialogs.confirm(
@@ -182,5 +200,6 @@ def _verdict(pilot: Pilot) -> tuple[str, Tone]:
     if pilot.override:
         return f"You went on without passing: “{pilot.override.reason}” {obstacles}", "warning"
     if pilot.may_be_shown and pilot.missed:
-        return f"Not passed yet, which is usual for a first pilot. {obstacles}", "bad"
+        first = not any(row.origin == "tuning" for row in pilot.rows)
+        return f"Not passed yet{', which is usual for a first pilot' * first}. {obstacles}", "bad"
     return f"Not passed yet. {obstacles}", "warning"

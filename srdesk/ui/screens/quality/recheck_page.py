@@ -110,10 +110,12 @@ class RecheckPage(Panel):
                 )
 
     def _group(self, name: str, group: Group, verb: str) -> Statistic:
+        spared = len(group.records) - group.rechecked
         card = statistic(
             name,
             f"{len(group.advanced):,} {verb}",
-            f"{group.rechecked:,} of {counted(len(group.records), 'record')} rechecked.",
+            f"{group.rechecked:,} of {counted(len(group.records), 'record')} rechecked."
+            + f" {spared:,} no longer needed it." * bool(spared),
         )
         if group.advanced:
             show = partial(

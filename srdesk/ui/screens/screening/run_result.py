@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from srdesk.engine.ai import FullTextJob, PilotJob, ScreenJob, dollars
-from srdesk.engine.model import TA, Stage
+from srdesk.engine.model import TA
 from srdesk.engine.screening import Status
 from srdesk.engine.store import Review, charges
 from srdesk.ui.runs.active_run import Runner
+from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Panel
-from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
-from srdesk.ui.steps import next_step
+from srdesk.ui.steps import STEPS, next_step
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card, Figure
 from srdesk.ui.widgets.results import Bar, Bars
@@ -33,8 +33,9 @@ def _cost(status: Status, review: Review) -> float | None:
 
 
 class RunResult(Panel):
-    def __init__(self, session: Session, stage: Stage = TA, *ways_on: QWidget) -> None:
+    def __init__(self, run: RunPanel, *ways_on: QWidget) -> None:
         """`ways_on` are offered while the work is still in this step."""
+        session, stage = run.session, run.job.STAGE
         super().__init__(session)
         self._stage, self._step, self._ways_on = stage, "", ways_on
         names = (
@@ -47,12 +48,14 @@ class RunResult(Panel):
         self._figures = [Figure(name) for name in names]
         self._reasons, self._advice = Bars("Reasons for exclusion"), kit.label()
         self._go = kit.button("", lambda: session.go(self._step), "primary")
-        self._why = Card("Most common reasons for exclusion", self._reasons)
+        self._why = Card("Most common reasons for exclusion", self._reasons, kit.STRETCH)
         self._next = Card(
             "Next step", self._advice, kit.row(self._go, *ways_on, kit.STRETCH), kit.STRETCH
         )
         figures = kit.row(*((figure, 1) for figure in self._figures))
-        self._content = kit.holder(kit.column(figures, kit.row((self._why, 1), (self._next, 1))))
+        cards = kit.holder(kit.row((self._why, 1), (self._next, 1)))
+        run.offering.connect(cards.setHidden)  # they would push its button out of the window
+        self._content = kit.holder(kit.column(figures, cards))
         kit.column(self._content, on=self)
         self._content.hide()
         self._runner = Runner.of(session)
@@ -89,14 +92,18 @@ class RunResult(Panel):
         by_code = (Counter(status.excluded_by_code) + Counter(held)).most_common(_MOST_REASONS)
         self._reasons.show_bars([Bar(protocol.code_name(code), n) for code, n in by_code])
         self._why.setVisible(bool(by_code))
-        due = next_step(snapshot)
+        own = next(s for s in STEPS if s.key == ("screening" if self._stage is TA else "fulltext"))
+        state = own.state(snapshot)
+        # What is left of this step comes before an earlier step's open check.
+        stays = state.mark == "to do" and not status.waiting["adjudication"]
+        due = (own, state) if stays else next_step(snapshot)
         self._next.setVisible(due is not None)
         if due:
             step, state = due
             self._step = step.key
             self._advice.setText(state.advice)
             self._go.setText(f"Go to {step.title}")
-            here = step.key == ("screening" if self._stage is TA else "fulltext")
+            here = step is own
             self._go.setVisible(not here)
             for button in self._ways_on:
                 button.setVisible(here)

@@ -32,7 +32,7 @@ class ScreeningScreen(Screen):
         )
         self._tabs = kit.tabs(
             "Ways to screen",
-            ("AI reviewers", kit.holder(kit.column(RunResult(session), (self.run, 1)))),
+            ("AI reviewers", kit.holder(kit.column(RunResult(self.run), (self.run, 1)))),
             ("By hand", self.by_hand),
             ("Votes and packets", ProgressPage(session, TA)),
         )
