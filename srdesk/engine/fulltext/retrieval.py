@@ -62,11 +62,11 @@ def link_to(citation: Citation) -> str:
     return citation.url if citation.url.startswith(("https://", "http://")) else ""
 
 
-def unfound_records(review: Review, ledger: Ledger) -> Iterator[Record]:
+def unfound_records(review: Review, ledger: Ledger, hidden: Container[int]) -> Iterator[Record]:
     """Likeliest first. They are for an export, which is not blinded."""
     likelihood = Likelihoods(ledger).of
     order = sorted(unretrieved(ledger), key=lambda record: -(likelihood(record) or 0))
-    return read_records(review, ledger, order)
+    return read_records(review, ledger, [each for each in order if each not in hidden])
 
 
 def write_not_retrieved_csv(
@@ -82,8 +82,7 @@ def write_not_retrieved_csv(
             cited.year, cited.title, cited.journal, cited.doi, cited.pmid, link_to(cited),
         )  # fmt: skip
 
-    shown = (each for each in unfound_records(review, ledger) if each.id not in hidden)
-    write_csv(path, _COLUMNS, map(row, shown))
+    write_csv(path, _COLUMNS, map(row, unfound_records(review, ledger, hidden)))
 
 
 def state_retrieval(

@@ -8,7 +8,7 @@ from srdesk.ui.widgets.blocks import DropZone
 from tests.support.deliverables import read_ris, read_sheets
 from tests.support.pdfs import scan_of
 from tests.support.reports import QUOTE, RECORDS, advanced, article, assessing, saved_pdfs
-from tests.support.reviews import decisions
+from tests.support.reviews import decisions, person_votes
 
 
 def test_from_dropped_pdfs_to_a_lit_passage_and_the_export(user, review, server, tmp_path):
@@ -82,3 +82,10 @@ def test_a_person_selects_the_passage_and_presses_a_digit(user, review, tmp_path
     assert "is a scan" in user.text()
     user.press("3")
     assert decisions(review, FT) == {1: "E2", 2: "E3"}
+
+
+def test_the_list_of_reports_does_not_give_an_unlabelled_pilot_away(user, review):
+    advanced(review)
+    person_votes(review, "PILOT", {2: "INC"})
+    user.open(review.path, "fulltext")
+    assert [each.title in user.text() for each in RECORDS] == [False, True, False]

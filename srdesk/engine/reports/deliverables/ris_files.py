@@ -1,6 +1,6 @@
 """The three RIS files for EndNote and Zotero, one for each decision."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from srdesk.engine.files import printable_line
@@ -106,10 +106,10 @@ def _note(results: Results, record: int, decision: Decision) -> str:
     return " | ".join(part for part in parts if part)
 
 
-def write_sought_ris(review: Review, ledger: Ledger, path: Path) -> None:
+def write_sought_ris(review: Review, ledger: Ledger, path: Path, hidden: Container[int]) -> None:
     def reference(record: Record) -> Fields:
         kind, *fields = bibliographic_fields(review, ledger, record)
         note = f"srdesk {format_id(record.id)} | Review {ledger.review_uid}"
         return [kind, ("ID", format_id(record.id)), ("N1", note), *fields]
 
-    write_ris(path, map(reference, unfound_records(review, ledger)))
+    write_ris(path, map(reference, unfound_records(review, ledger, hidden)))

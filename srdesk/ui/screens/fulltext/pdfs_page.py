@@ -1,7 +1,7 @@
 """The advanced records, and what has become of the search for each one's report."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -20,14 +20,14 @@ from srdesk.engine.fulltext import (
     write_not_retrieved_csv,
 )
 from srdesk.engine.lookup import library_link
-from srdesk.engine.model import FT, counted
+from srdesk.engine.model import FT, TA, counted
 from srdesk.engine.progress import Progress
 from srdesk.engine.reports.deliverables import write_sought_ris
 from srdesk.engine.screening import JUDGED, Blinds, Wait, read_blinds, surplus_reports
 from srdesk.engine.store import Review, read_record
 from srdesk.ui.lookup.offers import PdfsOffer
 from srdesk.ui.lookup.settings_dialog import saved_library
-from srdesk.ui.saving import Writer, save_file
+from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.screens.fulltext.pairing_page import ask_replacing
 from srdesk.ui.session import Session
@@ -50,7 +50,7 @@ _STATES: dict[str, tuple[str, Tone]] = {
 _WAITS: dict[Wait | None, str] = {
     "adjudication": "In conflict",
     "check": "To check",
-    "readable pdf": "Unreadable",
+    "readable pdf": "No readable PDF",
 }
 _BECAME = {
     "report": "matched",
@@ -67,6 +67,7 @@ class PdfsPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._blinds: Blinds | None = None
+        self._hidden: frozenset[int] = frozenset()
         self.zone = DropZone(
             "Drop PDFs or a folder of them",
             "Each finds its record by its name or its content, and is stored in the review.",
@@ -130,10 +131,17 @@ class PdfsPage(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         reports, wanted = snapshot.full_text, self._filter.currentData()
-        self.table.show_records(reports.likeliest_first(*filter(None, [wanted])))
 
-        def show(found: tuple[Blinds, int]) -> None:
-            self._blinds, surplus = found
+        def read(review: Review) -> tuple[Blinds, frozenset[int], int]:
+            # Being listed here would show how the AI decided a pilot record that has no label yet.
+            hidden = filter(read_blinds(review, snapshot.ledger, TA).hides, reports.fates)
+            blinds = read_blinds(review, snapshot.ledger, FT)
+            return blinds, frozenset(hidden), len(surplus_reports(reports))
+
+        def show(found: tuple[Blinds, frozenset[int], int]) -> None:
+            self._blinds, self._hidden, surplus = found
+            listed = reports.likeliest_first(*filter(None, [wanted]))
+            self.table.show_records([each for each in listed if each not in self._hidden])
             said = (
                 f"{counted(surplus, 'record')} with a PDF or a full-text decision did not advance, "
                 "or no longer do. They are kept, and not counted."
@@ -141,14 +149,7 @@ class PdfsPage(Panel):
             self._surplus.say(said if surplus else "", "info")
             self.table.viewport().update()
 
-        self.session.read(
-            self,
-            lambda review: (
-                read_blinds(review, snapshot.ledger, FT),
-                len(surplus_reports(reports)),
-            ),
-            show,
-        )
+        self.session.read(self, read, show)
 
     def _fate(self, record: int) -> str:
         return self.session.snapshot.full_text.fates.get(record, "sought")
@@ -263,8 +264,9 @@ class PdfsPage(Panel):
         if record := self.table.current:
             self.session.write(self, partial(detach, record=record))
 
-    def _save(self, kind: str, write: Writer) -> None:
-        save_file(self, "Save the reports to find", f"to find.{kind}", write)
+    def _save(self, kind: str, write: Callable[..., None]) -> None:
+        shown = partial(write, hidden=self._hidden)
+        save_file(self, "Save the reports to find", f"to find.{kind}", shown)
 
     def _list_surplus(self) -> None:
         self.session.show_records("Not advanced", surplus_reports(self.session.snapshot.full_text))
