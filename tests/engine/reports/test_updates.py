@@ -72,8 +72,7 @@ def test_a_search_that_is_run_again_in_its_round_keeps_its_own_date_and_count(re
     export(review, tmp_path, FT)
     assert update_of(review) is None
     assert (
-        "PubMed (n = 4; searched 2025-03-01), a further search of PubMed (n = 2; searched "
-        "2025-09-09) and a further search of PubMed (n = 1; date not recorded)"
+        "PubMed (n = 7; 4 on 2025-03-01, 2 on 2025-09-09 and 1 on a date that was not recorded)"
         in (tmp_path / "FT_methods_selection.md").read_text("utf-8")
     )
 

@@ -172,7 +172,7 @@ def _incomplete_references(job: Exporting) -> Iterator[Note]:
             named_by_title.append(record.id)
     if no_journal:
         yield Note(
-            f"The tables cite {counted(len(no_journal), 'included report')} without a journal: "
+            f"The tables cite {counted(len(no_journal), 'eligible report')} without a journal: "
             f"{_ids(no_journal)}.",
             no_journal,
         )

@@ -125,8 +125,7 @@ def safeguards(evidence: Evidence) -> Sentences:
     if any(vote.by_model for vote in evidence.votes):
         yield (
             "The AI reviewers were given the confirmed criteria verbatim. A vote to exclude had to "
-            "quote the text that was judged, and an answer that was missing or invalid never "
-            "became a decision."
+            "quote the text that was judged, and invalid answers were discarded."
         )
     attachments, sources_of = evidence.ledger.attachments, evidence.ledger.catalogue.sources_of
     full_text = evidence.results.flow.whole.full_text
@@ -140,9 +139,9 @@ def safeguards(evidence: Evidence) -> Sentences:
         yield f"The quotes from {counted(scans, 'scanned report')} could not be checked by srdesk."
     yield "The protocol’s revisions, the prompts, all votes and the costs are in the supplement."
     yield (
-        "Language models can misread a text, may answer differently when asked again, and may have "
-        "met these studies in training. Their agreement is not accuracy, and a model that rechecks "
-        "exclusions can share the errors that it looks for."
+        "As limitations, language models can misread a text and answer differently when asked "
+        "again, and these studies may have been in their training data. Agreement between models "
+        "does not measure accuracy, since they can share errors, also in a recheck."
     )
     yield slots.OTHER_AI
     yield slots.INTERESTS

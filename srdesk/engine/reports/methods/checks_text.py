@@ -1,14 +1,28 @@
 """The checks after screening. Nothing is claimed of a person that is not on record."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from srdesk.engine.model import FT, LABELS, TA, Stage, counted
+from srdesk.engine.model import FT, LABELS, TA, Label, Stage, counted
 from srdesk.engine.quality import Group, Verification, answered_close_calls, read_verification
-from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, voters, was
+from srdesk.engine.reports.methods.method_facts import (
+    Evidence,
+    Sentences,
+    names,
+    or_none,
+    person,
+    voters,
+    was,
+)
 from srdesk.engine.reports.wording import grouped, listed
-from srdesk.engine.screening import CheckKind, Status
+from srdesk.engine.screening import CheckKind
 
 _UNVERIFIED = "No person has verified the result"
+_DECISIONS: dict[Label, str] = {
+    "exclude": "exclusion",
+    "include": "inclusion",
+    "unclear": "unclear decision",
+}
 
 
 def recheck(evidence: Evidence) -> Sentences:
@@ -94,21 +108,26 @@ def verification(evidence: Evidence) -> Sentences:
         )
 
 
-def full_text_verification(evidence: Evidence, full_text: Status) -> Sentences:
-    outcomes = evidence.outcomes(FT)
-    by_models = [each for each in outcomes if each.screened and each.screened.by_automation]
-    if not by_models:
-        return
-    checks = [vote for each in by_models if (vote := each.override or each.verification)]
+def full_text_verification(evidence: Evidence) -> Iterator[str]:
+    """For the manuscript and the supplement alike."""
+    made = [
+        (each, each.screened)
+        for each in evidence.outcomes(FT)
+        if each.screened and each.screened.by_automation
+    ]
+    checks = [(vote, ai) for each, ai in made if (vote := each.override or each.verification)]
     if not checks:
-        yield f"{_UNVERIFIED} of full-text assessment."
+        yield from [f"{_UNVERIFIED} of full-text assessment."] * bool(made)
         return
+    share = "all" if len(checks) == len(made) else f"{len(checks):,} of the"
+    differed = sum(FT.in_conflict(vote.label, ai.label) for vote, ai in checks)
+    alone = Counter(each.decision.label for each, _ in made if each.decision and each.by_automation)
+    left = [counted(alone[label], name) for label, name in _DECISIONS.items() if alone[label]]
     yield (
-        f"Of the {counted(len(by_models), 'decision')} that AI reviewers had made alone, "
-        f"{voters(checks)} checked {len(checks):,}."
+        f"At full text, {names(vote for vote, _ in checks)} checked {share} "
+        f"{counted(len(made), 'decision')} of the AI and disagreed with "
+        f"{or_none(differed)}{f'; no person has confirmed {listed(left)}' * bool(left)}."
     )
-    if left := len(full_text.unverified):
-        yield f"No person has confirmed {left:,} of them."
 
 
 _OPEN: dict[CheckKind, str] = {

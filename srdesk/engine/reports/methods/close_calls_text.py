@@ -18,9 +18,9 @@ def close_calls(evidence: Evidence) -> Sentences:
             yield "The AI gave no likelihoods, so no exclusion was marked as a close call."
         return
     yield (
-        "The AI also estimated each record’s likelihood of final inclusion, from 0 to 100, which "
-        "decided nothing. Exclusions that no person had read and that had a likelihood of at least "
-        f"{close_calls_from(ledger)} were listed as close calls."
+        "The AI also estimated each record’s likelihood of final inclusion, from 0 to 100. No "
+        "decision rested on it. Exclusions that no person had read and that had a likelihood of at "
+        f"least {close_calls_from(ledger)} were listed as close calls."
     )
     for before, after in pairwise(ledger.protocol_history(TA)):
         old, new = (each.config.qc.close_calls_from for each in (before, after))

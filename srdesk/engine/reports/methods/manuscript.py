@@ -46,13 +46,22 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
     if further:
         yield Block("heading", ("Further checks and limitations of the selection",))
         yield paragraph(further)
+    yield Block("heading", ("Information sources",))
+    yield paragraph(results_paragraph.sources(evidence))
     yield Block("heading", ("Results of the selection",))
-    yield paragraph(results_paragraph.flow(evidence), lookups_text.retractions(evidence))
+    yield paragraph(
+        results_paragraph.flow(evidence),
+        results_paragraph.columns(evidence),
+        results_paragraph.earlier_versions(evidence),
+        lookups_text.retractions(evidence),
+    )
     yield paragraph(results_paragraph.agreement(evidence))
     yield Block("heading", ("Use of artificial intelligence",))
     yield paragraph(ai_use.statement(evidence))
-    yield Block("heading", ("Protocol, sources and review team",))
+    yield Block("heading", ("Protocol and review team",))
     people = [slots.PEOPLE] * any(not vote.by_model for vote in evidence.votes)
     elsewhere = [slots.OTHER_TOOL] * bool(evidence.imported_from)
     supplement = "A full account of the selection, with the criteria, is in the supplement."
-    yield paragraph((slots.REGISTRATION, slots.SOURCES, *people, *elsewhere, supplement))
+    yield paragraph((slots.REGISTRATION, *people, *elsewhere, supplement))
+    yield Block("heading", ("Figure legend",))
+    yield paragraph(results_paragraph.legend(evidence))

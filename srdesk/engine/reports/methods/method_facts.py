@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from srdesk.engine.model import (
     LABELS,
+    PAIR,
     PREVIOUS_VERSION,
     UNNAMED_PERSON,
     Fact,
@@ -15,17 +16,34 @@ from srdesk.engine.model import (
     Outcome,
     Stage,
     Vote,
+    format_id,
     imports_by_entry,
 )
 from srdesk.engine.reports.methods.slots import Slot
 from srdesk.engine.reports.results import Results
-from srdesk.engine.reports.wording import listed
+from srdesk.engine.reports.wording import grouped, listed
 from srdesk.engine.store import Exchange, Review, all_exchanges, entry_times
 
 F = TypeVar("F", bound=Fact)
 Sentences = Iterator[str | Slot]
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+class Seats(NamedTuple):
+    """How many of each kind were a record's reviewers A and B."""
+
+    people: int
+    models: int
+
+
+class Reviewed(NamedTuple):
+    """Records that had the same kinds of reviewers."""
+
+    seats: Seats
+    outcomes: list[Outcome]
+    votes: list[Vote]  # the reviewers', or where there were none, those that decided
+    unanswered: bool  # the AI was asked, and none of its answers was valid
 
 
 @dataclass(frozen=True)
@@ -65,9 +83,50 @@ class Evidence:
         imports = imports_by_entry(self.ledger.log).items()
         return {entry: each.tool for entry, each in imports if entry > self.since}
 
+    def reviewed(self, stage: Stage) -> list[Reviewed]:
+        """The largest group first."""
+        return self._reviewed[stage]
+
+    @cached_property
+    def _reviewed(self) -> dict[Stage, list[Reviewed]]:
+        return {stage: [*self._by_reviewers(stage)] for stage in self.results.stages}
+
+    def _by_reviewers(self, stage: Stage) -> Iterator[Reviewed]:
+        asked = (e for e in self.exchanges if e.call.stage is stage and e.call.role in PAIR)
+        faulty = {record for each in asked for record in each.faults}
+
+        def unanswered(vote: Vote) -> bool:
+            cast = self.ledger.votes_by_source.get(vote.source, ())
+            answered = any(each.by_model and each.stage is stage for each in cast)
+            return format_id(vote.record) in faulty and not answered
+
+        def kind(outcome: Outcome) -> tuple[int, int, bool]:
+            seated = _seat_votes(outcome)
+            models = sum(vote.by_model for vote in seated)
+            direct = () if seated else _deciding(outcome)
+            return len(seated) - models, models, any(map(unanswered, direct))
+
+        groups = grouped(self.outcomes(stage), kind).items()
+        for (people, models, failed), group in sorted(groups, key=lambda pair: -len(pair[1])):
+            votes = [vote for each in group for vote in _seat_votes(each) or _deciding(each)]
+            yield Reviewed(Seats(people, models), group, votes, failed)
+
     def models_screened(self, stage: Stage) -> bool:
-        seated = (vote for each in self.outcomes(stage) for vote in (each.a, each.b))
-        return any(vote and vote.by_model for vote in seated)
+        return any(each.seats.models for each in self.reviewed(stage))
+
+    def on_earlier_criteria(self, stage: Stage, revision: int) -> list[Outcome]:
+        """Those whose decision rests on a vote from before that revision."""
+        outcomes = self.outcomes(stage)
+        return [each for each in outcomes if any(v.revision < revision for v in _deciding(each))]
+
+    def overturned(self, stage: Stage) -> list[Vote]:
+        """The overrides that changed a decision."""
+        return [
+            each.override
+            for each in self.outcomes(stage)
+            if each.override and each.override.role == "OVERRIDE" and each.replaced
+            if each.replaced.label != each.override.label
+        ]
 
     def models_voted(self, stage: Stage) -> bool:
         return any(v.by_model for each in self.outcomes(stage) for _, v in each.counted_votes)
@@ -110,6 +169,14 @@ class Evidence:
         return listed(places)
 
 
+def _seat_votes(outcome: Outcome) -> list[Vote]:
+    return [vote for vote in (outcome.a, outcome.b) if vote]
+
+
+def _deciding(outcome: Outcome) -> tuple[Vote, ...]:
+    return outcome.decision.votes if outcome.decision else ()
+
+
 def period(times: Iterable[str]) -> str:
     """'on 2026-03-01', 'between 2026-03-01 and 2026-03-09'."""
     days = sorted({time[:10] for time in times})
@@ -124,7 +191,7 @@ def person(name: str) -> str:
 def voters(votes: Iterable[Vote]) -> str:
     """'the AI model x', 'Kim and Lee'."""
     cast = {(vote.by_model, vote.voter): None for vote in votes}
-    people = list(dict.fromkeys(person(name) for by_model, name in cast if not by_model))
+    people = sorted({person(name) for by_model, name in cast if not by_model})
     models = [name for by_model, name in cast if by_model]
     named = f"the AI model{'s' * (len(models) > 1)} {listed(models)}"
     return listed([*people, named] if models else people)
@@ -148,3 +215,7 @@ def was(number: int) -> str:
 
 def quoted(reason: str) -> str:
     return f"“{reason.strip().rstrip('.')}”"
+
+
+def or_none(number: int) -> str:
+    return f"{number:,}" if number else "none"

@@ -83,7 +83,9 @@ def _comparison(piloted: Pilot) -> Sentences:
         f"People advanced {advanced:,} of them, of which the AI excluded {advanced - found:,}; "
         f"the pilot {'passed' if piloted.passed else 'did not pass'}."
     )
-    if piloted.passed and piloted.on_condition:
+    if not piloted.on_condition:
+        yield "To pass, the AI had to advance every record that people had advanced."
+    elif piloted.passed:
         yield (
             "It passed only on the condition that a person would read the AI’s close calls, since "
             "each of those misses was one; they still count as misses here."

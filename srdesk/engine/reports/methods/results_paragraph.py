@@ -2,10 +2,35 @@
 
 from srdesk.engine.model import FT, TA, counted, percent
 from srdesk.engine.quality import between_reviewers
+from srdesk.engine.reports.flow import SEARCHED_KINDS, Column
 from srdesk.engine.reports.methods import lookups_text, selection_text, slots
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, was
-from srdesk.engine.reports.wording import listed
-from srdesk.engine.screening import ADVANCED, JUDGED, Tally
+from srdesk.engine.reports.wording import grouped, listed
+from srdesk.engine.screening import ADVANCED, JUDGED, Fate, Tally
+
+_NOT_INCLUDED: dict[Fate, str] = {
+    "exclude": "excluded",
+    "not retrieved": "not retrieved",
+    "unclear": "awaiting classification",
+}
+
+
+def sources(evidence: Evidence) -> Sentences:
+    """PRISMA item 6."""
+    runs = evidence.results.round_searches
+    searched, others = list[str](), list[str]()
+    for (name, kind), own in grouped(runs, lambda each: (each.source, each.kind)).items():
+        last = max(each.date for each in own)
+        details = [kind] * (kind != "database") + [f"last on {last}"] * bool(last)
+        named = name + f" ({'; '.join(details)})" * bool(details)
+        (searched if kind in SEARCHED_KINDS else others).append(named)
+    if searched:
+        yield f"We searched {listed(searched)}."
+    if others:
+        yield f"We {'also ' * bool(searched)}took records from {listed(others)}."
+    yield "Table 1 gives each search as it was recorded."
+    yield slots.SOURCES
+    yield from [slots.OTHER_METHODS] * bool(others)
 
 
 def flow(evidence: Evidence) -> Sentences:
@@ -16,7 +41,7 @@ def flow(evidence: Evidence) -> Sentences:
     earlier = (each for each in results.searches if each.round < results.rounds.current.number)
     if last := max((each.date for each in earlier), default=""):
         yield f"The last search for the previous version was on {last}."
-    yield "Table 1 gives the searches, and Figure 1 the flow of records."
+    yield "Figure 1 shows the flow of records."
     for run in results.round_searches:
         if run.reported and run.reported > run.identified + run.known and not run.by_lookup:
             yield f"Of {run.reported:,} hits in {run.source}, we imported {run.identified:,}."
@@ -32,11 +57,6 @@ def flow(evidence: Evidence) -> Sentences:
         f"Of {counted(screening.count(*JUDGED), 'record')} screened, {excluded:,} {was(excluded)} "
         f"excluded{_by_automation(screening)} and {sought:,} went on to full-text assessment."
     )
-    if other := results.flow.other:
-        yield (
-            f"Other methods than databases and registers gave {other.screening.count(*JUDGED):,} "
-            f"of the records screened and {other.screening.count(*ADVANCED):,} of those sought."
-        )
     if again := len(evidence.reassessed):
         yield f"We also reassessed {counted(again, 'record')} from earlier searches."
     if whole.full_text:
@@ -54,8 +74,8 @@ def _full_text(evidence: Evidence, tally: Tally) -> Sentences:
     results = evidence.results
     if missing := tally.count("not retrieved"):
         yield f"We could not retrieve {counted(missing, 'report')}."
-        yield slots.RETRIEVAL
-    excluded, awaiting = tally.count("exclude"), tally.count("unclear")
+        yield from selection_text.why_not_retrieved(evidence, tally)
+    excluded = tally.count("exclude")
     reasons = "; ".join(
         f"{_in_sentence(results.reason(code))} (n = {len(own):,})"
         for code, own in tally.by_code.items()
@@ -70,13 +90,10 @@ def _full_text(evidence: Evidence, tally: Tally) -> Sentences:
         )
         said += f"{excluded:,} {was(excluded)} excluded{_by_automation(tally)}"
         yield f"{said} {why}: {reasons}."
-        every = " of all versions" * results.rounds.is_update
-        yield f"Table 3 lists the excluded reports{every}."
+        yield "Table 3 lists the excluded reports with their reasons."
     else:
         yield f"{said}none was excluded."
-    if awaiting:
-        yield f"Classification is awaited for {counted(awaiting, 'report')}."
-    yield from selection_text.included(evidence)
+    yield from selection_text.included(evidence, tally)
 
 
 def _in_sentence(label: str) -> str:
@@ -85,18 +102,69 @@ def _in_sentence(label: str) -> str:
     return label[0].lower() + label[1:] if first[1:].islower() else label
 
 
+def columns(evidence: Evidence) -> Sentences:
+    """The figure has no totals where it has two columns."""
+    flow = evidence.results.flow
+    if flow.other:
+        yield (
+            f"Figure 1 divides these totals between databases and registers "
+            f"({_steps(flow.searched)}) and other methods ({_steps(flow.other)})."
+        )
+
+
+def _steps(column: Column) -> str:
+    steps = {
+        "identified": column.identified,
+        "screened": column.screening.count(*JUDGED),
+        "sought": column.screening.count(*ADVANCED),
+        **({"assessed": column.full_text.count(*JUDGED)} if column.full_text else {}),
+    }
+    return ", ".join(f"{number:,} {step}" for step, number in steps.items())
+
+
+def earlier_versions(evidence: Evidence) -> Sentences:
+    """An update's text counts its own records, and its tables those of every version."""
+    own, every = evidence.results.flow.whole, evidence.results.totals.whole
+    if not (own.full_text and every.full_text):
+        return
+    earlier = {
+        name: every.full_text.count(fate) - own.full_text.count(fate)
+        for fate, name in _NOT_INCLUDED.items()
+    } | {"of ongoing studies": len(every.ongoing) - len(own.ongoing)}
+    if parts := [f"{number:,} {name}" for name, number in earlier.items() if number]:
+        yield f"The tables also list the reports from earlier searches: {listed(parts)}."
+    if earlier["of ongoing studies"] or earlier[_NOT_INCLUDED["unclear"]]:
+        yield slots.FOLLOW_UP
+
+
 def agreement(evidence: Evidence) -> Sentences:
     for stage in evidence.results.stages:
         found = between_reviewers(evidence.outcomes(stage))
         if found.observed is None or found.pabak is None:
             continue
         kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
-        split = found.only_a_advances + found.only_b_advances
-        verb = "found eligible" if stage is FT else "advanced"
+        pairs = ((each.a, each.b) for each in evidence.outcomes(stage) if each.a and each.b)
+        alike = all(a.by_model and b.by_model and a.voter == b.voter for a, b in pairs)
+        who = "the model’s two readings" if alike else "the reviewers"
+        what = "advanced" if stage is TA else "found eligible"
+        ongoing = evidence.results.flow.whole.ongoing if stage is FT else ()
+        also = ", counting ongoing studies" * bool(ongoing)
         yield (
-            f"{'On title and abstract' if stage is TA else 'At full text'}, the two votes agreed "
-            f"for {percent(found.observed)} of {counted(found.n, stage.unit)} (Cohen’s kappa "
-            f"{kappa}, prevalence- and bias-adjusted kappa [PABAK] {found.pabak:.2f}): "
-            f"both {verb} {found.both_advance:,}, only one "
-            f"{split:,}, and neither {found.both_exclude:,}."
+            f"{'On title and abstract' if stage is TA else 'At full text'}, {who} agreed on "
+            f"{found.both_advance + found.both_exclude:,} of {counted(found.n, stage.unit)} "
+            f"({percent(found.observed)}; Cohen’s kappa {kappa}, prevalence- and bias-adjusted "
+            f"kappa {found.pabak:.2f}); both {what} {found.both_advance:,}{also}."
         )
+
+
+def legend(evidence: Evidence) -> Sentences:
+    results = evidence.results
+    template = "updated" if results.rounds.is_update else "new"
+    yield (
+        f"Figure 1. Flow of records, after the PRISMA 2020 template for {template} reviews (Page "
+        "MJ, et al. BMJ. 2021;372:n71)."
+    )
+    if any(results.also_by_ai(stage, each.tally) for stage, each in results.statuses.items()):
+        yield "An exclusion by AI that a person also cast or confirmed counts as by people."
+    if results.flow.whole.screening.count("unread"):
+        yield "No reviewer, person or AI, decided on the records left by the early stop."

@@ -18,31 +18,33 @@ from srdesk.engine.model import (
 )
 from srdesk.engine.quality import Agreement, between_pairs, between_reviewers
 from srdesk.engine.reports.methods import slots
-from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, voters, was
-from srdesk.engine.reports.wording import grouped, listed, settlement
+from srdesk.engine.reports.methods.method_facts import (
+    Evidence,
+    Reviewed,
+    Seats,
+    Sentences,
+    in_words,
+    voters,
+    was,
+)
+from srdesk.engine.reports.wording import confirming, grouped, listed, settlement
 from srdesk.engine.screening import calibrations
 
 _TEAMS = {
-    (True, True): "two AI reviewers",
-    (False, True): "a person and an AI reviewer",
-    (False, False): "two people",
+    Seats(people=0, models=2): "two AI reviewers",
+    Seats(people=1, models=1): "a person and an AI reviewer",
+    Seats(people=2, models=0): "two people",
 }
-
-
-def _seat_votes(outcome: Outcome) -> list[Vote]:
-    return [vote for vote in (outcome.a, outcome.b) if vote]
 
 
 def reviewers(evidence: Evidence, stage: Stage) -> Sentences:
     outcomes = evidence.outcomes(stage)
-    teams = grouped(outcomes, lambda each: tuple(sorted(v.by_model for v in _seat_votes(each))))
-    for team, group in sorted(teams.items(), key=lambda pair: -len(pair[1])):
-        yield from _team(evidence, stage, team, group)
+    yield from (_team(evidence, stage, each) for each in evidence.reviewed(stage))
     yield from _sharing(stage, outcomes)
     yield from calibration(evidence) if stage is TA else _packets(evidence, stage)
     pairs = [(each.a, each.b) for each in outcomes if each.a and each.b]
     if any(a.by_model or b.by_model for a, b in pairs):
-        yield "No AI reviewer in these two seats was shown another’s vote."
+        yield "No AI reviewer was shown the other reviewer’s vote."
     if alike := sum(a.by_model and b.by_model and a.voter == b.voter for a, b in pairs):
         where = "" if alike == len(pairs) else f" for {counted(alike, stage.unit)}"
         yield (
@@ -118,38 +120,32 @@ def _pairs(outcomes: Sequence[Outcome]) -> Sentences:
         yield f"Agreement by pair was as follows: {'; '.join(parts)}."
 
 
-def _team(
-    evidence: Evidence, stage: Stage, team: tuple[bool, ...], group: Sequence[Outcome]
-) -> Sentences:
+def _team(evidence: Evidence, stage: Stage, reviewed: Reviewed) -> str:
+    seats, group, votes, unanswered = reviewed
     subject = f"{counted(len(group), stage.unit)} {was(len(group))}"
     opening = "On title and abstract" if stage is TA else "In full text"
     done = "screened" if stage is TA else "assessed"
-    votes = [vote for each in group for vote in _seat_votes(each)]
-    if not votes:
-        direct = [vote for each in group if each.decision for vote in each.decision.votes]
-        yield (
-            f"{opening}, {subject} decided {evidence.when(direct)} by {voters(direct)}, with no "
-            "separate reviewers’ votes on record."
-        )
-        return
     when = evidence.when(votes)
-    if team == (False, False) and any(vote.role == "TEAM" for vote in votes):
-        who = (
-            "the team, with at least two members for each"
-            if any(e.further for e in group)
-            else "the team, with two members for each"
-        )
-    elif len(team) == 2:
+    if not any(seats):
+        why = "with no separate reviewers’ votes on record"
+        if unanswered:
+            why = "since the AI gave no valid answer"
+        return f"{opening}, {subject} decided {when} by {voters(votes)}, {why}."
+    if seats.people == 2 and any(vote.role == "TEAM" for vote in votes):
+        members = {vote.voter for each in group for vote in each.screening_votes}
+        least = "at least " * any(each.further for each in group)
+        who = f"{in_words(len(members))} reviewers, {least}two for each {stage.unit}"
+    elif seats in _TEAMS:
         first = voters(each.a for each in group if each.a)
         second = voters(each.b for each in group if each.b)
-        who = f"{_TEAMS[team[0], team[1]]} (reviewer A: {first}; reviewer B: {second})"
-    elif team[0]:
+        who = f"{_TEAMS[seats]} (reviewer A: {first}; reviewer B: {second})"
+    elif seats.models:
         who = f"one AI reviewer ({voters(votes)}) and then decided by a person"
         if any(each.screened for each in group):
             who = f"one AI reviewer alone ({voters(votes)}), with no second reviewer"
     else:
-        who = f"one person alone ({voters(votes)}), which is single screening"
-    yield f"{opening}, {subject} {done} {when} by {who}."
+        who = f"one person ({voters(votes)}), with no second reviewer (single screening)"
+    return f"{opening}, {subject} {done} {when} by {who}."
 
 
 def agreement(evidence: Evidence, stage: Stage) -> Sentences:
@@ -157,7 +153,7 @@ def agreement(evidence: Evidence, stage: Stage) -> Sentences:
     found = between_reviewers(outcomes)
     if found.observed is None or found.pabak is None:
         return
-    yes, no = ("advanced", "both excluded") if stage is TA else ("included", "neither included")
+    yes, no = ("advanced", "both excluded") if stage is TA else ("found eligible", "neither")
     kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
     split = f"only A {found.only_a_advances:,}, only B {found.only_b_advances:,}"
     if any(vote.role == "TEAM" for each in outcomes for vote in each.screening_votes):
@@ -189,7 +185,7 @@ def _way(decision: Decision) -> tuple[str, bool]:
     """How a decision came about, and whether by AI alone. Roles, as a name could be anything."""
     role, alone = decision.votes[0].role, decision.by_automation
     if len(decision.votes) == 2:
-        return "both reviewers", alone
+        return "agreement of their two reviewers", alone
     if len(decision.votes) > 2:
         return "three or more reviewers who agreed", alone
     if decision.by == "LIBERAL" and decision.votes[0].voter != decision.by:
@@ -200,10 +196,10 @@ def _way(decision: Decision) -> tuple[str, bool]:
         "QC": "the recheck",
         "VERIFY": "verification",
         "CHECK": "a person’s check",
-        "OVERRIDE": "a person’s override",
+        "OVERRIDE": "a person’s override or direct decision",
         "PILOT": "a pilot label",
     }
-    return named.get(role, "a single reviewer"), alone
+    return named.get(role, "their only reviewer"), alone
 
 
 def _named(way: tuple[str, bool], decisions: Sequence[Decision]) -> str:
@@ -217,11 +213,21 @@ def credit(evidence: Evidence, stage: Stage) -> Sentences:
     by_size = sorted(ways.items(), key=lambda pair: -len(pair[1]))
     if parts := [f"{len(group):,} by {_named(way, group)}" for way, group in by_size]:
         yield f"The final decisions were made as follows: {'; '.join(parts)}."
-    turned = [
-        each.decision.label
+    outlasted = sum(
+        bool(each.screened and each.override and each.override.label == each.screened.label)
         for each in outcomes
-        if each.override and each.override.role == "OVERRIDE" and each.decision and each.replaced
-        if each.replaced.label != each.decision.label
-    ]
+    )
+    if outlasted:
+        yield (
+            f"Of those credited to a person’s check or override, {outlasted:,} upheld what the "
+            "reviewers or the adjudicator had decided."
+        )
+    agreed = [votes[0] for each in outcomes if (votes := confirming(each)) and not each.advances]
+    if agreed:
+        yield (
+            f"Of the exclusions that are credited to AI here, {voters(agreed)} also excluded "
+            f"{len(agreed):,}, which therefore count as by people."
+        )
+    turned = [vote.label for vote in evidence.overturned(stage)]
     if changes := [f"{len(n):,} to {label}" for label, n in grouped(turned, str).items()]:
         yield f"Overrides changed {counted(len(turned), 'decision')} ({listed(changes)})."

@@ -103,7 +103,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
         reviewers_text.credit(evidence, TA),
         pilot_text.seeds(evidence),
     )
-    if (full_text := results.full_text) and (tally := results.flow.whole.full_text):
+    if tally := results.flow.whole.full_text:
         yield paragraph(
             selection_text.protocol(evidence, FT),
             selection_text.retrieval(evidence, tally),
@@ -112,7 +112,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
         yield paragraph(
             reviewers_text.reviewers(evidence, FT),
             reviewers_text.agreement(evidence, FT),
-            checks_text.full_text_verification(evidence, full_text),
+            checks_text.full_text_verification(evidence),
             checks_text.to_check(evidence, FT),
             reviewers_text.credit(evidence, FT),
         )

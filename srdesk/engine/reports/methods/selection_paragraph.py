@@ -8,21 +8,32 @@ from srdesk import __version__
 from srdesk.engine.model import (
     FT,
     TA,
+    Logged,
     Outcome,
     Protocol,
     Stage,
-    Vote,
     counted,
     p_value_text,
     stop_in_round,
 )
-from srdesk.engine.reports.methods import trust_text
-from srdesk.engine.reports.methods.method_facts import Evidence, in_words, names, quoted, was
+from srdesk.engine.records import current_answers
+from srdesk.engine.reports.methods import checks_text, trust_text
+from srdesk.engine.reports.methods.method_facts import (
+    Evidence,
+    Seats,
+    in_words,
+    names,
+    or_none,
+    quoted,
+    was,
+)
+from srdesk.engine.reports.methods.selection_text import changed_criteria
 from srdesk.engine.reports.wording import grouped, listed, settlement
 from srdesk.engine.screening import calibrations
 
 _SCREENED = "screened titles and abstracts against the eligibility criteria"
 _ASSESSED = "assessed the full texts"
+_WORDS_FOR_A_CHANGE = 30
 
 
 class Weight(IntEnum):
@@ -43,7 +54,8 @@ def statements(evidence: Evidence) -> Iterator[Statement]:
     models, named = {vote.voter for vote in evidence.votes if vote.by_model}, False
     name = f" ({listed([*models])})"
     for each in _statements(evidence):
-        yield each._replace(text=each.text.replace(name, "")) if named else each
+        again = " (the same model)" * ("same model" not in each.text)
+        yield each._replace(text=each.text.replace(name, again)) if named else each
         named |= len(models) == 1 and name in each.text
 
 
@@ -53,7 +65,7 @@ def _statements(evidence: Evidence) -> Iterator[Statement]:
 
     on_abstracts = [*_reviewers(evidence, TA), *_conflicts(evidence, TA)]
     yield from weighed(Weight.REVIEWERS, _opening(evidence))
-    yield from weighed(Weight.DETAIL, _calibration(evidence))
+    yield from weighed(Weight.DETAIL, _duplicates(evidence), _calibration(evidence))
     yield from weighed(Weight.REVIEWERS, on_abstracts)
     between = [
         *weighed(Weight.TRUST, _early_stop(evidence), trust_text.pilot(evidence)),
@@ -64,7 +76,8 @@ def _statements(evidence: Evidence) -> Iterator[Statement]:
     if evidence.results.full_text:
         # "In the same way" must not seem to take in an early stop, a pilot or a check.
         yield from weighed(Weight.REVIEWERS, _full_text(evidence, () if between else on_abstracts))
-        yield from weighed(Weight.TRUST, trust_text.full_text(evidence))
+        yield from weighed(Weight.TRUST, checks_text.full_text_verification(evidence))
+        yield from weighed(Weight.DETAIL, _grouping(evidence))
     yield from weighed(Weight.DETAIL, _overrides(evidence))
     yield from weighed(Weight.TRUST, _amendments(evidence), trust_text.still_open(evidence))
 
@@ -81,51 +94,53 @@ def _opening(evidence: Evidence) -> Iterator[str]:
         yield f"{tool} and records found for a previous version of this review."
 
 
+def _duplicates(evidence: Evidence) -> Iterator[str]:
+    own = [each for each in current_answers(evidence.ledger) if each.entry.id > evidence.since]
+    if own:
+        yield f"A person decided {counted(len(own), 'pair')} of possible duplicates."
+
+
+def _grouping(evidence: Evidence) -> Iterator[str]:
+    full_text = evidence.results.full_text
+    if full_text and any(len(study) > 1 for study in full_text.studies):
+        yield "A person linked reports of the same study."
+
+
 def _calibration(evidence: Evidence) -> Iterator[str]:
     own = (each for each in calibrations(evidence.ledger) if each.entry > evidence.since)
     if compared := sum(len(votes) > 1 for each in own for votes in each.votes.values()):
         yield f"The reviewers calibrated their decisions on {counted(compared, 'record')}."
 
 
-def _seated(outcome: Outcome) -> list[Vote]:
-    return [vote for vote in (outcome.a, outcome.b) if vote]
-
-
 def _reviewers(evidence: Evidence, stage: Stage) -> Iterator[str]:
-    def seats(outcome: Outcome) -> tuple[int, int]:
-        votes = _seated(outcome)
-        models = sum(vote.by_model for vote in votes)
-        return len(votes) - models, models
-
-    teams = grouped(evidence.outcomes(stage), seats)
-    for team, group in sorted(teams.items(), key=lambda pair: -len(pair[1])):
+    groups = evidence.reviewed(stage)
+    for seats, group, votes, unanswered in groups:
         what = counted(len(group), "record" if stage is TA else "full text")
         done = f"screened {what} on title and abstract" if stage is TA else f"assessed {what}"
-        if len(teams) == 1:
+        if len(groups) == 1:
             done = _SCREENED if stage is TA else _ASSESSED
-        votes = [vote for each in group for vote in _seated(each)]
-        cast = votes or [vote for each in group if each.decision for vote in each.decision.votes]
-        tools = {evidence.imported_from.get(vote.entry, "") for vote in cast}
+        tools = {evidence.imported_from.get(vote.entry, "") for vote in votes}
         elsewhere = listed(sorted(tools - {""}))
         where = f" {'partly ' * ('' in tools)}in {elsewhere}" * bool(elsewhere)
-        if votes:
+        if any(seats):
             # Whether votes from another tool were cast blind is not on record here.
-            yield _team(team, group, done + where, "independently " * (not where) + done + where)
+            yield _team(seats, group, done + where, "independently " * (not where) + done + where)
+        elif unanswered:
+            yield f"The AI gave no valid answer for {what}, which {names(votes)} decided{where}."
         else:
             yield (
                 f"At the {stage.noun} stage, {what} {was(len(group))} decided"
-                f"{where or ' directly'} by {names(cast)}, with no reviewers’ votes on record."
+                f"{where or ' directly'} by {names(votes)}, with no reviewers’ votes on record."
             )
 
 
-def _team(team: tuple[int, int], group: Sequence[Outcome], done: str, done_apart: str) -> str:
-    """`team` is how many people and how many models read each record."""
+def _team(seats: Seats, group: Sequence[Outcome], done: str, done_apart: str) -> str:
     votes = [vote for each in group for vote in each.screening_votes]
     people = names(vote for vote in votes if not vote.by_model)
     models = names(vote for vote in votes if vote.by_model)
     number = len({vote.voter for vote in votes if not vote.by_model})
     one = f"One {'reviewer' if number < 2 else f'of {in_words(number)} reviewers'} ({people})"
-    match team:
+    match seats:
         case (2, 0) if number > 2:
             several = f"{in_words(number).capitalize()} reviewers ({people})"
             least = "at least " * any(each.further for each in group)
@@ -135,8 +150,8 @@ def _team(team: tuple[int, int], group: Sequence[Outcome], done: str, done_apart
         case (1, 1):
             return f"{one} and an AI reviewer ({models}) {done_apart}."
         case (0, 2) if any(e.a and e.b and e.a.voter == e.b.voter for e in group):
-            alike = "both the same model, so not independent"
-            return f"Two AI reviewers ({models}), {alike}, {done}."
+            alike = "they were the same model, and so not independent"
+            return f"Two AI reviewers ({models}) {done}; {alike}."
         case (0, 2):
             return f"Two AI reviewers ({models}) {done_apart}."
         case (0, 1) if any(each.screened for each in group):
@@ -178,19 +193,13 @@ def _early_stop(evidence: Evidence) -> Iterator[str]:
             f"We stopped screening early, and {counted(unread, 'record')} {was(unread)} not "
             f"screened; the stopping test of Callaghan and Müller-Hansen (2020) for "
             f"{stop.recall_percent}% recall was {'met' if stop.test_met else 'not met'} "
-            f"({p_value_text(stop.p_value)}). The flow diagram counts these records as marked "
-            "ineligible by automation tools."
+            f"({p_value_text(stop.p_value)}). Figure 1 shows them on a line of their own, in "
+            "PRISMA’s box for automation tools."
         )
 
 
 def _overrides(evidence: Evidence) -> Iterator[str]:
-    turned = [
-        each.override
-        for stage in evidence.results.stages
-        for each in evidence.outcomes(stage)
-        if each.override and each.override.role == "OVERRIDE" and each.replaced
-        if each.replaced.label != each.override.label
-    ]
+    turned = [vote for stage in evidence.results.stages for vote in evidence.overturned(stage)]
     if turned:
         yield f"Afterwards, {names(turned)} overrode {counted(len(turned), 'decision')}."
 
@@ -212,11 +221,22 @@ def _amendments(evidence: Evidence) -> Iterator[str]:
         first = min(cast, default=0) if amended else 0
         if not (late := [each for each in amended if each.fact.revision > first > 0]):
             continue
-        revision = amended[-1].fact.revision
-        decisions = (each.decision for each in evidence.outcomes(stage) if each.decision)
-        kept = sum(any(vote.revision < revision for vote in each.votes) for each in decisions)
-        carried = f", and {counted(kept, 'decision')} made before {was(kept)} not reassessed"
-        when = listed(
-            [f"{each.entry.at[:10]} (reason: {quoted(each.fact.reason)})" for each in late]
+        kept = evidence.on_earlier_criteria(stage, amended[-1].fact.revision)
+        went_on = f"{or_none(sum(each.kept for each in kept))} to "
+        went_on += "include" if stage is FT else "advance"
+        carried = (
+            f", and {counted(len(kept), 'decision')} made before ({went_on}) "
+            f"{was(len(kept))} not reassessed"
         )
+        when = listed([_amendment(evidence, each) for each in late])
         yield f"We amended the {stage.noun} criteria on {when}{carried * bool(kept)}."
+
+
+def _amendment(evidence: Evidence, logged: Logged[Protocol]) -> str:
+    amended = logged.fact
+    history = evidence.ledger.protocol_history(amended.stage)
+    before = [each for each in history if each.revision < amended.revision][-1]
+    change = changed_criteria(before, amended)
+    if len(change.split()) > _WORDS_FOR_A_CHANGE:
+        change = "with changes that the supplement lists"
+    return f"{logged.entry.at[:10]}{change and ', '}{change} (reason: {quoted(amended.reason)})"

@@ -1,17 +1,36 @@
 """Where the records came from, the rules that they were held to, and what became of them."""
 
-from collections.abc import Iterator
+from collections import Counter
 from itertools import pairwise
 
 from srdesk import __version__
-from srdesk.engine.model import FT, TA, ImportKind, Stage, counted, p_value_text, stop_in_round
+from srdesk.engine.fulltext import not_retrieved
+from srdesk.engine.model import (
+    FT,
+    TA,
+    ImportKind,
+    Protocol,
+    Stage,
+    counted,
+    p_value_text,
+    stop_in_round,
+)
 from srdesk.engine.protocols import LogEntry, amendment_log
 from srdesk.engine.records import current_answers, doubtful_pairs
 from srdesk.engine.reports.methods import slots
-from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, person, quoted, was
+from srdesk.engine.reports.methods.method_facts import (
+    Evidence,
+    Sentences,
+    or_none,
+    person,
+    quoted,
+    was,
+)
 from srdesk.engine.reports.searches import SearchRun
 from srdesk.engine.reports.wording import grouped, listed
 from srdesk.engine.screening import ADVANCED, JUDGED, Tally
+
+_REASONS_NAMED = 3
 
 
 def scope(evidence: Evidence) -> Sentences:
@@ -27,17 +46,20 @@ def searches(evidence: Evidence) -> Sentences:
     results = evidence.results
     runs, whole = results.round_searches, results.flow.whole
 
-    def source(name: str, kind: ImportKind, own: list[SearchRun]) -> Iterator[str]:
-        dated = grouped(own, lambda each: each.date)
+    def source(name: str, kind: ImportKind, own: list[SearchRun]) -> str:
+        days = grouped(own, lambda each: each.date)
+        dated = {day: sum(each.identified for each in same) for day, same in days.items()}
         kinds = [kind] * (kind != "database" and kind not in name.casefold())
-        for place, (day, same) in enumerate(dated.items()):
-            when = f"searched {day}" if day else "date not recorded" * (len(dated) > 1)
-            details = (*kinds, f"n = {sum(each.identified for each in same):,}", when)
-            again = "a further search of " * bool(place)
-            yield f"{again}{name} ({'; '.join(filter(None, details))})"
+        when = listed(
+            [f"{n:,} on {day or 'a date that was not recorded'}" for day, n in dated.items()]
+            if len(dated) > 1
+            else [f"searched {day}" for day in dated if day]
+        )
+        details = (*kinds, f"n = {sum(dated.values()):,}", when)
+        return f"{name} ({'; '.join(filter(None, details))})"
 
     sources = grouped(runs, lambda each: (each.source, each.kind))
-    found = listed([each for place, own in sources.items() for each in source(*place, own)])
+    found = listed([source(*place, own) for place, own in sources.items()])
     who = "The searches for this update" if results.rounds.is_update else "We"
     yield f"{who} identified {counted(whole.identified, 'record')} from {found}."
     if not all(each.date for each in runs):
@@ -55,6 +77,8 @@ def identification(evidence: Evidence) -> Sentences:
     )
     if answers := len(current_answers(ledger)):
         yield f"Matching was automatic, and a person decided {counted(answers, 'case')}."
+        merged = sum(each.fact.answer == "merge" for each in current_answers(ledger))
+        yield f"Of these, {or_none(merged)} led to a merge."
     if pairs := len(doubtful_pairs(ledger)):
         yield (
             f"No person decided {counted(pairs, 'pair')} of possible duplicates, whose records "
@@ -69,36 +93,56 @@ def protocol(evidence: Evidence, stage: Stage) -> Sentences:
     if stage is TA:
         yield slots.REGISTRATION
     for before, entry in pairwise(log):
-        yield from _amendment(entry, stage.unit)
+        yield from _amendment(before, entry, stage.unit)
         yield from _changed_policies(before, entry)
-    revision = log[-1].protocol.revision
-    decisions = (each.decision for each in evidence.outcomes(stage) if each.decision)
-    if carried := sum(any(v.revision < revision for v in each.votes) for each in decisions):
+    if carried := len(evidence.on_earlier_criteria(stage, log[-1].protocol.revision)):
         yield (
             f"For {counted(carried, stage.unit)}, the final decision rests on votes that were "
             "carried over from an earlier revision."
         )
 
 
-def _amendment(entry: LogEntry, unit: str) -> Sentences:
+def changed_criteria(old: Protocol, new: Protocol) -> str:
+    """'adding “Short trials” under “Exclude”'. Empty if only the settings differ."""
+    before, after = _criteria(old), _criteria(new)
+    return listed(
+        [
+            f"{verb} {quoted(line)}" + f" under {quoted(heading)}" * bool(heading)
+            for verb, own, other in (("removing", before, after), ("adding", after, before))
+            for heading, line in own
+            if (heading, line) not in other
+        ]
+    )
+
+
+def _criteria(protocol: Protocol) -> list[tuple[str, str]]:
+    """Each line with the heading that it stands under, which tells an exclusion from the rest."""
+    heading, found = "", []
+    for line in filter(None, map(str.strip, protocol.text.splitlines())):
+        if line.startswith("#"):
+            heading = line.strip("# ") * line.startswith("##")
+        else:
+            found.append((heading, line.removeprefix("- ").removeprefix("* ")))
+    return found
+
+
+def _amendment(before: LogEntry, entry: LogEntry, unit: str) -> Sentences:
     amended, chosen = entry.protocol, entry.rescreen
     if amended.change == "settings":
         return
     what = "criteria" if amended.change == "rules" else "AI reviewers’ model, persona or prompt"
+    change = changed_criteria(before.protocol, amended)
     yield (
-        f"On {entry.date}, {person(entry.by)} amended the {what} "
+        f"On {entry.date}, {person(entry.by)} amended the {what}{change and ', '}{change} "
         f"(revision {amended.revision}; reason: {quoted(amended.reason)})."
     )
-    if chosen and (chosen.again or chosen.carried):
+    if chosen and chosen.again:
         named = ["those that had advanced"] * chosen.advanced
         named += [f"those excluded under {listed(list(chosen.codes))}"] * bool(chosen.codes)
         which = f" ({listed(named)})" if named and not chosen.everything else ""
-        yield (
-            f"This sent {counted(chosen.again, f'decided {unit}') if chosen.again else 'nothing'} "
-            f"back to be screened again{which}."
-        )
+        yield f"We reopened {counted(chosen.again, f'decided {unit}')} for screening{which}."
     if chosen and chosen.carried:
-        yield f"The votes on {counted(chosen.carried, f'decided {unit}')} were kept."
+        yield f"We kept the votes on {counted(chosen.carried, f'decided {unit}')}."
     if chosen and chosen.carried_undecided:
         half_screened = counted(chosen.carried_undecided, f"half-screened {unit}")
         yield f"The votes on {half_screened} were kept."
@@ -135,17 +179,20 @@ def early_stop(evidence: Evidence) -> Sentences:
     )
     yield (
         f"The remaining {counted(unread, 'record')} {was(unread)} not screened by any reviewer, "
-        "and the flow diagram counts them as marked ineligible by automation tools."
+        "person or AI. The flow diagram shows them on a line of their own, in PRISMA’s box for "
+        "automation tools."
     )
     yield slots.READING_ORDER
 
 
-def _split(tally: Tally, by_models: bool) -> str:
-    if not (by_models and tally.count("exclude")):
+def _split(evidence: Evidence, stage: Stage, tally: Tally) -> str:
+    if not (evidence.models_voted(stage) and tally.count("exclude")):
         return ""
+    both = len(evidence.results.also_by_ai(stage, tally))
+    also = f", of which the AI also excluded {both:,}" * bool(both)
     return (
         f" ({len(tally.by_automation):,} by AI reviewers alone and "
-        f"{len(tally.by_people):,} with a person’s vote)"
+        f"{len(tally.by_people):,} with a person’s vote{also})"
     )
 
 
@@ -154,7 +201,7 @@ def screening_result(evidence: Evidence) -> Sentences:
     excluded = tally.count("exclude")
     yield (
         f"Of {counted(tally.count(*JUDGED), 'record')} screened, {excluded:,} {was(excluded)} "
-        f"excluded{_split(tally, evidence.models_voted(TA))}, and {tally.count(*ADVANCED):,} "
+        f"excluded{_split(evidence, TA, tally)}, and {tally.count(*ADVANCED):,} "
         f"advanced to full text ({tally.count('include'):,} as include and "
         f"{tally.count('unclear'):,} as unclear)."
     )
@@ -167,33 +214,52 @@ def retrieval(evidence: Evidence, tally: Tally) -> Sentences:
         f"Of {counted(sought, 'report')} sought, {missing:,} {was(missing)} not retrieved and "
         f"{assessed:,} {was(assessed)} assessed for eligibility."
     )
-    if missing:
+    yield from why_not_retrieved(evidence, tally)
+
+
+def why_not_retrieved(evidence: Evidence, tally: Tally) -> Sentences:
+    """The team is asked for more only where it has given no reason."""
+    stated, missing = not_retrieved(evidence.ledger), tally.having("not retrieved")
+    reasons = Counter(quoted(stated[record]) for record in missing if stated.get(record))
+    if len(reasons) > _REASONS_NAMED:
+        yield "The reasons are given in the table of reports not retrieved."
+    elif list(reasons.values()) == [len(missing)]:
+        yield f"The reason was {listed([*reasons])}."
+    elif reasons:
+        given = listed([f"{reason} for {n:,}" for reason, n in reasons.items()])
+        yield f"The reason was {given}."
+    typed = slots.filled_slots(evidence.ledger).get(slots.RETRIEVAL.key)
+    if missing and (typed or reasons.total() < len(missing)):
         yield slots.RETRIEVAL
 
 
 def full_text_result(evidence: Evidence, tally: Tally) -> Sentences:
     results = evidence.results
-    excluded, awaiting = tally.count("exclude"), tally.count("unclear")
+    excluded = tally.count("exclude")
     reasons = (f"{results.reason(code)} (n = {len(n):,})" for code, n in tally.by_code.items() if n)
     named = "; ".join(reasons)
     yield (
         f"At full text, {counted(excluded, 'report')} {was(excluded)} excluded"
-        f"{_split(tally, evidence.models_voted(FT))}{named and ': '}{named}."
+        f"{_split(evidence, FT, tally)}{named and ': '}{named}."
     )
-    if awaiting:
-        yield f"Classification is awaited for {counted(awaiting, 'report')}."
-    yield from included(evidence)
+    yield from included(evidence, tally)
+
+
+def _waiting(unclear: int, ongoing: int) -> list[str]:
+    awaits = f"{counted(unclear, 'report')} await{'s' * (unclear == 1)} classification"
+    study = "describes an ongoing study" if ongoing == 1 else "describe ongoing studies"
+    return [awaits] * bool(unclear) + [f"{counted(ongoing, 'report')} {study}"] * bool(ongoing)
 
 
 def _studies(studies: int, reports: int, new: str = "") -> str:
     return f"{counted(studies, f'{new}study', f'{new}studies')} ({counted(reports, 'report')})"
 
 
-def included(evidence: Evidence) -> Sentences:
+def included(evidence: Evidence, tally: Tally) -> Sentences:
     results = evidence.results
     total = _studies(results.studies or 0, len(results.totals.whole.included))
-    if ongoing := len(results.flow.whole.ongoing):
-        yield f"We set aside {counted(ongoing, 'report')} of ongoing studies without results."
+    if waiting := _waiting(tally.count("unclear"), len(results.flow.whole.ongoing)):
+        yield f"Of those assessed, {listed(waiting)}."
     if (update := results.update) is None:
         yield f"The review includes {total}."
         return

@@ -30,8 +30,18 @@ SEARCH_DATES = Slot(
 )
 SOURCES = Slot(
     "sources",
-    "each database’s platform and coverage, and any limits on the searches",
+    "each database’s platform and coverage, any limits, and whether registers were searched",
     "We searched Embase through Ovid from inception, with no language limit.",
+)
+OTHER_METHODS = Slot(
+    "other_methods",
+    "the works whose citations were followed, and any websites or organisations",
+    "We checked the reference lists of three earlier reviews [1–3].",
+)
+FOLLOW_UP = Slot(
+    "follow_up",
+    "whether the earlier ongoing and unclassified studies were followed up",
+    "We looked for results of each study that the previous version listed as ongoing.",
 )
 REGISTRATION = Slot(
     "registration",

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from math import floor
 
 from srdesk.engine.model import (
-    FT,
     TA,
     GateOverridden,
     PilotCompleted,
@@ -23,7 +22,7 @@ from srdesk.engine.quality import (
 )
 from srdesk.engine.records import doubtful_pairs
 from srdesk.engine.reports.methods import checks_text
-from srdesk.engine.reports.methods.method_facts import Evidence, names, person, quoted, was
+from srdesk.engine.reports.methods.method_facts import Evidence, names, person, quoted
 from srdesk.engine.reports.wording import listed
 from srdesk.engine.screening import ADVANCED
 
@@ -63,13 +62,14 @@ def pilot(evidence: Evidence) -> Iterator[str]:
         if random.lower_limit is not None:
             # Rounded down, so that a lower limit never claims too much.
             limit = (
-                f" (sensitivity among those drawn at random {random.found:,}/{random.of:,}, "
-                f"one-sided 95% lower limit {floor(random.lower_limit * 1000) / 10:.1f}%)"
+                f" ({random.of:,} of these had been drawn at random: sensitivity "
+                f"{random.found:,}/{random.of:,}, one-sided 95% lower limit "
+                f"{floor(random.lower_limit * 1000) / 10:.1f}%)"
             )
         yield (
             f"In {'the previous version’s' if earlier else 'a'} pilot on "
-            f"{counted(len(labels), 'record')} labelled by {names(labels)}, the AI excluded "
-            f"{advanced - found or 'none'} of the {advanced:,} that people advanced{limit}"
+            f"{counted(len(labels), 'record')}, the AI excluded "
+            f"{advanced - found or 'none'} of the {advanced:,} that {names(labels)} advanced{limit}"
             f"{_verdict(piloted)}."
         )
     elif any(
@@ -141,7 +141,8 @@ def _close_calls(evidence: Evidence) -> Iterator[str]:
     who = listed([*dict.fromkeys(person(each.person) for each in read)])
     if read:
         rescued = sum(each.rescued for each in read) or "none"
-        said += f"; {who} read {f'{len(read):,}' if left else 'them all'} and advanced {rescued}"
+        said += f"; {who} read {f'{len(read):,}' if left else 'them all'}, with its reasons,"
+        said += f" and advanced {rescued}"
     yield f"{said}{f'; no person has read {left:,} of them' * bool(left)}."
 
 
@@ -179,24 +180,6 @@ def _verification(evidence: Evidence) -> Iterator[str]:
         ) * (not whole)
     later = f" The sample says nothing of {counted(checks.uncovered, 'later exclusion')}."
     yield f"{said}.{later * bool(checks.uncovered)}"
-
-
-def full_text(evidence: Evidence) -> Iterator[str]:
-    by_models = [
-        each for each in evidence.outcomes(FT) if each.screened and each.screened.by_automation
-    ]
-    checks = [vote for each in by_models if (vote := each.override or each.verification)]
-    if by_models and not checks:
-        yield "No person has verified the result of full-text assessment."
-    elif by_models:
-        alone = [each for each in by_models if each.by_automation]
-        kept = sum(each.kept for each in alone)
-        left = f"; no person has confirmed {len(alone):,}, of which {kept:,} {was(kept)} to include"
-        share = "all" if len(checks) == len(by_models) else f"{len(checks):,} of the"
-        decisions = counted(len(by_models), "full-text decision")
-        yield (
-            f"Finally, {names(checks)} checked {share} {decisions} of the AI{left * bool(alone)}."
-        )
 
 
 def still_open(evidence: Evidence) -> Iterator[str]:
