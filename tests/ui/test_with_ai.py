@@ -100,6 +100,7 @@ def test_a_clarification_leads_through_the_amendment_to_a_second_run(user, revie
     user.click("Amend the protocol with 1 clarification")
     assert "Press “Amend…”" in user.message
     user.click("Amend…")
+    assert "+ Clarification" in user.text()
     user.type("Reason", "After the pilot")
     for label in user.visible(QLabel):
         assert label.height() >= label.heightForWidth(label.width()), label.text()

@@ -50,6 +50,20 @@ def test_one_key_settles_a_doubtful_pair_and_it_can_be_undone(user, review, tmp_
     assert len(doubtful_pairs(review.ledger())) == 1
 
 
+def test_coming_back_to_import_opens_on_the_pairs_with_their_keys(user, review, tmp_path):
+    drop(user, review, saved(tmp_path / "a.ris", ris([WALK, WALK._replace(doi="10.5555/other")])))
+    user.click("Import 2")
+    for _ in ("from the files", "from the pairs"):
+        user.go("protocol")
+        user.click("Next: Import")
+        assert "Pair 1 of 1" in user.text()
+    user.go("protocol")
+    user.go("import")
+    user.tab("Possible duplicates")
+    user.press("D")
+    assert not doubtful_pairs(review.ledger())
+
+
 def test_search_details_stay_open_until_they_are_saved(user, review, tmp_path):
     drop(user, review, saved(tmp_path / "a.ris", ris([WALK])))
     user.click("Import 1")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.model import Ledger, counted, read_rounds
@@ -67,15 +67,17 @@ class ImportScreen(Screen):
         self._pages = QStackedWidget()
         for page in (self.drop_zone, self._preview, self._imported):
             self._pages.addWidget(page)
+        self._doubts = DoubtsPage(session)
         self._tabs = kit.tabs(
             "Import",
             ("Files", self._pages),
-            ("Possible duplicates", DoubtsPage(session)),
+            ("Possible duplicates", self._doubts),
             ("Merged", MergedPage(session)),
         )
         self._bar = TaskBar()
         kit.fill(self.body, (self._tabs, 1), self._bar)
 
+        self._tabs.tabBarClicked.connect(self._focus_pairs)
         self.drop_zone.dropped.connect(self.add_paths)
         self._preview.import_wanted.connect(self._commit)
         self._preview.columns_wanted.connect(self._ask_columns)
@@ -92,6 +94,17 @@ class ImportScreen(Screen):
         self._tabs.setTabText(1, f"Possible duplicates ({pairs:,})")
         self._tabs.setTabText(2, f"Merged ({snapshot.ledger.catalogue.duplicates:,} removed)")
         self._show_page()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        busy = self._preview.files or self._bar.task
+        if not (busy or event.spontaneous()) and doubtful_pairs(self.session.snapshot.ledger):
+            self._tabs.setCurrentWidget(self._doubts)
+
+    def _focus_pairs(self, place: int) -> None:
+        if self._tabs.widget(place) is self._doubts:
+            self._tabs.setCurrentIndex(place)
+            self._doubts.setFocus()
 
     def _show_page(self) -> None:
         if self._preview.files:

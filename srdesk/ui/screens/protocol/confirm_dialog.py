@@ -1,6 +1,7 @@
 """The dialog in which a person confirms a protocol, or amends it and chooses what is redone."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -18,6 +19,7 @@ from srdesk.ui.theme import colours
 from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import Notice
 
+_MARKUP = re.compile(r"^(#+|-) ")
 _MEANINGS = {
     "first": "Reviewers get this text word for word. A later change to the rules needs a reason.",
     "settings": "This changes no rule, so every vote is kept.",
@@ -30,7 +32,7 @@ def difference_html(differences: Sequence[Difference]) -> str:
     looks = {"added": ("+", colours().good_fill), "removed": ("−", colours().bad_fill)}
     return "".join(
         f'<p style="margin: 2px 0; background-color: {looks[kind][1]}">'
-        f"{looks[kind][0]} {html.escape(line.removeprefix('- '))}</p>"
+        f"{looks[kind][0]} {html.escape(_MARKUP.sub('', line))}</p>"
         for kind, line in differences
     )
 
