@@ -13,7 +13,7 @@ from srdesk.engine.screening.teams import merge_packet
 from srdesk.ui.desk.desk import Desk
 from srdesk.ui.widgets.blocks import DropZone
 from tests.support.reports import RECORDS, article
-from tests.support.reviews import PROTOCOL_TEXT, add_records, confirm_protocol, decisions
+from tests.support.reviews import PROTOCOL_TEXT, add_records, confirm_protocol, decisions, study
 from tests.support.teams import answer, send, vote
 
 
@@ -96,3 +96,42 @@ def test_a_full_text_conflict_shows_both_answers_without_scrolling(user, pair, t
     assert "Kim: Exclude E2" in both.text()
     port = user.find("Reasons", QScrollArea).viewport()
     assert both.mapTo(port, QPoint(0, both.height())).y() <= port.height()
+
+
+def test_a_packet_says_that_the_protocol_was_amended(user, pair):
+    config = pair.ledger().protocol(TA).config
+    confirm(pair, Draft(PROTOCOL_TEXT + "- Rambling counts.", config, TA), "Kim", reason="Wider")
+    user.open(send(pair, "Lee")[0])
+    assert "The protocol has been amended (revision 2)." in user.text()
+
+
+def test_people_who_read_every_record_are_offered_no_sample_of_nothing(user, pair):
+    for person in ("Kim", "Lee"):
+        vote(pair, person, {1: "INC", 2: "E2"})
+    sit(user, pair, "quality")
+    user.tab("Human verification")
+    assert "There is nothing to verify" in user.text()
+    assert "the AI may have missed" not in user.text()
+
+
+def test_after_a_merge_the_record_that_stays_is_the_selected_one(user, pair):
+    add_records(pair, [study(7)])
+    sit(user, pair, "records")
+    user.screen.table.selectRow(2)
+    user.menu("More", "Merge as duplicates")
+    user.type("Find the other record", "R00001")
+    user.click("Merge them")
+    assert (list(user.screen.table.rows), user.screen.table.current) == ([1, 2], 1)
+
+
+def test_the_reader_says_when_a_passage_is_held_and_stops_asking_for_one(user, pair, tmp_path):
+    to_full_text(pair, tmp_path)
+    user.open(send(pair, "Lee", FT)[0])
+    user.press("2")
+    assert "Select the passage that excludes R00001" in user.message
+    pages = user.visible(Desk)[0].pane.viewer.pages
+    pages.select(pages.report.anchor(RECORDS[0].title, 1).spots)
+    assert "The selected passage is kept with your answer." in user.text()
+    user.press("2")
+    assert not user.message
+    assert "The selected passage" not in user.text()

@@ -87,7 +87,7 @@ class Desk(Panel):
         self._given: Sequence[int] = ()
         self._left = 0
         self._counted_at = 0  # the ledger's version for which `_left` is right
-        self._saving = self._has_room = False
+        self._saving = self._has_room = self._asked_for_evidence = False
         self.pane: Pane = (
             ReportPane(session, self, self._agree)
             if stage.reads_reports
@@ -284,6 +284,9 @@ class Desk(Panel):
 
         def saved(result: tuple[int, Change, _Read]) -> None:
             self._saving = False
+            if self._asked_for_evidence:
+                self._asked_for_evidence = False
+                self.session.tell("")
             version_before, reversal, read = result
             said = f"{format_id(record)}: {label_text(verdict, read.ledger.protocol(stage))}"
             self._history.add(Action(said, record, reversal))
@@ -302,6 +305,7 @@ class Desk(Panel):
         def failed(error: Exception) -> None:
             self._saving = False
             if isinstance(error, EvidenceNeeded):
+                self._asked_for_evidence = True
                 self.session.tell(str(error), "info")
             else:
                 self.session.report(error)

@@ -114,10 +114,11 @@ class ReportPane(Pane):
             RecordView(compact=True),
         )
         self._answers = kit.label()  # of a conflict, whose second card is often out of view
-        hint = kit.label("Select the passage that decides, then give your answer.", "muted")
+        self._hint = kit.label(kind="muted")
+        self.viewer.pages.moved.connect(self._show_hint)
         reasons = kit.column(
             self._title, self._checks, self._outcome, self._answers, self._cautions, self.confirm,
-            self._votes, hint, kit.STRETCH, gap=6,
+            self._votes, self._hint, kit.STRETCH, gap=6,
         )  # fmt: skip
         self._reasons = kit.scrolling(reasons, "Reasons")
         sides = {
@@ -137,6 +138,13 @@ class ReportPane(Pane):
     def show_nothing(self) -> None:
         self._record.show_nothing()
         self._set_in_view(False)
+
+    def _show_hint(self) -> None:
+        self._hint.setText(
+            "The selected passage is kept with your answer."
+            if self.viewer.pages.selection
+            else "Select the passage that decides, then give your answer."
+        )
 
     def _set_in_view(self, in_view: bool) -> None:
         self.viewer.tools.setEnabled(in_view)
@@ -160,6 +168,7 @@ class ReportPane(Pane):
         if fetched.report is not self.viewer.pages.report:
             self.viewer.clear_search()
             self.viewer.pages.show_report(fetched.report)
+        self._show_hint()
         self._title.setText(f"{format_id(fetched.record)}  {details.record.citation.title}")
         self._record.show_details(details)
         cautions = fetched.report.cautions

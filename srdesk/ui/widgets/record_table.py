@@ -48,8 +48,9 @@ class RecordTable(Table[int]):
         self._soon.timeout.connect(self._fetch)
 
     def show_records(self, records: Sequence[int], *, reread: bool = False) -> None:
-        """The chosen record stays chosen. If it is gone, the one in its place is."""
-        current, place = self.current, max(self.currentIndex().row(), 0)
+        """The chosen record stays chosen, also through a merge. If it is gone, the next one is."""
+        place = max(self.currentIndex().row(), 0)
+        current = self._session.snapshot.ledger.catalogue.resolve(self.current or 0)
         if reread:
             self._known.clear()
         unchanged, scrolled = records == self.rows, self.verticalScrollBar().value()

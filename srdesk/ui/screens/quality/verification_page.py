@@ -40,7 +40,7 @@ class VerificationPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._now = Verification()
-        self._early = EmptyState("Human verification starts once screening is complete", _ABOUT)
+        self._early = EmptyState()
         self._size = number_box("Exclusions to read", SMALLEST_SAMPLE, 10**6, 100)
         self._may_widen = kit.check_box("Keep the option to widen the sample later", True)
         self._buys = Table[Bound](
@@ -102,8 +102,15 @@ class VerificationPage(Panel):
 
     def _show(self, snapshot: Snapshot, now: Verification) -> None:
         starting, self._now = now.planned and self._desk.isHidden(), now
-        self._early.setVisible(not now.planned and not snapshot.screening.complete)
-        self._plan.setVisible(not now.planned and snapshot.screening.complete)
+        by_people = not (snapshot.uses_ai or now.exclusions or snapshot.screening.unverified)
+        if by_people:
+            why = "This step checks what an AI decided. In this review, people decide."
+            self._early.say("There is nothing to verify", why)
+        else:
+            self._early.say("Human verification starts once screening is complete", _ABOUT)
+        offered = snapshot.screening.complete and not by_people
+        self._early.setVisible(not now.planned and not offered)
+        self._plan.setVisible(not now.planned and offered)
         self._desk.setVisible(now.planned)
         if not now.planned:
             self._state.say("")

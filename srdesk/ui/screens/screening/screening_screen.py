@@ -43,7 +43,10 @@ class ScreeningScreen(Screen):
         self.refresh(session.snapshot)
 
     def _build_for(self, packet: PacketOrigin) -> None:
-        self.purpose.setText(f"A packet of “{packet.review_name}” from {packet.sender}.")
+        said = f"A packet of “{packet.review_name}” from {packet.sender}."
+        if packet.revision > 1:
+            said += f" The protocol has been amended (revision {packet.revision})."
+        self.purpose.setText(said)
         reply = f"Save the reply for {packet.sender}…"
         self.tools.addWidget(kit.button(reply, partial(save_reply, self, packet), "primary"))
         self.body.addWidget(self.by_hand)
