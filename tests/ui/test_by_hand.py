@@ -11,6 +11,7 @@ from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.screening import Ballot, Lineup, cast, choose_lineup
 from srdesk.engine.screening.teams import merge_packet
 from srdesk.ui.desk.desk import Desk
+from srdesk.ui.screens.ranking.ranker import Ranker
 from srdesk.ui.widgets.blocks import DropZone
 from tests.support.reports import RECORDS, article
 from tests.support.reviews import PROTOCOL_TEXT, add_records, confirm_protocol, decisions, study
@@ -135,3 +136,13 @@ def test_the_reader_says_when_a_passage_is_held_and_stops_asking_for_one(user, p
     user.press("2")
     assert not user.message
     assert "The selected passage" not in user.text()
+
+
+def test_a_reordering_that_was_put_off_does_not_start_once_the_review_closes(user, pair):
+    sit(user, pair, "screening")
+    session = user.session
+    ranker = Ranker.of(session)
+    user.wait(lambda: not ranker._learning)
+    session.stop()
+    ranker.learn()
+    assert not session.tasks.running

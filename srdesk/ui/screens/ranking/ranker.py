@@ -23,9 +23,10 @@ class Ranker(QObject):
         self._session = session
         self._read_for: object = None  # the records whose meaning has been read
         self.reading: Task | None = None
-        self._learning = self._again = self._broken = False
+        self._learning = self._again = self._broken = self._closed = False
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._rested)
+        session.closing.connect(self._close)
 
     @classmethod
     def of(cls, session: Session) -> "Ranker":
@@ -41,7 +42,7 @@ class Ranker(QObject):
 
     def learn(self) -> None:
         self._again = self._learning
-        if self._learning:
+        if self._learning or self._closed:
             return
         person, with_meaning, started = self._session.actor, self.with_meaning, time.monotonic()
 
@@ -55,10 +56,15 @@ class Ranker(QObject):
 
         def learnt(order: list[int]) -> None:
             self.ordered.emit(person, order[:1000])
-            self.read_meaning()
+            if not self._closed:
+                self.read_meaning()
 
         self._learning = True
         self._session.work(self, learn, learnt).ended.connect(rest)
+
+    def _close(self) -> None:
+        """A rest can end after the review's file was closed."""
+        self._closed = True
 
     def _rested(self) -> None:
         self._learning = False
