@@ -112,7 +112,8 @@ def _csv_text(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    return _CONTROL.sub(" ", text)
+    # Nearly all text is clean, and asking is much quicker than searching.
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
 _MARKDOWN = re.compile(r"[\\`*<>|#~$\[\]]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")

@@ -1,11 +1,22 @@
 """The screening log: an Excel workbook with every record, vote and reason."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from srdesk.engine.model import FT, ROLE_NAMES, TA, Record, Role, Vote, format_id, outside_languages
+from srdesk.engine.model import (
+    FT,
+    ROLE_NAMES,
+    TA,
+    Outcome,
+    Record,
+    Role,
+    Vote,
+    format_id,
+    outside_languages,
+)
 from srdesk.engine.reports.deliverables.log_summary import write_summary
 from srdesk.engine.reports.deliverables.worksheets import Sheet, Styled, Value, workbook
 from srdesk.engine.reports.results import Exporting, Results
@@ -98,8 +109,10 @@ def _sheets(results: Results) -> dict[str, Callable[[int], bool]]:
 def _fields(job: Exporting) -> Iterator[Field]:
     results, study_of = job.results, job.study_of
 
+    outcome = lru_cache(1)(results.outcome)  # most columns of a row ask for it
+
     def deciding(record: Record) -> Vote | None:
-        decision = results.decision(record.id)
+        decision = outcome(record.id).decision
         return decision.votes[0] if decision else None
 
     def fate(record: Record) -> Styled:
@@ -114,18 +127,18 @@ def _fields(job: Exporting) -> Iterator[Field]:
         return _wrapped(results.reason(vote.code)) if vote and not vote.advances else None
 
     def by(record: Record) -> Value:
-        decision = results.decision(record.id)
+        decision = outcome(record.id).decision
         return decision and _wrapped(decided_by(decision))
 
     def agreed(record: Record) -> Value:
-        votes = confirming(results.outcome(record.id))
+        votes = confirming(outcome(record.id))
         return "; ".join(f"{voter_name(vote)} ({ROLE_NAMES[vote.role]})" for vote in votes)
 
     def further(record: Record) -> Value:
-        return _wrapped("\n".join(map(describe_vote, results.outcome(record.id).further)))
+        return _wrapped("\n".join(map(describe_vote, outcome(record.id).further)))
 
     def replaced(record: Record) -> Value:
-        before = results.outcome(record.id).replaced
+        before = outcome(record.id).replaced
         return before and _wrapped(f"{vote_label(before.votes[0])}, by {decided_by(before)}")
 
     def study_name(record: Record) -> Value:
@@ -151,7 +164,7 @@ def _fields(job: Exporting) -> Iterator[Field]:
     if results.missing:
         yield Field("Waits for", 22, lambda record: _wrapped(results.waiting_for(record.id)))
     yield Field("Replaced", 34, replaced)
-    yield Field("Conflict settled by", 26, lambda r: _wrapped(settlement(results.outcome(r.id))))
+    yield Field("Conflict settled by", 26, lambda r: _wrapped(settlement(outcome(r.id))))
     if full_text := results.full_text:
         yield Field(
             "PDF",
@@ -170,7 +183,7 @@ def _fields(job: Exporting) -> Iterator[Field]:
         if role == "TEAM" and role in used:
             yield Field("Further reviewers", 44, further)
         elif role in used or role in ("A", "B"):
-            yield from _vote_fields(role, results)
+            yield from _vote_fields(role, results, outcome)
     yield Field("Abstract", 60, lambda record: record.citation.abstract)
 
 
@@ -192,9 +205,11 @@ def _grounds(
         yield field("section", 16, lambda vote: vote.section)
 
 
-def _vote_fields(role: Role, results: Results) -> Iterator[Field]:
+def _vote_fields(
+    role: Role, results: Results, outcome: Callable[[int], Outcome]
+) -> Iterator[Field]:
     def vote_of(record: Record) -> Vote | None:
-        vote = results.outcome(record.id).vote(role)
+        vote = outcome(record.id).vote(role)
         # An adjudication and a consensus take turns in one place, but each has its own columns.
         return None if vote and role in ("ADJ", "CONSENSUS") and vote.role != role else vote
 
