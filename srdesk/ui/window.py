@@ -53,6 +53,7 @@ class MainWindow(QMainWindow):
         self._message_timer.timeout.connect(lambda: self.tell(""))
         self.setCentralWidget(self._pages)
         # It floats over the screen's title, so that it moves no button.
+        self._refused = False
         self.message.setParent(self)
         self.message.setProperty("floats", True)
         self.message.hide()
@@ -89,6 +90,7 @@ class MainWindow(QMainWindow):
 
     def tell(self, text: str, tone: Tone = "good") -> None:
         self.message.say(text, tone)
+        self._refused = tone == "bad"
         self._restore.hide()
         self._place_message()
         self._message_timer.stop()
@@ -96,8 +98,8 @@ class MainWindow(QMainWindow):
             self._message_timer.start()
 
     def _drop_news(self) -> None:
-        """A warning stays, but other news would only hide the next screen's title."""
-        if self._message_timer.isActive():
+        """A warning stays, but news or a refusal would only hide the next screen's title."""
+        if self._message_timer.isActive() or (self._refused and self._restore.isHidden()):
             self.tell("")
 
     def _place_message(self) -> None:

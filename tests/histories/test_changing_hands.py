@@ -214,3 +214,13 @@ def test_a_lone_reviewers_file_after_the_people_gave_way_to_models(
         assert voters(review, 1) == ["Kim", "Lee", "Max"]
     else:
         assert (ran.code, "Seat a team with Max in it" in ran.err) == (1, True)
+
+
+def test_a_second_reviewers_old_pilot_label_does_not_reopen_a_lone_decision(review):
+    add_records(review, [study(1)])
+    confirm_protocol(review)
+    choose_setup(review, "one person", "Kim", stage=TA)
+    person_votes(review, "A", {1: "E3"})
+    person_votes(review, "PILOT", {1: "INC"})
+    choose_setup(review, "two people", "Kim", "Tester", stage=TA)
+    assert (decisions(review), review.ledger().outcome(1, TA).b) == ({1: "INC"}, None)

@@ -106,6 +106,10 @@ def _in_conflict(a: Vote, b: Vote, further: Sequence[Vote]) -> bool:
     return disagree(a, b) or (bool(further) and any(disagree(a, vote) for vote in further))
 
 
+def _decides_alone(vote: Vote, policy: Policy) -> bool:
+    return vote.entry < (policy.model_alone_until if vote.by_model else policy.alone_until)
+
+
 def seats_decide(
     a: Vote | None,
     b: Vote | None,
@@ -113,10 +117,8 @@ def seats_decide(
     policy: Policy,
     further: Sequence[Vote] = (),
 ) -> Decision | None:
-    if a and not b and not a.by_model and a.entry < policy.alone_until:
-        return Decision(a.voter, (a,))
-    if a and not b and a.by_model and a.entry < policy.model_alone_until:
-        return Decision("AI", (a,))
+    if a and not b and _decides_alone(a, policy):
+        return Decision("AI" if a.by_model else a.voter, (a,))
     if not a or not b:
         return None
     if _in_conflict(a, b, further):
@@ -269,6 +271,9 @@ def _seat_pilot_labels(by_role: list[list[Vote]], by_team: Sequence[Vote], polic
         in_seat = label.entry > tenure.since
         earlier = (vote for vote in (*seat, *by_team) if vote.entry < since)
         taken = any(not (in_seat and is_by(vote, label.voter)) for vote in earlier)
+        # Nor does it reopen what one reviewer had decided alone.
+        if tenure.seat == "B" and not in_seat:
+            taken = taken or any(_decides_alone(vote, policy) for vote in other)
         if not taken and not any(is_by(vote, label.voter) for vote in (*other, *by_team)):
             seat.append(label)
             seat.sort(key=lambda vote: vote.id)
