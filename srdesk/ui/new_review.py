@@ -83,7 +83,7 @@ class NewReviewDialog(dialogs.Dialog):
 
     def _choose_file(self) -> None:
         chosen = dialogs.choose_new_file(
-            self, "Save the review as", self._path.name, dialogs.REVIEWS
+            self, "Save the review as", str(self._path), dialogs.REVIEWS
         )
         self._chosen = chosen or self._chosen
         self._show_place()

@@ -106,6 +106,7 @@ class FilesPage(QWidget):
         self._unchecked = unchecked
         for box in (self._with_pdfs, self._extras["pdfs"]):
             box.setEnabled(has_pdfs)
+        self._extras["calls"].setVisible(bool(self.session.snapshot.spending.calls))
 
     def _show_folder(self) -> None:
         folder = settings.recall(self._folder_key)

@@ -30,7 +30,7 @@ class CalibrationPage(Panel):
         super().__init__(session)
         self._round: Calibration | None = None
         self._size = kit.combo("Size", ((counted(size, "record"), size) for size in _SIZES))
-        self._size.setCurrentIndex(1)
+        self._size.setCurrentIndex(int(session.snapshot.records > _SIZES[-1]))
         self._start = EmptyState(
             "Check that you all read the protocol the same way",
             "Everybody labels the same few records, without seeing the others' votes. Then you "
