@@ -121,7 +121,7 @@ def seats_decide(
         return Decision("AI" if a.by_model else a.voter, (a,))
     if not a or not b:
         return None
-    if _in_conflict(a, b, further):
+    if (further or a.label != b.label) and _in_conflict(a, b, further):
         if policy.liberal:
             return Decision("LIBERAL", (next(v for v in (a, b, *further) if v.advances),))
         return Decision(adjudicator.role, (adjudicator,)) if adjudicator else None
@@ -150,9 +150,8 @@ def settle(
         if current and a.role == "A" and b.role == "B":
             # Most records of a large review, and nothing below has anything to do for them.
             both, people = seats_decide(a, b, None, policy), not (a.by_model and b.by_model)
-            return Outcome(
-                a, b, None, None, None, None, None, disagree(a, b), both, None, both, people
-            )
+            conflict = a.label != b.label and disagree(a, b)
+            return Outcome(a, b, None, None, None, None, None, conflict, both, None, both, people)
     current_votes = _current(votes, policy)
     if lineage is None:
         return _settle(current_votes, policy, corrections)

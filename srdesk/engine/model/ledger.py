@@ -104,7 +104,7 @@ class Ledger:
         """What these votes would give for the record, with all else that is known of it."""
         stage, events, sources = policy.stage, self.events, self.catalogue.sources_of[record]
         lineage = self.catalogue.lineage(record)
-        if stage.reads_reports:
+        if stage is FT:
             outcome = self._on_its_files(votes, policy, sources, lineage)
         else:
             corrected = (
@@ -112,7 +112,8 @@ class Ledger:
             )
             outcome = settle(votes, policy, lineage, corrected)
         since, cause = events.guard(stage, sources) if events.guards else (0, "")
-        if kept := self._kept_report(record, stage, outcome):
+        has_report = stage is FT or record in self.outcomes[FT]
+        if has_report and (kept := self._kept_report(record, stage, outcome)):
             # Also in files from before there were guards.
             assessed = max(vote.entry for vote in kept.votes)
             if assessed >= since:
@@ -125,9 +126,7 @@ class Ledger:
             overturned = outcome.by_automation and not outcome.advances
             included = self._last_inclusion(record) if overturned else None
             return included if included and not included.by_automation else None
-        if (report := self.outcomes[FT].get(record)) is None:
-            return None
-        if report.decision:
+        if (report := self.outcomes[FT][record]).decision:
             return report.decision if report.advances else None
         return self._last_inclusion(record)
 

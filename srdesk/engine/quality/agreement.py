@@ -58,9 +58,9 @@ def by_one_model(outcomes: Iterable[Outcome]) -> bool:
 
 
 def between_reviewers(outcomes: Iterable[Outcome]) -> Agreement:
-    return Agreement.of(
-        (_positive(each.a), _positive(each.b)) for each in outcomes if each.a and each.b
-    )
+    pairs = [(each.a, each.b) for each in outcomes if each.a and each.b]
+    kept = pairs[0][0].stage.kept if pairs else ()
+    return Agreement.of((a.label in kept, b.label in kept) for a, b in pairs)
 
 
 def between_pairs(records: Iterable[Sequence[Vote]]) -> dict[tuple[str, str], Agreement]:

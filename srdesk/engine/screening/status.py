@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from typing import Literal, get_args
 
 from srdesk.engine.fulltext import is_retrieved, not_retrieved, ongoing_reports, studies_of
@@ -234,14 +235,18 @@ def read_status(review: Review, ledger: Ledger, stage: Stage) -> Status:
 
     protocol, outcomes = ledger.protocol(stage), ledger.outcomes[stage]
     in_pairs = not (protocol and protocol.single_screening)
-    fates: dict[int, Fate] = {}
+    fates: dict[int, Fate] = dict.fromkeys(candidates, "pending")
     by_fate: dict[Fate, list[int]] = {fate: [] for fate in get_args(Fate)}
     waiting: dict[Wait, list[int]] = {wait: [] for wait in get_args(Wait)}
     by_code: dict[str, list[int]] = {code.code: [] for code in protocol.codes} if protocol else {}
     by_people: list[int] = []
     by_automation: list[int] = []
     conflicts, unverified = [], []
-    for record in candidates:
+    # Most of a large review at its start, and this runs after every vote.
+    untouched = (
+        set[int]() if stage.reads_reports else set(candidates).difference(outcomes, waits, unjudged)
+    )
+    for record in filterfalse(untouched.__contains__, candidates):
         outcome = outcomes.get(record, PENDING)
         decision = outcome.decision
         if outcome.conflict:
@@ -260,6 +265,9 @@ def read_status(review: Review, ledger: Ledger, stage: Stage) -> Status:
             waiting[waits.get(record) or _wait(ledger, stage, record, outcome)].append(record)
         fates[record] = fate
         by_fate[fate].append(record)
+    for records in (by_fate["pending"], waiting["votes"]):
+        records += untouched
+        records.sort()
 
     paired = (outcomes.get(each, PENDING) for each in candidates) if earlier else outcomes.values()
     sampled = stage.samples_exclusions and unverified and is_verified(review, ledger)
