@@ -23,6 +23,7 @@ T = TypeVar("T")
 # After a snapshot, the next waits this many times as long as it took, so that counting a large
 # review never crowds out a key press.
 _REST_FACTOR = 10
+_SOON_MS = 30
 
 
 class Session(QObject):
@@ -47,7 +48,7 @@ class Session(QObject):
         self._review = review
         self._latest_reads: dict[tuple[int, str], object] = {}
         self._stale = self._counting = self._closed = False
-        self._rested_at = 0.0
+        self._rested_at = self._rest = 0.0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._count)
 
@@ -166,8 +167,14 @@ class Session(QObject):
         if self._closed:
             return
         self._stale = True
-        if not self._counting and not self._timer.isActive():
-            self._timer.start(max(30, round((self._rested_at - time.monotonic()) * 1000)))
+        if self._counting:
+            return
+        # The best moment to count is just after a change, while the next record is being read.
+        # So during a rest, wait as long again for a change that comes after it.
+        left = self._rested_at - time.monotonic()
+        wait = max(_SOON_MS, round((left + self._rest) * 1000) if left > 0 else 0)
+        if not self._timer.isActive() or wait < self._timer.remainingTime():
+            self._timer.start(wait)
 
     def _count(self) -> None:
         self._stale, self._counting = False, True
@@ -176,7 +183,8 @@ class Session(QObject):
         def count(_: Progress) -> Snapshot:
             started = time.thread_time()
             snapshot = renewed(self._review, known)
-            self._rested_at = time.monotonic() + (time.thread_time() - started) * _REST_FACTOR
+            self._rest = (time.thread_time() - started) * _REST_FACTOR
+            self._rested_at = time.monotonic() + self._rest
             return snapshot
 
         self.tasks.run(self, "long", count, self._show).ended.connect(self._counted)
