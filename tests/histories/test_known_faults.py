@@ -437,3 +437,29 @@ def test_a_merge_mixes_no_seats_of_decided_records_and_keeps_their_other_votes(r
         ("B", "E2"),
         ("VERIFY", "E3"),
     ]
+
+
+def excluded_against_kim_and_lee(review):
+    """Record 1 by agreement, and 2 and 3 by the AI adjudicator against a person."""
+    ready_to_screen(review, 3)
+    for person, codes in (("Kim", {1: "E2", 2: "INC"}), ("Lee", {3: "INC"})):
+        choose_setup(review, "person and model", person, stage=TA)
+        person_votes(review, "A", codes)
+    model_votes(review, "B", dict.fromkeys((1, 2, 3), "E2"))
+    model_votes(review, "ADJ", dict.fromkeys((2, 3), "E2"))
+    assert checks(review) == [(2, "overruled"), (3, "overruled")]
+
+
+def test_an_overruled_advance_outlives_a_merge_with_another_exclusion(review):
+    excluded_against_kim_and_lee(review)
+    merge(review, 1, 2)
+    assert decisions(review) == {1: "E2", 3: "E2"}
+    assert checks(review) == [(1, "overruled"), (3, "overruled")]
+
+
+def test_a_merge_that_would_silence_an_overruled_person_waits(review):
+    excluded_against_kim_and_lee(review)
+    merge(review, 2, 3)
+    assert (decisions(review), checks(review)) == ({1: "E2"}, [(2, "reversal")])
+    person_votes(review, "CHECK", {2: "E2"})
+    assert (decisions(review), checks(review)) == ({1: "E2", 2: "E2"}, [])

@@ -293,8 +293,14 @@ def _merged(
     ]
     outcomes = [_settle(own, policy, corrections) for own, _ in parts]
     decided = {place: each.decision for place, each in enumerate(outcomes) if each.decision}
+    differed = len({decision.label for decision in decided.values()}) > 1
+    overruled = [[] if differed else _overruled(each) for each in outcomes]
     # Seats are not mixed across decided parts: A of one and B of another never decided anything.
-    leading = max(decided, key=lambda place: decided[place].votes[0].saw_abstract, default=None)
+    leading = max(
+        decided,
+        key=lambda place: (decided[place].votes[0].saw_abstract, bool(overruled[place])),
+        default=None,
+    )
     counted = [
         vote
         for place, (own, _) in enumerate(parts)
@@ -310,15 +316,30 @@ def _merged(
     unheard_advance = (
         whole.decision is not None
         and not whole.advances
-        and any(
-            vote.advances and not _heard(vote, whole, lineage.merged_at)
-            for each in outcomes
-            if not each.decision
-            for _, vote in each.counted_votes
+        and (
+            any(
+                vote.advances and not _heard(vote, whole, lineage.merged_at)
+                for each in outcomes
+                if not each.decision
+                for _, vote in each.counted_votes
+            )
+            or any(_silenced(vote, whole, lineage.merged_at) for own in overruled for vote in own)
         )
     )
-    differed = len({decision.label for decision in decided.values()}) > 1
     return counted, differed or unheard_advance or any(clash for _, clash in parts)
+
+
+def _overruled(outcome: Outcome) -> list[Vote]:
+    """People's advances that an adjudicator's exclusion went against."""
+    if outcome.decision is None or outcome.advances or outcome.override:
+        return []
+    return [vote for vote in outcome.screening_votes if vote.advances and not vote.by_model]
+
+
+def _silenced(vote: Vote, whole: Outcome, merged_at: int) -> bool:
+    """Whether this person's advance has no place on the merged record, by no choice of theirs."""
+    own = whole.vote_by(vote.voter)
+    return not (own and (own.advances or own.entry > merged_at))
 
 
 def _without_own_exclusions(votes: list[Vote], parts: Sequence[Outcome]) -> list[Vote]:
