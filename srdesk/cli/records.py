@@ -75,8 +75,7 @@ def _decision(decision: "Decision | None") -> dict[str, object] | None:
 
 
 def _labels(args: argparse.Namespace) -> int:
-    from srdesk.engine.errors import UserError
-    from srdesk.engine.quality import ReasonNeeded
+    from srdesk.engine.errors import ReasonNeeded, UserError
     from srdesk.engine.screening import import_labels
 
     with open_review(args) as review:

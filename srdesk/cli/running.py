@@ -21,7 +21,7 @@ from srdesk.cli.common import (
     review_command,
     stderr_progress,
 )
-from srdesk.engine.errors import UserError
+from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.progress import Progress
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def _run(args: argparse.Namespace) -> int:
         why_pending,
     )
     from srdesk.engine.model import format_id
-    from srdesk.engine.quality import GateShut, ReasonNeeded
+    from srdesk.engine.quality import GateShut
 
     routing, progress = Routing(provider=args.provider, endpoint=args.endpoint), stderr_progress()
     with open_review(args) as review:

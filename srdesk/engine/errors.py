@@ -11,6 +11,10 @@ class Cancelled(Exception):
     """The person stopped a long task. Whatever it was writing is rolled back."""
 
 
+class ReasonNeeded(UserError):
+    """The action is allowed, but only with a reason on record."""
+
+
 class Damaged(UserError):
     """The file is no longer a whole review, or never was one."""
 

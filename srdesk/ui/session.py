@@ -7,9 +7,8 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from srdesk.engine.errors import UserError
+from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.progress import Progress
-from srdesk.engine.quality import ReasonNeeded
 from srdesk.engine.screening import take_desk
 from srdesk.engine.store import Review
 from srdesk.ui.snapshot import Snapshot, renewed

@@ -25,22 +25,14 @@ from srdesk.engine.quality.explanations import (
     sensitivity_sentences,
 )
 from srdesk.engine.quality.pilot import (
-    GateShut,
     Origin,
     Pilot,
     PilotRow,
-    ReasonNeeded,
     SeedState,
     Sensitivity,
-    allow_relabelling,
     models_alone,
-    note_shown,
-    override_gate,
-    pass_on_condition,
     pilot_results,
     read_pilot,
-    record_pilot_result,
-    require_open_gate,
 )
 from srdesk.engine.quality.pilot_draw import (
     PILOT_SIZE,
@@ -48,6 +40,15 @@ from srdesk.engine.quality.pilot_draw import (
     draw_validation_sample,
     pilot_records,
     widen_pilot,
+)
+from srdesk.engine.quality.pilot_gate import (
+    GateShut,
+    allow_relabelling,
+    note_shown,
+    override_gate,
+    pass_on_condition,
+    record_pilot_result,
+    require_open_gate,
 )
 from srdesk.engine.quality.pilot_json import pilot_report
 from srdesk.engine.quality.pilot_patterns import find_patterns

@@ -6,7 +6,7 @@ Two readings by one model miss the same studies, but it marks most of its own mi
 from collections.abc import Collection
 from typing import NamedTuple
 
-from srdesk.engine.errors import UserError
+from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.model import (
     TA,
     Ledger,
@@ -18,7 +18,7 @@ from srdesk.engine.model import (
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.protocols.protocol_files import changed_config
-from srdesk.engine.quality.pilot import ReasonNeeded, read_pilot
+from srdesk.engine.quality.pilot import read_pilot
 from srdesk.engine.store import Review
 
 SECONDS_PER_RECORD = 30  # a usual pace for abstracts, not this person's own

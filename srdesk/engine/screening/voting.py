@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from srdesk.engine.errors import UserError
+from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.fulltext import read_report
 from srdesk.engine.model import (
     NO_REASON,
@@ -23,7 +23,6 @@ from srdesk.engine.model import (
     unwithdrawn,
 )
 from srdesk.engine.quality import (
-    ReasonNeeded,
     allow_relabelling,
     draw_pilot,
     record_due_draw,

@@ -1,6 +1,5 @@
 """Deciding records or reports one after another by keyboard, beside the criteria."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -35,8 +34,8 @@ from srdesk.engine.store import Review
 from srdesk.ui import settings
 from srdesk.ui.desk.merge_dialog import MergeDialog
 from srdesk.ui.desk.notes_and_tags import Annotations, edit_highlights
-from srdesk.ui.desk.pace import Pace
 from srdesk.ui.desk.panes import AbstractPane, Pane, ReportPane, tool
+from srdesk.ui.desk.progress import DeskProgress
 from srdesk.ui.desk.queue import Queue
 from srdesk.ui.desk.undo import Action, Change, History, ask_override, casting
 from srdesk.ui.desk.vote_buttons import VoteButtons
@@ -44,7 +43,7 @@ from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Badge, EmptyState, progress_bar
+from srdesk.ui.widgets.blocks import Badge, EmptyState
 from srdesk.ui.widgets.votes_view import LABEL_TONES, label_text
 
 
@@ -83,10 +82,8 @@ class Desk(Panel):
             lambda ledger, record: waits_for(ledger, stage, intent, self._person, record)
         )
         self._ledger = session.snapshot.ledger  # ahead of the snapshot, just after a vote
-        self._queue, self._pace = Queue(), Pace()
+        self._queue, self._progress = Queue(), DeskProgress(session, self._waits)
         self._given: Sequence[int] = ()
-        self._left = 0
-        self._counted_at = 0  # the ledger's version for which `_left` is right
         self._saving = self._has_room = self._asked_for_evidence = False
         self.pane: Pane = (
             ReportPane(session, self, self._agree)
@@ -101,11 +98,8 @@ class Desk(Panel):
         self._buttons = VoteButtons(self)
         self._annotations = Annotations(self.session, self)
         self._history = History(self.session, self)
-        self._count, self._bar = kit.label(wrap=False), progress_bar("Records decided")
-        self._bar.setFixedWidth(110)
-        self._speed, self._last = kit.label(kind="muted", wrap=False), kit.label(wrap=False)
-        for shrinking in (self._speed, self._last):
-            shrinking.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._last = kit.label(wrap=False)
+        self._last.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._own, self._who = Badge(), kit.combo("Who is voting")
         self._merge = tool("Merge…", "Merge with a duplicate (M)", self._ask_merge)
         self._pages = QStackedWidget()
@@ -117,7 +111,7 @@ class Desk(Panel):
             "Skip  S", "Skip to the next undecided record (S)", self._skip, link=False
         )
         top = kit.row(
-            self._bar, self._count, (self._speed, 1), self._own, self._who, self._merge,
+            (self._progress, 1), self._own, self._who, self._merge,
             self._highlights, *self.pane.tools, self._room, gap=6,
         )  # fmt: skip
         moves = kit.row(
@@ -189,8 +183,7 @@ class Desk(Panel):
             self._queue.place = records.index(stopped_at) if stopped_at in records else 0
         if starting or self.current != before or before is None:
             self._queue.place = self._queue.next_open(self._is_open, skip_current=False)
-        self._counted_at = 0
-        self._recount()
+        self._progress.count(self._ledger, self._queue.records, new_list=True)
         self._load()
 
     def bring_forward(self, records: Sequence[int]) -> None:
@@ -217,7 +210,7 @@ class Desk(Panel):
             self.pane.criteria.show_protocol(protocol)
         self._buttons.offer(snapshot.ledger, self.stage)
         self._show_people()
-        self._recount()
+        self._progress.count(self._ledger, self._queue.records)
         self._load()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -292,13 +285,10 @@ class Desk(Panel):
             self._history.add(Action(said, record, reversal))
             self._last.setText(said)
             kit.restyle(self._last, ink=LABEL_TONES[verdict.label])
-            self._pace.note_decision(time.monotonic())
             self.pane.voted()
             self._catch_up_with(read.ledger)
-            if self._counted_at <= version_before:
-                self._left = max(0, self._left - was_open + self._is_open(record))
-            if self._counted_at == version_before:
-                self._counted_at = read.ledger.version  # spares a large review a count for each key
+            decided = was_open - self._is_open(record)
+            self._progress.voted(version_before, read.ledger.version, decided)
             self._advance(read, was_open)
             self.voted.emit(record)
 
@@ -326,7 +316,7 @@ class Desk(Panel):
         kit.restyle(self._last, ink="neutral")
         if action.record not in self._queue.records:
             self._queue.records.insert(self._queue.place, action.record)
-        self._recount()
+        self._progress.count(self._ledger, self._queue.records)
         self.go_to(action.record)
 
     def _catch_up_with(self, ledger: Ledger) -> None:
@@ -338,29 +328,16 @@ class Desk(Panel):
 
     def _step(self, by: int) -> None:
         queue = self._queue
-        last = len(queue.records) - (self._left > 0)
+        last = len(queue.records) - (self._progress.left > 0)
         if not self._saving and 0 <= queue.place + by <= last:
             queue.place += by
             self._load()
 
     def _skip(self) -> None:
         place = self._queue.next_open(self._is_open)
-        if not self._saving and (place < len(self._queue.records) or not self._left):
+        if not self._saving and (place < len(self._queue.records) or not self._progress.left):
             self._queue.place = place
             self._load()
-
-    def _recount(self) -> None:
-        ledger = self._ledger
-        if self._counted_at == ledger.version:
-            return
-
-        def counted(left: int) -> None:
-            if ledger is self._ledger or not self._counted_at:
-                self._left, self._counted_at = left, ledger.version
-                self._show_progress()
-
-        count, records = partial(self._waits, ledger), list(self._queue.records)
-        self.session.read(self, lambda _: sum(map(count, records)), counted, topic="count")
 
     def _load(self) -> None:
         record = self.current
@@ -395,7 +372,6 @@ class Desk(Panel):
             part.setEnabled(bool(details and self._ledger.protocol(self.stage)))
         for part in (self._skip_button, self._merge, self._highlights):
             part.setEnabled(bool(details))
-        self._show_progress()
         own = None
         if details:
             self.pane.show(details, read.fetched, self._ledger.protocol(self.stage))
@@ -415,15 +391,6 @@ class Desk(Panel):
         if (before and before.record.id) != (details and details.record.id):
             self._buttons.reset()
             self.moved.emit(details.record.id if details else 0)
-
-    def _show_progress(self) -> None:
-        total = len(self._queue.records)
-        if not self._counted_at:
-            return
-        self._bar.setRange(0, max(total, 1))
-        self._bar.setValue(total - self._left)
-        self._count.setText(f"{total - self._left:,} of {total:,} decided")
-        self._speed.setText(self._pace.describe(self._left))
 
     def _edit_highlights(self) -> None:
         if self.details:

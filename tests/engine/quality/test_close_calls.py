@@ -8,12 +8,11 @@ from hypothesis import strategies as st
 from srdesk.engine.ai import PilotJob, RecheckAllJob, RecheckJob, ScreenJob
 from srdesk.engine.ai.answers import stated_likelihood
 from srdesk.engine.ai.jobs.seated_model import _dealt_anew
-from srdesk.engine.errors import UserError
+from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.model import FT, TA, Likelihoods, Rescreen
 from srdesk.engine.protocols import confirm, open_form, revisions
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.quality import (
-    ReasonNeeded,
     answered_close_calls,
     draw_pilot,
     extend_verification,

@@ -1,9 +1,8 @@
 import pytest
 
-from srdesk.engine.errors import UserError
+from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.model import TA, Rescreen
 from srdesk.engine.quality import (
-    ReasonNeeded,
     draw_pilot,
     draw_validation_sample,
     note_shown,

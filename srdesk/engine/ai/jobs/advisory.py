@@ -15,7 +15,7 @@ from srdesk.engine.ai.prompts import (
 )
 from srdesk.engine.ai.runs.job import Job, Output, Reviewer
 from srdesk.engine.ai.runs.run_entries import RunApproved
-from srdesk.engine.errors import UserError
+from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.files import write_csv
 from srdesk.engine.folders import resource
 from srdesk.engine.model import (
@@ -36,7 +36,7 @@ from srdesk.engine.model import (
     current_advice,
     format_id,
 )
-from srdesk.engine.quality import ReasonNeeded, read_pilot
+from srdesk.engine.quality import read_pilot
 from srdesk.engine.records.importing import add_pasted, pasted_id
 from srdesk.engine.screening import cast_each, likely_intents
 from srdesk.engine.store import Review, read_records
