@@ -148,6 +148,11 @@ class Results:
     def studies(self) -> int | None:
         return len(self.full_text.studies) if self.full_text else None
 
+    @cached_property
+    def ongoing(self) -> frozenset[int]:
+        """The eligible reports that are set aside, in every round."""
+        return frozenset(self.totals.whole.ongoing)
+
     @property
     def agreement(self) -> Agreement:
         return self.status.agreement

@@ -38,9 +38,10 @@ def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def decision_tag(decision: Decision) -> str:
-    """'TA-Include', 'TA-Exclude-E3'."""
-    tag = f"{decision.votes[0].stage.upper()}-{decision.label.capitalize()}"
+def decision_tag(decision: Decision, ongoing: bool = False) -> str:
+    """'TA-Include', 'TA-Exclude-E3', 'FT-Ongoing'."""
+    label = "Ongoing" if ongoing else decision.label.capitalize()
+    tag = f"{decision.votes[0].stage.upper()}-{label}"
     return tag if decision.advances else f"{tag}-{decision.code}"
 
 

@@ -1,3 +1,5 @@
+from zipfile import ZipFile
+
 import docx
 import openpyxl
 import pytest
@@ -10,9 +12,9 @@ from srdesk.engine.fulltext import (
     read_studies,
     state_ongoing,
 )
-from srdesk.engine.model import FT, Citation
+from srdesk.engine.model import FT, TA, Citation
 from srdesk.engine.records import merge
-from srdesk.engine.reports.deliverables import export
+from srdesk.engine.reports.deliverables import Choices, export
 from srdesk.engine.reports.wording import reference_text
 from srdesk.engine.screening import read_status
 from tests.support.deliverables import read_counts, read_ris, read_sheets
@@ -77,7 +79,10 @@ def test_each_report_stands_in_one_table_and_ongoing_studies_count_apart(assesse
     counts = read_counts(tmp_path, "FT")
     assert (counts["studies_included"], counts["studies_ongoing"]) == (1, 1)
     assert counts["full_text"]["reports_included"] == 2
-    assert "FT-Ongoing" in read_ris(tmp_path / "FT_1_include.ris")[2]["KW"]
+    assert [each["LB"] for each in read_ris(tmp_path / "FT_1_include.ris")] == [["FT-Include"]] * 2
+    (apart,) = read_ris(tmp_path / "FT_ongoing.ris")
+    assert (apart["ID"], apart["LB"], apart["KW"]) == (["R00003"], ["FT-Ongoing"], ["FT-Ongoing"])
+    assert "R00003" not in (tmp_path / "FT_literature_corpus.yaml").read_text("utf-8")
     _, included, excluded, awaiting, ongoing = (
         [[cell.text for cell in row.cells] for row in table.rows[1:]]
         for table in docx.Document(tmp_path / "FT_tables.docx").tables
@@ -103,6 +108,27 @@ def test_each_report_stands_in_one_table_and_ongoing_studies_count_apart(assesse
     assert (row["Study"], row["Primary report"], row["Design"]) == ("Okafor 2021", "R00002", None)
     person_votes(assessed, "OVERRIDE", {4: "INC"}, stage=FT)
     assert len(studies(assessed)) == 3
+    state_ongoing(assessed, [3], False)
+    export(assessed, tmp_path, FT)
+    assert len(read_ris(tmp_path / "FT_1_include.ris")) == 4
+    assert not (tmp_path / "FT_ongoing.ris").exists()
+
+
+def test_the_guide_names_each_file_and_the_supplement_has_the_figure_and_tables(assessed, tmp_path):
+    state_ongoing(assessed, [2], True)
+    out = tmp_path / "out"
+    export(assessed, out, TA)
+    done = export(assessed, out, FT, Choices(earlier_stages=True))
+    assert [path.name for path in out.glob("*read_me*")] == [done.guide] == done.files[:1]
+    guide = (out / done.guide).read_text("utf-8-sig")
+    named = [line for line in guide.splitlines() if line in done.files or line.endswith(".pdf")]
+    assert sorted(named) == [name for name in done.files[1:] if name.startswith("FT_")]
+    assert all(note.text in " ".join(guide.split()) for note in done.notes)
+    assert any("its file, FT_literature_corpus.yaml" in note.text for note in done.notes)
+    with ZipFile(out / "FT_supplement.zip") as packed:
+        for name in ("tables.docx", "prisma_flow.svg"):
+            assert packed.read(name) == (out / f"FT_{name}").read_bytes()
+            assert name in packed.read("README.md").decode()
 
 
 def test_the_log_opens_on_a_dozen_columns(assessed, tmp_path):

@@ -20,7 +20,8 @@ _YEARS = range(1000, 2101)
 def write_corpus(job: Exporting, path: Path) -> list[int]:
     """Returns the records that the format has no room for: those without title, author or year."""
     results = job.results
-    wanted = [record for record, fate in results.fates.items() if fate in results.stage.kept]
+    kept = (record for record, fate in results.fates.items() if fate in results.stage.kept)
+    wanted = [record for record in kept if record not in results.ongoing]
     left_out = []
     with path.open("w", encoding="utf-8", newline="\n") as file:
         if results.notice:
@@ -51,7 +52,7 @@ def _authors(cited: Citation) -> list[dict[str, str]]:
 
 
 def _entry(job: Exporting, record: Record) -> dict[str, Any]:
-    results, study = job.results, job.study_of.get(record.id)
+    results = job.results
     cited, decision = record.citation, results.decision(record.id)
     assert decision is not None
     doi = cited.doi if _DOI.fullmatch(cited.doi) else ""
@@ -67,7 +68,6 @@ def _entry(job: Exporting, record: Record) -> dict[str, Any]:
         "doi": doi,
         "tags": [
             decision_tag(decision),
-            *[f"{results.prefix}-Ongoing"] * bool(study and study.ongoing),
             *[f"{results.prefix}-Provisional"] * bool(results.missing),
         ],
         "user_notes": printable_line(f"{why}Decided by {decided_by(decision)}."),

@@ -15,9 +15,10 @@ from srdesk.engine.reports.deliverables.corpus import write_corpus
 from srdesk.engine.reports.deliverables.count_files import write_counts_json, write_counts_markdown
 from srdesk.engine.reports.deliverables.excel_log import write_log
 from srdesk.engine.reports.deliverables.extraction_sheet import write_extraction_sheet
+from srdesk.engine.reports.deliverables.guide import GUIDE, write_guide
 from srdesk.engine.reports.deliverables.methods_files import methods_markdown, write_methods_docx
 from srdesk.engine.reports.deliverables.pdf_names import pdf_pattern
-from srdesk.engine.reports.deliverables.ris_files import write_decision_files, write_new_only
+from srdesk.engine.reports.deliverables.ris_files import ONGOING, write_decision_files, write_new_only
 from srdesk.engine.reports.deliverables.supplement import Extra, write_supplement
 from srdesk.engine.reports.deliverables.word_figure import write_figure_docx
 from srdesk.engine.reports.deliverables.word_tables import write_tables
@@ -35,11 +36,12 @@ from srdesk.engine.store import Review
 Painter = Callable[[Drawing, Path, Path], None]
 
 _LOG, _COUNTS = "screening_log.xlsx", "prisma_counts.json"
-_PNG, _PDF = "prisma_flow.png", "prisma_flow.pdf"
+_PNG, _PDF, _SVG = "prisma_flow.png", "prisma_flow.pdf", "prisma_flow.svg"
+_TABLES, _CORPUS = "tables.docx", "literature_corpus.yaml"
 _MARKDOWN, _WORD = "methods_selection.md", "methods_selection.docx"
 _AUDIT, _SELECTION_AUDIT = "audit_report.csv", "selection_audit.docx"
 _NEW_ONLY = "new_only.ris"
-_NOT_ALWAYS_WRITTEN = (_PNG, _PDF, _MARKDOWN, _WORD, _AUDIT, _SELECTION_AUDIT)
+_NOT_ALWAYS_WRITTEN = (_PNG, _PDF, _MARKDOWN, _WORD, _AUDIT, _SELECTION_AUDIT, GUIDE)
 _IDS_IN_A_NOTE = 5
 
 
@@ -66,6 +68,11 @@ class Exported:
     files: list[str]
     results: Results  # of the last stage
     notes: list[Note]
+
+    @property
+    def guide(self) -> str | None:
+        """The file to read first. The RIS files alone have none."""
+        return next((name for name in self.files if name.endswith(GUIDE)), None)
 
 
 def export(
@@ -96,12 +103,15 @@ def export(
                     own += _write_the_rest(job, scratch, choices, paint)
                 lead = f"{results.stage.noun.capitalize()}: " * bool(earlier)
                 notes += (note._replace(text=lead + note.text) for note in own)
+            if (scratch / f"{last.prefix}_{_LOG}").exists():
+                guide, said = scratch / f"{last.prefix}_{GUIDE}", [note.text for note in notes]
+                write_guide(last, files_under(scratch), said, guide)
             files = files_under(scratch)
     return Exported(folder, files, last, [*map(Note, edits.notes), *notes])
 
 
 def _stale(prefix: str) -> list[str]:
-    names = (*_NOT_ALWAYS_WRITTEN, _NEW_ONLY)
+    names = (*_NOT_ALWAYS_WRITTEN, _NEW_ONLY, ONGOING)
     return [pdf_pattern(prefix), *(f"{prefix}_{name}" for name in names)]
 
 
@@ -124,7 +134,7 @@ def _write_the_rest(
     write_counts_markdown(results, figure, named("prisma_counts.md"))
     job.progress.checkpoint("Drawing the figure")
     drawing = lay_out(figure)
-    write_svg(drawing, named("prisma_flow.svg"))
+    write_svg(drawing, named(_SVG))
     write_figure_docx(drawing, results, named("prisma_flow.docx"))
     if paint:
         paint(drawing, named(_PNG), named(_PDF))
@@ -140,13 +150,14 @@ def _write_the_rest(
             yield Note(f"The methods text has {counted(left, 'place')} marked {MARK}.")
     else:
         yield Note("No methods text is written while the counts are provisional.")
-    write_tables(job, named("tables.docx"))
+    write_tables(job, named(_TABLES))
     yield from _incomplete_references(job)
 
-    if left_out := write_corpus(job, named("literature_corpus.yaml")):
+    if left_out := write_corpus(job, named(_CORPUS)):
         yield Note(
-            f"The literature corpus leaves out {counted(len(left_out), 'record')} without a title, "
-            f"an author or a year: {_ids(left_out)}. Its last lines list them.",
+            f"Only if you use the Academic Research Skills suite: its file, {named(_CORPUS).name}, "
+            f"has no room for {counted(len(left_out), 'record')} without a title, an author or a "
+            f"year ({_ids(left_out)}). No other file leaves a record out for that.",
             left_out,
         )
     write_duplicates_csv(review, ledger, named("duplicates.csv"))
@@ -156,7 +167,8 @@ def _write_the_rest(
     if results.stage is FT:
         write_not_retrieved_csv(review, ledger, named("not_retrieved.csv"), results.withheld[TA])
         write_extraction_sheet(job, named("extraction_sheet.xlsx"))
-    write_supplement(job, named("supplement.zip"), in_full, choices.in_supplement)
+    copies = {name: named(name) for name in (_PDF if paint else _SVG, _TABLES)}
+    write_supplement(job, named("supplement.zip"), in_full, copies, choices.in_supplement)
 
 
 def _incomplete_references(job: Exporting) -> Iterator[Note]:
@@ -216,9 +228,8 @@ def _notes(results: Results) -> Iterator[Note]:
         )
     if ongoing := results.totals.whole.ongoing:
         yield Note(
-            f"Beside the included reports, the include file and the corpus hold "
-            f"{counted(len(ongoing), 'report')} of ongoing studies, with the keyword "
-            f"{results.prefix}-Ongoing.",
+            f"A further RIS file, {results.prefix}_{ONGOING}, holds the "
+            f"{counted(len(ongoing), 'report')} of ongoing studies, apart from the included ones.",
             ongoing,
         )
     if withheld := len(results.withheld[results.stage]):

@@ -1,4 +1,4 @@
-"""The three RIS files for EndNote and Zotero, one for each decision."""
+"""The RIS files for EndNote and Zotero: one for each decision, and one for ongoing studies."""
 
 from collections.abc import Container, Iterable
 from pathlib import Path
@@ -13,31 +13,33 @@ from srdesk.engine.reports.wording import decided_by, decision_tag, describe_vot
 from srdesk.engine.screening import ADVANCED
 from srdesk.engine.store import Review
 
-RIS_NAMES: dict[Label, str] = {
+_NAMES: dict[Label, str] = {
     label: f"{number}_{label}.ris" for number, label in enumerate(LABELS, 1)
 }
+ONGOING = "ongoing.ris"
 
 
-def records_by_label(results: Results) -> dict[Label, list[int]]:
+def _records_by_file(results: Results) -> dict[str, list[int]]:
     """A record without a decision is in none of the files."""
-    found: dict[Label, list[int]] = {label: [] for label in LABELS}
+    found: dict[str, list[int]] = {name: [] for name in _NAMES.values()}
     for record in results.fates:
         if decision := results.decision(record):
-            found[decision.label].append(record)
+            name = ONGOING if record in results.ongoing else _NAMES[decision.label]
+            found.setdefault(name, []).append(record)
     return found
 
 
 def write_decision_files(job: Exporting, folder: Path, *, with_pdfs: bool = False) -> None:
     """With PDFs, those of the included records go into a folder beside the files."""
 
-    def entry(record: Record, label: Label) -> Fields:
-        attached = write_pdfs(job, record, folder) if with_pdfs and label == "include" else []
+    def entry(record: Record, linked: bool) -> Fields:
+        attached = write_pdfs(job, record, folder) if linked else []
         return [*reference(job, record), *(("L1", name) for name in attached)]
 
-    for label, ids in records_by_label(job.results).items():
-        name = f"{job.results.prefix}_{RIS_NAMES[label]}"
+    for kind, ids in _records_by_file(job.results).items():
+        name, linked = f"{job.results.prefix}_{kind}", kind in (_NAMES["include"], ONGOING)
         records = job.records(f"Writing {name}", ids)
-        write_ris(folder / name, (entry(record, label) for record in records))
+        write_ris(folder / name, (entry(record, with_pdfs and linked) for record in records))
 
 
 def write_new_only(job: Exporting, path: Path) -> None:
@@ -69,11 +71,9 @@ def reference(job: Exporting, record: Record) -> Fields:
     assert decision is not None
     kind, *fields = bibliographic_fields(job.review, results.ledger, record)
     # Zotero drops LB and ID, so the decision is also a keyword and the ID also in the note.
-    keywords = [decision_tag(decision)]
+    keywords = [decision_tag(decision, record.id in results.ongoing)]
     if results.missing:
         keywords.append(f"{results.prefix}-Provisional")
-    if (study := job.study_of.get(record.id)) and study.ongoing:
-        keywords.append(f"{results.prefix}-Ongoing")
     if results.fates[record.id] == "pending":
         keywords.append(f"{results.prefix}-Pending-Check")
     return [
@@ -90,7 +90,7 @@ def reference(job: Exporting, record: Record) -> Fields:
 
 def _note(results: Results, record: int, decision: Decision) -> str:
     outcome, lead = results.outcome(record), decision.votes[0]
-    tag = decision_tag(decision)
+    tag = decision_tag(decision, record in results.ongoing)
     waiting = results.waiting_for(record)
     parts = [
         f"srdesk {format_id(record)}",

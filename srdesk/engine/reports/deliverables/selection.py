@@ -26,23 +26,24 @@ def write_selection_ris(
     review: Review, ledger: Ledger, path: Path, selected: Sequence[int]
 ) -> None:
     listing = read_listing(review, ledger)
+    ongoing = {record for study in listing.statuses[FT].ongoing for record in study}
 
     def reference(record: Record) -> Fields:
         kind, *fields = bibliographic_fields(review, ledger, record)
         name = format_id(record.id)
-        tags = [tag for stage in STAGES for tag in _tags(listing, record.id, stage)]
+        tags = [tag for stage in STAGES for tag in _tags(listing, record.id, stage, ongoing)]
         note = f"srdesk {name} | Review {ledger.review_uid}"
         return [kind, ("ID", name), ("N1", note), *(("KW", tag) for tag in tags), *fields]
 
     write_ris(path, map(reference, _records(review, ledger, selected)))
 
 
-def _tags(listing: Listing, record: int, stage: Stage) -> list[str]:
+def _tags(listing: Listing, record: int, stage: Stage, ongoing: set[int]) -> list[str]:
     decision = listing.blinds[stage].outcome(record).decision
     if not (decision and listing.standing(record, stage) in LABELS):
         return []
     provisional = [f"{stage.upper()}-Provisional"] * (not listing.statuses[stage].complete)
-    return [decision_tag(decision), *provisional]
+    return [decision_tag(decision, stage is FT and record in ongoing), *provisional]
 
 
 def write_selection_table(

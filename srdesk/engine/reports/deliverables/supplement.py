@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -26,6 +26,7 @@ _NO_MODEL = (
     "\n## Models\n\nNo model has voted at this stage. A model or provider that this log or the "
     "settings name was a default or a choice that cast no vote.\n"
 )
+_COPIES = {"prisma_flow": "the PRISMA 2020 figure", "tables": "the tables that the manuscript cites"}
 _SHAPE = Citation(
     "<title>", "<abstract>", year=2000, types=("<type>",), language="<language>",
     keywords=("<keyword>",),
@@ -33,15 +34,22 @@ _SHAPE = Citation(
 
 
 def write_supplement(
-    job: Exporting, path: Path, audit: Methods | None, extras: Collection[Extra]
+    job: Exporting,
+    path: Path,
+    audit: Methods | None,
+    copies: Mapping[str, Path],
+    extras: Collection[Extra],
 ) -> None:
+    """`copies` are the figure and the tables, by their names in the ZIP."""
     review, results = job.review, job.results
     exchanges = all_exchanges(review)
     with (
         ZipFile(path, "w", ZIP_DEFLATED) as archive,
         tempfile.TemporaryDirectory(dir=path.parent) as scratch,
     ):
-        archive.writestr("README.md", _read_me(results, extras))
+        archive.writestr("README.md", _read_me(results, copies, extras))
+        for name, file in copies.items():
+            archive.write(file, name)
         for stage in results.stages:
             for name, text in _protocols(results, stage):
                 archive.writestr(f"protocols/{stage.upper()}/{name}", text)
@@ -107,7 +115,7 @@ def _prompts(job: Exporting, exchanges: list[Exchange]) -> Iterator[tuple[str, s
         yield "record_format.txt", user_message([Item(0, citation_text(_SHAPE))], {}) + "\n"
 
 
-def _read_me(results: Results, extras: Collection[Extra]) -> str:
+def _read_me(results: Results, copies: Collection[str], extras: Collection[Extra]) -> str:
     def holds(extra: Extra) -> str:
         return "with" if extra in extras else "without"
 
@@ -115,6 +123,7 @@ def _read_me(results: Results, extras: Collection[Extra]) -> str:
     audit = {"selection_audit.md": "all that was done and checked, in prose"}
     contents = {
         **({} if results.missing else audit),
+        **{name: _COPIES[Path(name).stem] for name in copies},
         "protocols/": "every confirmed version of the criteria and settings, and the amendment log",
         "prompts/": "for each task and role, the instructions exactly as a model got them, with "
         "the model asked for and the answer format; the records followed in a second message",

@@ -65,3 +65,5 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
     yield paragraph((slots.REGISTRATION, *people, *elsewhere, supplement))
     yield Block("heading", ("Figure legend",))
     yield paragraph(results_paragraph.legend(evidence))
+    yield Block("heading", ("References",))
+    yield from (paragraph([each]) for each in results_paragraph.references(evidence))

@@ -8,6 +8,14 @@ from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, was
 from srdesk.engine.reports.wording import grouped, listed
 from srdesk.engine.screening import ADVANCED, JUDGED, Fate, Tally
 
+_PRISMA = (
+    "Page MJ, McKenzie JE, Bossuyt PM, et al. The PRISMA 2020 statement: an updated guideline for "
+    "reporting systematic reviews. BMJ. 2021;372:n71. doi:10.1136/bmj.n71"
+)
+_STOPPING_TEST = (
+    "Callaghan MW, Müller-Hansen F. Statistical stopping criteria for automated screening in "
+    "systematic reviews. Syst Rev. 2020;9:273. doi:10.1186/s13643-020-01521-4"
+)
 _NOT_INCLUDED: dict[Fate, str] = {
     "exclude": "excluded",
     "not retrieved": "not retrieved",
@@ -162,9 +170,14 @@ def legend(evidence: Evidence) -> Sentences:
     template = "updated" if results.rounds.is_update else "new"
     yield (
         f"Figure 1. Flow of records, after the PRISMA 2020 template for {template} reviews (Page "
-        "MJ, et al. BMJ. 2021;372:n71)."
+        "et al., 2021; CC BY 4.0)."
     )
     if any(results.also_by_ai(stage, each.tally) for stage, each in results.statuses.items()):
         yield "An exclusion by AI that a person also cast or confirmed counts as by people."
     if results.flow.whole.screening.count("unread"):
         yield "No reviewer, person or AI, decided on the records left by the early stop."
+
+
+def references(evidence: Evidence) -> list[str]:
+    stopped = evidence.results.flow.whole.screening.count("unread")
+    return [*[_STOPPING_TEST] * bool(stopped), _PRISMA]

@@ -59,8 +59,8 @@ class FilesPage(QWidget):
             "For your reference manager",
             kit.label(
                 "Three RIS files: include, unclear and exclude. Each record keeps its original "
-                "fields, and gains its decision, the reason and the votes. An update adds a file "
-                "of its new studies alone.",
+                "fields, and gains its decision, the reason and the votes. Ongoing studies, and "
+                "an update’s new studies, get a file of their own.",
                 "muted",
             ),
             self._with_pdfs,
@@ -168,8 +168,8 @@ class FilesPage(QWidget):
         self._result.heading.setText(f"Exported for {program}" if program else "Exported")
         self._written.setText(f"✓ {counted(len(done.files), 'file')} in {done.folder}")
         self._names.setText(",  ".join(dict.fromkeys(n.partition("/")[0] for n in done.files)))
-        self._advice.setText(_IMPORTING.get(program, ""))
-        self._advice.setVisible(bool(program))
+        start = f"Start with {done.guide}: it says which files the manuscript needs."
+        self._advice.setText(_IMPORTING.get(program, start))
         kit.clear(self._notes)
         for note in done.notes:
             text = kit.label(f"! {note.text}")
