@@ -60,8 +60,11 @@ def test_one_persons_paragraph_says_what_was_done_and_no_more(review):
         "eligibility criteria, with no second reviewer (single screening). Full texts were "
         "assessed in the same way."
     )
-    assert text["Results of the selection"].endswith("The review includes 2 studies (2 reports).")
-    assert "Table 3 lists the excluded reports" in text["Results of the selection"]
+    assert text["Results of the selection"].endswith(
+        "The review includes 2 studies (2 reports). Table 2 lists the included studies. Table 3 "
+        "lists the excluded reports with their reasons."
+    )
+    assert "BMJ. 2021;372:n71" in text["References"]
 
 
 def test_an_early_stop_and_an_amendment_stand_in_the_paragraph(review):

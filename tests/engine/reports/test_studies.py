@@ -3,6 +3,7 @@ from zipfile import ZipFile
 import docx
 import openpyxl
 import pytest
+from openpyxl.utils import get_column_letter
 
 from srdesk.engine.errors import UserError
 from srdesk.engine.fulltext import (
@@ -126,9 +127,10 @@ def test_the_guide_names_each_file_and_the_supplement_has_the_figure_and_tables(
     assert all(note.text in " ".join(guide.split()) for note in done.notes)
     assert any("its file, FT_literature_corpus.yaml" in note.text for note in done.notes)
     with ZipFile(out / "FT_supplement.zip") as packed:
-        for name in ("tables.docx", "prisma_flow.svg"):
-            assert packed.read(name) == (out / f"FT_{name}").read_bytes()
-            assert name in packed.read("README.md").decode()
+        assert packed.read("prisma_flow.svg") == (out / "FT_prisma_flow.svg").read_bytes()
+        tables = packed.read("tables.html").decode()
+    assert tables.count("<table") == len(docx.Document(out / "FT_tables.docx").tables) == 5
+    assert "<td>=A trial &lt;b&gt;&amp; of lamps. 2003. [R00003]</td>" in tables
 
 
 def test_the_log_opens_on_a_dozen_columns(assessed, tmp_path):
@@ -141,6 +143,7 @@ def test_the_log_opens_on_a_dozen_columns(assessed, tmp_path):
         *[(True, 1)] * folded,
     ]
     assert sheet.sheet_format.outlineLevelCol == 1  # or Excel offers no +
+    assert sheet.column_dimensions[get_column_letter(len(columns) + 1)].collapsed
     assert (sheet["F1"].value, sheet["F2"].value) == ("Study name", "Okafor 2021b")
 
 

@@ -18,10 +18,14 @@ from srdesk.engine.reports.deliverables.extraction_sheet import write_extraction
 from srdesk.engine.reports.deliverables.guide import GUIDE, write_guide
 from srdesk.engine.reports.deliverables.methods_files import methods_markdown, write_methods_docx
 from srdesk.engine.reports.deliverables.pdf_names import pdf_pattern
-from srdesk.engine.reports.deliverables.ris_files import ONGOING, write_decision_files, write_new_only
+from srdesk.engine.reports.deliverables.ris_files import (
+    ONGOING,
+    write_decision_files,
+    write_new_only,
+)
 from srdesk.engine.reports.deliverables.supplement import Extra, write_supplement
 from srdesk.engine.reports.deliverables.word_figure import write_figure_docx
-from srdesk.engine.reports.deliverables.word_tables import write_tables
+from srdesk.engine.reports.deliverables.word_tables import read_tables, tables_html, write_tables
 from srdesk.engine.reports.figure.boxes import FigureOptions, diagram
 from srdesk.engine.reports.figure.layout import Drawing, lay_out
 from srdesk.engine.reports.figure.svg import write_svg
@@ -37,7 +41,7 @@ Painter = Callable[[Drawing, Path, Path], None]
 
 _LOG, _COUNTS = "screening_log.xlsx", "prisma_counts.json"
 _PNG, _PDF, _SVG = "prisma_flow.png", "prisma_flow.pdf", "prisma_flow.svg"
-_TABLES, _CORPUS = "tables.docx", "literature_corpus.yaml"
+_CORPUS = "literature_corpus.yaml"
 _MARKDOWN, _WORD = "methods_selection.md", "methods_selection.docx"
 _AUDIT, _SELECTION_AUDIT = "audit_report.csv", "selection_audit.docx"
 _NEW_ONLY = "new_only.ris"
@@ -150,7 +154,8 @@ def _write_the_rest(
             yield Note(f"The methods text has {counted(left, 'place')} marked {MARK}.")
     else:
         yield Note("No methods text is written while the counts are provisional.")
-    write_tables(job, named(_TABLES))
+    tables = [*read_tables(job)]
+    write_tables(tables, results, named("tables.docx"))
     yield from _incomplete_references(job)
 
     if left_out := write_corpus(job, named(_CORPUS)):
@@ -167,7 +172,10 @@ def _write_the_rest(
     if results.stage is FT:
         write_not_retrieved_csv(review, ledger, named("not_retrieved.csv"), results.withheld[TA])
         write_extraction_sheet(job, named("extraction_sheet.xlsx"))
-    copies = {name: named(name) for name in (_PDF if paint else _SVG, _TABLES)}
+    copies = {
+        _SVG: named(_SVG).read_text("utf-8"),
+        "tables.html": "\n".join(tables_html(tables, results)),
+    }
     write_supplement(job, named("supplement.zip"), in_full, copies, choices.in_supplement)
 
 

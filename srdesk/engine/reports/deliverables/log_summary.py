@@ -21,15 +21,15 @@ _BY_PEOPLE = (
 
 def write_summary(book: Workbook, results: Results) -> None:
     sheet = Sheet(book, "Summary", (78, 14))
-    sheet.add([Styled(results.title, "title")])
+    sheet.add_tall(Styled(results.title, "title"))
     stage = results.stage.noun.capitalize()
     sheet.add([f"{stage} screening log, srdesk {__version__}, {results.made_at:%Y-%m-%d %H:%M}"])
     if results.notice:
-        sheet.add([Styled(results.notice, "warning")])
+        sheet.add_tall(Styled(results.notice, "warning"))
 
     def section(name: str, unit: str) -> None:
         sheet.add()
-        sheet.add([Styled(name, "heading"), Styled(unit, "heading")])
+        sheet.add_tall(Styled(name, "heading"), Styled(unit, "heading"))
 
     of_round = f" of the update “{results.rounds.current.name}”" * results.rounds.is_update
     of_all = ", all rounds" * results.rounds.is_update
@@ -38,10 +38,10 @@ def write_summary(book: Workbook, results: Results) -> None:
     )
     section(f"PRISMA counts{of_round}", "Provisional" if results.missing else "n")
     for row in count_table(results):
-        sheet.add([Styled("     " * row.depth + row.label, "wrapped"), row.number])
+        sheet.add_tall(Styled("     " * row.depth + row.label, "wrapped"), row.number)
 
     if results.also_by_ai(results.stage, results.tally):
-        sheet.add([Styled(_BY_PEOPLE, "wrapped")])
+        sheet.add_tall(Styled(_BY_PEOPLE, "wrapped"))
 
     agreement = results.agreement
     if agreement.n:

@@ -26,7 +26,10 @@ _NO_MODEL = (
     "\n## Models\n\nNo model has voted at this stage. A model or provider that this log or the "
     "settings name was a default or a choice that cast no vote.\n"
 )
-_COPIES = {"prisma_flow": "the PRISMA 2020 figure", "tables": "the tables that the manuscript cites"}
+_COPIES = {
+    "prisma_flow": "the PRISMA 2020 figure",
+    "tables": "the tables that the manuscript cites",
+}
 _SHAPE = Citation(
     "<title>", "<abstract>", year=2000, types=("<type>",), language="<language>",
     keywords=("<keyword>",),
@@ -37,7 +40,7 @@ def write_supplement(
     job: Exporting,
     path: Path,
     audit: Methods | None,
-    copies: Mapping[str, Path],
+    copies: Mapping[str, str],
     extras: Collection[Extra],
 ) -> None:
     """`copies` are the figure and the tables, by their names in the ZIP."""
@@ -48,8 +51,8 @@ def write_supplement(
         tempfile.TemporaryDirectory(dir=path.parent) as scratch,
     ):
         archive.writestr("README.md", _read_me(results, copies, extras))
-        for name, file in copies.items():
-            archive.write(file, name)
+        for name, text in copies.items():
+            archive.writestr(name, text)
         for stage in results.stages:
             for name, text in _protocols(results, stage):
                 archive.writestr(f"protocols/{stage.upper()}/{name}", text)
@@ -140,6 +143,6 @@ def _read_me(results: Results, copies: Collection[str], extras: Collection[Extra
         f"{results.made_at:%Y-%m-%d}. Times are in UTC.",
         results.notice and f"**{results.notice}**",
         "\n".join(f"- `{name}`: {text}." for name, text in contents.items()),
-        "In the tables, an apostrophe stands before text that a spreadsheet would run as code.",
+        "In CSV files, an apostrophe stands before text that a spreadsheet would run as code.",
     )
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,10 @@ from srdesk.engine.screening import Fate
 
 _CELL_STYLE = "Table Text"
 _NOT_RECORDED = "Not recorded"
+_CSS = (
+    "body{font-family:sans-serif}table{border-collapse:collapse}"
+    "td,th{padding:4px;text-align:left;vertical-align:top;white-space:pre-line}"
+)
 
 
 class Table(NamedTuple):
@@ -30,8 +35,25 @@ class Table(NamedTuple):
     note: str = ""
 
 
-def write_tables(job: Exporting, path: Path) -> None:
-    results = job.results
+def tables_html(tables: Sequence[Table], results: Results) -> Iterator[str]:
+    """Line by line, for the supplement, whose files are text."""
+
+    def tagged(tag: str, text: str) -> str:
+        return f"<{tag}>{escape(printable(text))}</{tag}>"
+
+    yield f'<!DOCTYPE html><meta charset="utf-8"><style>{_CSS}</style>'
+    yield from (tagged(tag, results.title) for tag in ("title", "h1"))
+    yield tagged("strong", results.notice)
+    for number, table in enumerate(tables, 1):
+        yield tagged("h2", f"Table {number}. {table.title}")
+        if table.rows:
+            yield f'<table border="1"><tr>{"".join(tagged("th", n) for n in table.columns)}</tr>'
+            yield from (f"<tr>{''.join(tagged('td', n) for n in row)}</tr>" for row in table.rows)
+            yield "</table>"
+        yield tagged("p", table.note if table.rows else "None.")
+
+
+def write_tables(tables: Sequence[Table], results: Results, path: Path) -> None:
     document = new_document(results, landscape=True)
     style = document.styles.add_style(_CELL_STYLE, WD_STYLE_TYPE.PARAGRAPH)
     style.base_style, style.font.size = document.styles["Normal"], Pt(9)
@@ -40,7 +62,7 @@ def write_tables(job: Exporting, path: Path) -> None:
     document.add_heading(printable(results.title), 1)
     if results.notice:
         document.add_paragraph().add_run(results.notice).bold = True
-    for number, table in enumerate(_tables(job), 1):
+    for number, table in enumerate(tables, 1):
         document.add_heading(f"Table {number}. {table.title}", 2)
         if table.rows:
             _add(document, table)
@@ -68,7 +90,7 @@ def _add(document: Document, table: Table) -> None:
     pattern.getparent().remove(pattern)
 
 
-def _tables(job: Exporting) -> Iterator[Table]:
+def read_tables(job: Exporting) -> Iterator[Table]:
     results = job.results
     yield _searches(results)
     if not results.full_text:

@@ -1,5 +1,6 @@
 """Worksheets that are written row by row, and in which text stays text."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -16,6 +17,8 @@ from srdesk.engine.files import printable
 # Excel's own limits. It calls a file that passes one damaged.
 _CELL_CHARACTERS = 32_767
 _LINK_CHARACTERS = 2_000
+_TALLEST_ROW = 409
+_TITLE_POINTS, _TEXT_POINTS = 14, 11
 _HEADER_POINTS, _ROW_POINTS = 31, 46  # two lines and three
 # Each link stays in memory until the file is saved. Further ones are written as text.
 _LINKS_PER_SHEET = 20_000
@@ -38,7 +41,8 @@ def _styles() -> Iterator[NamedStyle]:
     def style(
         name: str, fill: str = "", color: str = "000000", *, bold: bool = False, wrap: bool = False
     ) -> NamedStyle:
-        font = Font("Calibri", 14 if name == "title" else 11, bold=bold, color=color)
+        points = _TITLE_POINTS if name == "title" else _TEXT_POINTS
+        font = Font("Calibri", points, bold=bold, color=color)
         font.underline = "single" if name == "link" else None
         made = NamedStyle(name, font, alignment=Alignment(vertical="top", wrap_text=wrap))
         if fill:
@@ -47,7 +51,7 @@ def _styles() -> Iterator[NamedStyle]:
 
     yield style("plain")
     yield style("wrapped", wrap=True)
-    yield style("title", bold=True)
+    yield style("title", bold=True, wrap=True)
     yield style("heading", "24405E", "FFFFFF", bold=True, wrap=True)
     yield style("warning", _FILLS["unclear"], "7A3E00", bold=True, wrap=True)
     yield style("link", color="0B57D0")
@@ -65,11 +69,12 @@ class Sheet:
 
     def fold(self, shown: int) -> None:
         """Before any row: the columns after these are one group, which a click on + opens."""
-        self._sheet.sheet_properties.outlinePr.summaryRight = False
-        self._sheet.column_dimensions.max_outline = 1
-        for number, column in enumerate(self._sheet.column_dimensions.values(), 1):
-            column.collapsed = number == shown
+        columns = self._sheet.column_dimensions
+        columns.max_outline = 1
+        for number, column in enumerate(columns.values(), 1):
             column.hidden, column.outlineLevel = number > shown, int(number > shown)
+        # LibreOffice looks only at the column after a group to tell + from -.
+        columns[get_column_letter(len(columns) + 1)].collapsed = True
 
     def add_header(self, names: Sequence[str]) -> None:
         """As the first row: it stays in view with the IDs, and carries the filters."""
@@ -84,6 +89,14 @@ class Sheet:
     def add(self, values: Iterable[Value] = ()) -> None:
         self._sheet.append([self._cell(value) for value in values])
         self._rows += 1
+
+    def add_tall(self, text: Styled, *rest: Value) -> None:
+        """As high as its first cell needs, since LibreOffice would show one line of it."""
+        points = _TITLE_POINTS if text.style == "title" else _TEXT_POINTS
+        room = self._sheet.column_dimensions["A"].width * _TEXT_POINTS / points
+        lines = len(textwrap.wrap(str(text.value), int(room))) or 1
+        self._sheet.row_dimensions[self._rows + 1].height = min(1.4 * points * lines, _TALLEST_ROW)
+        self.add((text, *rest))
 
     def finish(self) -> None:
         if self._filtered_to:

@@ -98,10 +98,13 @@ def _full_text(evidence: Evidence, tally: Tally) -> Sentences:
         )
         said += f"{excluded:,} {was(excluded)} excluded{_by_automation(tally)}"
         yield f"{said} {why}: {reasons}."
-        yield "Table 3 lists the excluded reports with their reasons."
     else:
         yield f"{said}none was excluded."
     yield from selection_text.included(evidence, tally)
+    if results.studies:
+        yield "Table 2 lists the included studies."
+    if excluded:
+        yield "Table 3 lists the excluded reports with their reasons."
 
 
 def _in_sentence(label: str) -> str:
@@ -154,14 +157,15 @@ def agreement(evidence: Evidence) -> Sentences:
         pairs = ((each.a, each.b) for each in evidence.outcomes(stage) if each.a and each.b)
         alike = all(a.by_model and b.by_model and a.voter == b.voter for a, b in pairs)
         who = "the model’s two readings" if alike else "the reviewers"
-        what = "advanced" if stage is TA else "found eligible"
+        both = f"{found.both_advance:,}"
+        what = f"advanced {both}" if stage is TA else f"found {both} eligible"
         ongoing = evidence.results.flow.whole.ongoing if stage is FT else ()
         also = ", counting ongoing studies" * bool(ongoing)
         yield (
             f"{'On title and abstract' if stage is TA else 'At full text'}, {who} agreed on "
             f"{found.both_advance + found.both_exclude:,} of {counted(found.n, stage.unit)} "
             f"({percent(found.observed)}; Cohen’s kappa {kappa}, prevalence- and bias-adjusted "
-            f"kappa {found.pabak:.2f}); both {what} {found.both_advance:,}{also}."
+            f"kappa {found.pabak:.2f}); both {what}{also}."
         )
 
 

@@ -211,8 +211,8 @@ def retrieval(evidence: Evidence, tally: Tally) -> Sentences:
     sought = evidence.results.flow.whole.screening.count(*ADVANCED)
     missing, assessed = tally.count("not retrieved"), tally.count(*JUDGED)
     yield (
-        f"Of {counted(sought, 'report')} sought, {missing:,} {was(missing)} not retrieved and "
-        f"{assessed:,} {was(assessed)} assessed for eligibility."
+        f"Of {counted(sought, 'report')} sought, {assessed:,} {was(assessed)} assessed for "
+        f"eligibility and {missing:,} {was(missing)} not retrieved."
     )
     yield from why_not_retrieved(evidence, tally)
 

@@ -1,5 +1,6 @@
 """Painting the PRISMA figure's shapes: in the window, and into PNG and PDF files."""
 
+import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -63,9 +64,11 @@ def paint(painter: QPainter, drawing: Drawing) -> None:
         painter.scale(scale, scale)
         painter.setFont(fonts[text.bold])
         painter.setPen(QColor(LOOKS[text.style].ink))
-        painter.drawText(
-            QPointF(-width(text) / 2 * text.centred, 0), text.text.replace("\xa0", " ")
-        )
+        start, metrics = -width(text) / 2 * text.centred, QFontMetricsF(fonts[text.bold])
+        # Word by word: Qt's PDF gives a space as a tab, which pulls a line apart in an editor.
+        for word in re.finditer(r"\S+", text.text):
+            before = metrics.horizontalAdvance(text.text[: word.start()])
+            painter.drawText(QPointF(start + before, 0), word[0])
         painter.restore()
 
 
