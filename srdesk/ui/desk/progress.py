@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from statistics import mean
+from statistics import fmean
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -70,7 +70,7 @@ class DeskProgress(QWidget):
     def _pace(self) -> str:
         if len(self._seconds) < _ENOUGH or not self.left:
             return ""
-        each = mean(self._seconds)
+        each = fmean(self._seconds)
         hours, minutes = divmod(max(1, round(self.left * each / 60)), 60)
         time_left = f"{hours} h {minutes} min" if hours else f"{minutes} min"
         return f"{max(1, round(each))} s a record, about {time_left} left"
