@@ -48,7 +48,7 @@ def fault_report(error: BaseException) -> str:
 
 class FaultDialog(Dialog):
     def __init__(self, parent: QWidget, report: str) -> None:
-        self.report = kit.text_edit("Report of the fault", lines=10)
+        self.report = kit.text_edit("Report of the error", lines=10)
         self.report.setPlainText(report)
         self.report.setReadOnly(True)
         super().__init__(

@@ -25,8 +25,8 @@ from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import Card, Notice
 
 _ABOUT = (
-    "Votes that were cast stay, and only missing ones are asked for. "
-    "Nobody sees another's vote on a record before casting their own."
+    "Earlier votes are kept. Only missing votes are asked for. "
+    "Nobody sees another's vote on a record before they have voted."
 )
 _KEYS = "“Change or test” is also where you give a key or the address of your own server."
 _Changes = dict[Stage, tuple[Lineup | None, Models | None]]
@@ -104,7 +104,7 @@ class SettingsDialog(dialogs.Dialog):
         pages, self._problem = QStackedWidget(), Notice()
         for page in self._reviewers.values():
             pages.addWidget(page)
-        names = {TA: "For titles and abstracts", FT: "For full text"}
+        names = {TA: "Title/abstract stage", FT: "Full-text stage"}
         stage = kit.combo("Stage", ((names[each], each) for each in self._reviewers))
         stage.currentIndexChanged.connect(pages.setCurrentIndex)
         stage.setCurrentIndex(max(0, stage.findData(first)))
@@ -158,7 +158,7 @@ def _confirm_in_turn(parent: QWidget, session: Session, amendments: _Amendments)
     assert ahead.upcoming
     dialog = ConfirmDialog(
         session, parent, form, ahead.upcoming, ahead.differences, False,
-        lambda protocol: session.tell(f"Revision {protocol.revision} of the protocol is in force."),
+        lambda protocol: session.tell(f"Revision {protocol.revision} of the protocol is in use."),
         keep_draft=True,
     )  # fmt: skip
     dialog.rejected.connect(lambda: session.tell("The models were not changed.", "warning"))

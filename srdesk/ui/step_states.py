@@ -66,7 +66,7 @@ def pilot(snapshot: Snapshot) -> State:
     if not drawn.protocol.models_screen:
         return State("none", "Not needed")
     if drawn.gate_open:
-        return State("done", "Passed" if drawn.passed else "Overridden")
+        return State("done", "Passed" if drawn.passed else "Skipped")
     if not drawn.rows:
         advice = "Label a pilot, so that the AI reviewers can be tested against your judgement."
         return State("to do", "Not started", advice)
@@ -74,7 +74,7 @@ def pilot(snapshot: Snapshot) -> State:
         labelled = len(drawn.rows) - len(drawn.unlabelled)
         advice = f"Label the {counted(len(drawn.unlabelled), 'pilot record')} left."
         return State("to do", f"{labelled} of {len(drawn.rows)} labelled", advice)
-    return State("to do", "AI to run" if drawn.undecided else "Not passed", drawn.obstacles[0])
+    return State("to do", "Run the AI" if drawn.undecided else "Not passed", drawn.obstacles[0])
 
 
 def _calibration(ledger: Ledger, team: bool) -> State:
@@ -137,7 +137,7 @@ def quality(snapshot: Snapshot) -> State:
     if close and close == items:
         advice = (
             f"Read the AI's {counted(close, 'close call')} ({reading_time(close)}). "
-            "That is where the studies that it missed are most likely to be."
+            "A study that it missed is most likely among them."
         )
         return State("to do", counted(close, "close call"), advice)
     if items:

@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self._start)
         self._pages.addWidget(self._busy)
         self._restore = kit.button("Restore a backup…", self.ask_restore)
-        dismiss = kit.button("Dismiss", lambda: self.tell(""), "link")
+        dismiss = kit.button("Hide", lambda: self.tell(""), "link")
         self.message = Notice("", "info", self._restore, dismiss)
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._message_timer.timeout.connect(lambda: self.tell(""))
@@ -317,7 +317,7 @@ class MainWindow(QMainWindow):
             self.autobackup.stop()
             self.autobackup = None
         if self.tasks.running:
-            self._busy.say("Finishing…", "Work that is under way is being saved.")
+            self._busy.say("Finishing…", "Your latest work is being saved.")
             self._pages.setCurrentWidget(self._busy)
         else:
             self._finish_closing()

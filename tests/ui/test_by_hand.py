@@ -53,7 +53,7 @@ def test_an_amendment_sends_back_what_was_chosen_and_by_default_nothing(user, pa
     sit(user, pair, "protocol")
     user.type("Protocol text", PROTOCOL_TEXT + "- Rambling counts as walking.")
     user.click("Amend")
-    assert user.find("Send nothing back").isChecked()
+    assert user.find("Screen nothing again").isChecked()
     if choice:
         user.click(choice)
     user.type("Reason", "A wider question")

@@ -36,7 +36,7 @@ def test_reviewer_b_gets_a_tested_model_of_another_family(user, review, server):
     assert user.find("Model", QComboBox).itemText(0) == CHAT_MODEL
     user.pick("Model", CHAT_MODEL)
     user.wait(lambda: "knows no price" in user.text())
-    user.click("Give its price")
+    user.click("Enter its price")
     user.click("This model costs me nothing")
     user.click("Save the price")
     assert server.requests == []

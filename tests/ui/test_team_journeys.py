@@ -82,13 +82,13 @@ def test_three_people_from_calibration_to_conflicts_by_packet(
     assert "You agreed on 2 of 3 records" in user.text()
     assert "Kim and Max | 3 | 66.7%" in user.text()
     user.click("Go through the disagreements")
-    user.pick("Settled by", "Consensus")
+    user.pick("Settled by", "Its reviewers together")
     user.press("I")
 
     user.go("screening")
     user.tab("Votes and packets")
     packets = [send(user, name, tmp_path / f"{name}2.srdesk") for name in ("Lee", "Max")]
-    assert user.text().count("2 of 2 records out since") == 2
+    assert user.text().count("2 of 2 records with them since") == 2
     user.tab("By hand")
     own = screen_all(user, {})
     (theirs,) = {*range(1, 7)} - {*drawn, *own}
@@ -180,7 +180,7 @@ def test_a_person_lists_and_changes_their_own_votes_and_takes_a_share_back(user,
     assert user.unreachable_controls() == []
     user.click("Take back from Max")
     user.click("Take it back")
-    assert "out since" not in user.text()
+    assert "with them since" not in user.text()
     user.go("overview")
     assert "9 votes to go" in user.text()
 

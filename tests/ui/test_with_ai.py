@@ -94,7 +94,7 @@ def failed_pilot(user, review):
 def test_a_clarification_leads_through_the_amendment_to_a_second_run(user, review, failed_pilot):
     assert "usual for a first pilot" in user.text()
     user.click("Go through")
-    user.click("The rules need clarifying")
+    user.click("The rules are not clear")
     user.type("Sentence for the protocol", "Hiking counts.")
     user.click("Keep it")
     user.click("Amend the protocol with 1 clarification")

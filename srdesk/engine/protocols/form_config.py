@@ -85,14 +85,14 @@ def _code_fault(row: CodeRow, earlier: list[str]) -> str:
     code = row.code.strip()
     if not re.fullmatch(CODE_PATTERN, code):
         return (
-            f"The exclusion code “{code}” must be a capital letter followed by up to 9 capitals, "
+            f"The code “{code}” must be a capital letter followed by up to 9 capitals, "
             "digits, _ or -, such as E1."
         )
     if code in ADVANCE_CODES.values():
-        return f"{code} is kept for records that advance. Give the exclusion another code."
+        return f"{code} is kept for records that advance. Give the reason another code."
     if code in earlier:
-        return f"The exclusion code {code} is used twice."
-    return "" if row.label.strip() else f"Say what the exclusion code {code} means."
+        return f"Two reasons have the code {code}."
+    return "" if row.label.strip() else f"Say what the reason {code} means."
 
 
 def _judged_codes(form: Form) -> Iterator[tuple[CodeRow, str]]:
@@ -109,7 +109,7 @@ def _row_faults(form: Form) -> Iterator[Remark]:
     codes = list(_judged_codes(form))
     yield from (Remark("codes", fault) for _, fault in codes if fault)
     if not codes:
-        yield Remark("codes", "Give at least one exclusion code.")
+        yield Remark("codes", "Give at least one reason for exclusion.")
     for number, seed in enumerate(form.seeds, 1):
         if not is_blank(seed) and not is_findable(seed):
             yield Remark("seeds", f"Give seed study {number} a DOI, a PMID or a title.")

@@ -44,7 +44,7 @@ class ConnectionTest(QWidget):
         self._unpriced = ""
         self._about = kit.label(kind="muted")
         self._test = kit.button("Test this connection", self._start)
-        self._price = kit.button("Give its price…", self._ask_price)
+        self._price = kit.button("Enter its price…", self._ask_price)
         self._bar, self._result, self._answer = TaskBar("Stop"), Notice(), kit.label(kind="muted")
         self._timer = QTimer(self, singleShot=True, interval=_AFTER_TYPING_MS)
         self._timer.timeout.connect(self._estimate)
@@ -104,7 +104,7 @@ class ConnectionTest(QWidget):
         )
         where = job.route.destination(job.model) or "this computer's server"
         slow = " It is as long as a real call, so it can take minutes." if job.characters else ""
-        self._about.setText(f"Sends the prompt and one made-up record to {where}.{slow}")
+        self._about.setText(f"Sends the prompt and one invented record to {where}.{slow}")
 
     def _ask_price(self) -> None:
         ask_price(self._session, self, self._unpriced)

@@ -22,7 +22,7 @@ from srdesk.ui.tasks import Failed
 from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import Notice
 
-_NO_KEYCHAIN = "This computer has no keychain to keep the key in, so it lasts until you close."
+_NO_KEYCHAIN = "This computer cannot store the key safely. It is kept only until you close srdesk."
 
 
 class Typed(NamedTuple):

@@ -22,10 +22,10 @@ class MergeDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, record: int, other: int = 0) -> None:
         self._session, self._record, self._other = session, record, 0
         self._search = kit.line_edit("Find the other record", "Words of its title, a DOI or an ID")
-        self._found = RecordTable(session, "Records that it may repeat", with_author=True)
+        self._found = RecordTable(session, "Possible duplicates of it", with_author=True)
         self._comparison, self._problem = Comparison(), Notice()
         about = kit.label(
-            "The lower ID stays. If the two were judged differently, the record comes on the To "
+            "The lower ID stays. If the two were judged differently, the record is added to the To "
             "check list. You can split it again under Import.",
             "muted",
         )

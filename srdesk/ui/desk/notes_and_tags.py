@@ -20,7 +20,7 @@ class Annotations(QWidget):
         super().__init__()
         self._session = session
         self._details: RecordDetails | None = None
-        self.note = kit.line_edit("Note", "Note or reason  (N)")
+        self.note = kit.line_edit("Note", "Note  (N)")
         self.tags = kit.line_edit("Tags", "Tags  (T)")
         self.tags.setToolTip("Put commas between them.")
         kit.row((self.note, 3), (self.tags, 2), on=self)

@@ -141,9 +141,9 @@ class ReportPane(Pane):
 
     def _show_hint(self) -> None:
         self._hint.setText(
-            "The selected passage is kept with your answer."
+            "The selected text is saved with your answer."
             if self.viewer.pages.selection
-            else "Select the passage that decides, then give your answer."
+            else "Select the text that supports your answer, then answer."
         )
 
     def _set_in_view(self, in_view: bool) -> None:

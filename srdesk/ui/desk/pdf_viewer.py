@@ -32,7 +32,7 @@ class Viewer(QWidget):
             zooms[-1].setAccessibleName(name)
             for key in keys:
                 kit.shortcut(within, key, partial(self.pages.zoom, step))
-        self._search.setToolTip("Enter shows the next hit, and Esc selects it.")
+        self._search.setToolTip("Enter shows the next match, and Esc selects it.")
         self._search.setFixedWidth(150)
         self.tools = kit.holder(kit.row(self._found, self._search, self._place, *zooms, gap=6))
         kit.column((self.pages, 1), on=self)

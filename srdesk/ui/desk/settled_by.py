@@ -13,9 +13,10 @@ class SettledBy(QWidget):
         super().__init__()
         self._desk = desk
         self._way = kit.combo(
-            "Settled by", (("Me alone", "adjudicate"), ("Consensus of its reviewers", "consensus"))
+            "Settled by",
+            (("Me alone", "adjudicate"), ("Its reviewers together (consensus)", "consensus")),
         )
-        self._way.setToolTip("The log and the methods text report it as what you choose here.")
+        self._way.setToolTip("The log and the methods text report your choice here.")
         kit.row(kit.label("Settled by", "strong", wrap=False), (self._way, 1), on=self)
         desk.side.addWidget(self)
         desk.moved.connect(self._follow)

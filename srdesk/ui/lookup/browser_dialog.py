@@ -97,7 +97,7 @@ class BrowserDialog(dialogs.Dialog):
             self._current, cited = now, now.citation if now else Citation()
             place = f"{sought.index(now.record) + 1:,} of {len(sought):,}" if now else ""
             self._place.setText(f"{format_id(now.record)}, {place} to find" if now else "")
-            self._title.setText(listed(cited).title[:400] if now else "No report is still sought.")
+            self._title.setText(listed(cited).title[:400] if now else "No report is left to find.")
             self._cited.setText(
                 " · ".join(filter(None, (listed(cited).cited, cited.journal, cited.doi)))
             )
@@ -141,11 +141,15 @@ class BrowserDialog(dialogs.Dialog):
     def _watch(self, path: str) -> None:
         def watching(folder: DownloadFolder) -> None:
             self._folder = folder
-            self._where.setText(f"While this is open, new PDFs in {path} find their records.")
+            self._where.setText(
+                f"While this is open, new PDFs in {path} are matched to their records."
+            )
             self._timer.start()
 
         self._folder = None
-        self._where.setText("Choose the folder that your browser saves to, and PDFs are picked up.")
+        self._where.setText(
+            "Choose the folder that your browser saves to, and its new PDFs are added."
+        )
         if path:
             self._session.read(
                 self, lambda _: DownloadFolder(Path(path)), watching, self._failed, topic="folder"
@@ -172,7 +176,7 @@ class BrowserDialog(dialogs.Dialog):
                 self._say(f"{filed.name} is now the report of {format_id(filed.record)}.", "good")
             else:
                 doubted = (path, expected) if expected and filed.became == "unpaired" else None
-                self._say(f"{filed.name} was not taken. {filed.note}", "warning", doubted)
+                self._say(f"{filed.name} was not added. {filed.note}", "warning", doubted)
 
         self._session.work(self, lambda review, _: pick_up(review, path, expected), show)
 

@@ -36,7 +36,7 @@ class Offer(Panel):
         more.setMenu(self.menu)
         self._row = kit.holder(kit.row(self.button, *beside, 4, (self._statement, 1), more))
         self.way_on = kit.button("", self.go_on)
-        details, close = kit.button("Details…", self._list), kit.button("Dismiss", self._dismiss)
+        details, close = kit.button("Details…", self._list), kit.button("Hide", self._dismiss)
         self._result = Notice("", "info", self.way_on, details, close)
         kit.column(self._row, self._bar, self._result, gap=6, on=self)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

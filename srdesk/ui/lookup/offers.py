@@ -74,7 +74,9 @@ class RetractionsOffer(Offer):
 
     def go_on(self) -> None:
         if self.summary:
-            self.session.show_records("Retracted, or of concern", self.summary.for_a_person)
+            self.session.show_records(
+                "Retracted, or with an expression of concern", self.summary.for_a_person
+            )
 
 
 class PdfsOffer(Offer):

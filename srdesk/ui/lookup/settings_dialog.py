@@ -14,7 +14,7 @@ _LIBRARY = (
     ("Library proxy", "https://proxy.example.edu/login?url="),
 )
 _ACCOUNT = (
-    ("OpenAlex key", "Free from openalex.org: ten times the daily allowance"),
+    ("OpenAlex key", "Free from openalex.org: ten times as many look-ups a day"),
     ("NCBI key", "Free with an NCBI account: PubMed answers three times as fast"),
     ("Email address", "Sent only to PubMed, so that it can warn you before it blocks you"),
 )
@@ -37,7 +37,7 @@ def _ask(parent: QWidget, session: Session, account: Account) -> None:
     for box in boxes[:2]:
         box.setEchoMode(QLineEdit.EchoMode.Password)
     about = kit.label(
-        "All of these are optional, and none enters the review. A key stays in the system's "
+        "All of these are optional, and none is saved in the review. A key stays in the system's "
         "keychain and goes only to its service. Library links open in your browser; the resolver "
         "is used if both are given.",
         "muted",

@@ -173,7 +173,7 @@ class RunPanel(Panel):
     def _show_obstacle(self, quote: Quote | None, has_work: bool, pasting: bool) -> None:
         refusal = quote.refusal if quote else None
         remedies = {
-            PriceNeeded: "Give its price…",
+            PriceNeeded: "Enter its price…",
             GateShut: "Go on without it…",
             Unpiloted: "Go on without it…",
             ModelRetired: "Choose another model…",
@@ -183,7 +183,7 @@ class RunPanel(Panel):
         self._remedy.setText(remedy)
         self._remedy.setVisible(bool(remedy))
         if quote is None:
-            self._notice.say("" if self._runner.task else "Working out the estimate…", "neutral")
+            self._notice.say("" if self._runner.task else "Calculating the estimate…", "neutral")
         elif refusal and not (pasting and has_work):
             self._notice.say(str(refusal), "warning" if remedy else "info")
         else:

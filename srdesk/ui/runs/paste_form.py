@@ -62,7 +62,7 @@ class PasteForm(QWidget):
     def _check(self) -> None:
         text, model = self._answer.toPlainText(), self._model.text().strip()
         if not model:
-            self._said.say("Name the model that answered, so that it is credited.", "warning")
+            self._said.say("Name the model that answered, for the methods text.", "warning")
             self._model.setFocus()
             return
         settings.remember("chat model", model)

@@ -25,7 +25,8 @@ def ask_price(session: Session, parent: QWidget, model: str) -> None:
         "Save the price",
         kit.label(
             "In US dollars per million tokens, as your provider lists them. The limit on spending "
-            f"is right only if these figures are. srdesk's own list is of {price_list()['as_of']}."
+            "is right only if these figures are. srdesk's own prices are from "
+            f"{price_list()['as_of']}."
         ),
         kit.row(kit.field("Input", read), kit.field("Output", written)),
         free,

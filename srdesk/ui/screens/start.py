@@ -61,7 +61,7 @@ class StartScreen(QWidget):
         )
         privacy = kit.label(
             "A review is one file on this computer, saved as you go. "
-            "Nothing leaves it until you approve a run.",
+            "Nothing is sent anywhere unless you ask for it.",
             "muted",
         )
         middle = kit.holder(

@@ -16,11 +16,11 @@ _Align = Qt.AlignmentFlag
 
 # What a statistic means, for someone who meets it for the first time.
 EXPLANATIONS = {
-    "Agreement": "The share of records on which both gave the same answer. Both can be wrong.",
+    "Agreement": "The proportion of records on which both gave the same answer. Both can be wrong.",
     "Kappa": "Agreement beyond chance: 0 is chance, 1 is perfect. It is low if few are eligible.",
     "PABAK": "Like kappa, but it does not fall just because few records are eligible.",
-    "Sensitivity": "The share of the eligible records that were kept.",
-    "Specificity": "The share of the other records that were excluded.",
+    "Sensitivity": "The proportion of the eligible records that were kept.",
+    "Specificity": "The proportion of the other records that were excluded.",
     "Lower limit": "With 95% confidence, the true value is at least this.",
 }
 

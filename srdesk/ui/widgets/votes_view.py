@@ -49,7 +49,7 @@ def outcome_text(outcome: Outcome, protocol: Protocol | None) -> str:
 
 
 def details_outcome_text(details: RecordDetails, protocol: Protocol | None) -> str:
-    hidden = "Others' votes are hidden until each person has cast theirs."
+    hidden = "Others' votes are hidden until each person has voted."
     likelihood = "" if details.likelihood is None else f" Likelihood: {details.likelihood} of 100."
     return hidden if details.hidden else outcome_text(details.outcome, protocol) + likelihood
 

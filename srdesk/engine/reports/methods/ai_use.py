@@ -65,7 +65,7 @@ def statement(evidence: Evidence) -> Sentences:
     for model, votes in cast.items():
         by_stage = grouped(votes, lambda vote: vote.stage)
         parts = (
-            f"{_duties(own)} {'on title and abstract' if stage is TA else 'at full text'}"
+            f"{_duties(own)} {'at title/abstract' if stage is TA else 'at full text'}"
             for stage, own in sorted(by_stage.items(), key=lambda pair: pair[0] is FT)
         )
         yield (

@@ -162,7 +162,7 @@ def agreement(evidence: Evidence) -> Sentences:
         ongoing = evidence.results.flow.whole.ongoing if stage is FT else ()
         also = ", counting ongoing studies" * bool(ongoing)
         yield (
-            f"{'On title and abstract' if stage is TA else 'At full text'}, {who} agreed on "
+            f"{'At title/abstract' if stage is TA else 'At full text'}, {who} agreed on "
             f"{found.both_advance + found.both_exclude:,} of {counted(found.n, stage.unit)} "
             f"({percent(found.observed)}; Cohen’s kappa {kappa}, prevalence- and bias-adjusted "
             f"kappa {found.pabak:.2f}); both {what}{also}."

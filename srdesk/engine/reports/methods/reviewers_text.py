@@ -123,7 +123,7 @@ def _pairs(outcomes: Sequence[Outcome]) -> Sentences:
 def _team(evidence: Evidence, stage: Stage, reviewed: Reviewed) -> str:
     seats, group, votes, unanswered = reviewed
     subject = f"{counted(len(group), stage.unit)} {was(len(group))}"
-    opening = "On title and abstract" if stage is TA else "In full text"
+    opening = "At title/abstract" if stage is TA else "At full text"
     done = "screened" if stage is TA else "assessed"
     when = evidence.when(votes)
     if not any(seats):

@@ -116,7 +116,7 @@ def _reviewers(evidence: Evidence, stage: Stage) -> Iterator[str]:
     groups = evidence.reviewed(stage)
     for seats, group, votes, unanswered in groups:
         what = counted(len(group), "record" if stage is TA else "full text")
-        done = f"screened {what} on title and abstract" if stage is TA else f"assessed {what}"
+        done = f"screened {what} at title/abstract" if stage is TA else f"assessed {what}"
         if len(groups) == 1:
             done = _SCREENED if stage is TA else _ASSESSED
         tools = {evidence.imported_from.get(vote.entry, "") for vote in votes}

@@ -151,7 +151,7 @@ def _verification(evidence: Evidence) -> Iterator[str]:
     if not checks_text.verification_begun(evidence, checks):
         if not evidence.results.screening.verified:
             yield (
-                "No person has verified the result of title and abstract screening, so the number "
+                "No person has verified the result of title/abstract screening, so the number "
                 "of eligible records among the exclusions is unknown."
             )
         return

@@ -17,7 +17,7 @@ _DECIDES_NOTHING = "Advice changes no decision until you accept it."
 class OpinionScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Advice on conflicts", _DECIDES_NOTHING)
-        about = "The AI reads each open conflict, and sees both labels but nobody's reasons."
+        about = "The AI reads each open conflict, and sees both labels but nobody's explanation."
         self.body.addWidget(
             AdvicePage(session, AdjudicateJob(), about, "There is no open conflict.")
         )

@@ -60,7 +60,7 @@ class ExportScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Export")
         self._wanted = Wanted()
-        self._stage = kit.combo("Stage", (("Title and abstract", TA), ("Full text", FT)))
+        self._stage = kit.combo("Stage", (("Title/abstract", TA), ("Full text", FT)))
         self._round = kit.combo("Round")
         self._stage.activated.connect(lambda place: self._choose(stage=STAGES[place]))
         self._round.activated.connect(lambda: self._choose(round=self._round.currentData() or None))

@@ -12,7 +12,7 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card
 
 _NAMES = {
-    "abstract_reasons": "Reasons at the abstract stage",
+    "abstract_reasons": "Reasons at title/abstract",
     "each_database": "Each database",
     "empty_boxes": "Empty boxes",
 }

@@ -42,7 +42,9 @@ class PairingPage(Panel):
         right = kit.column(self._file, self._why, self._search, (self.table, 1), buttons, gap=8)
         self._pages = QStackedWidget()
         self._pages.addWidget(
-            EmptyState("No PDF waits to be paired", "A file whose record is in doubt comes here.")
+            EmptyState(
+                "No PDF is left to pair", "A file is listed here if its record is not certain."
+            )
         )
         self._pages.addWidget(kit.split((self._view, 45), (kit.holder(right), 55)))
         kit.column(self._pages, on=self)

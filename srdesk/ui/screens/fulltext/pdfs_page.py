@@ -70,7 +70,7 @@ class PdfsPage(Panel):
         self._hidden: frozenset[int] = frozenset()
         self.zone = DropZone(
             "Drop PDFs or a folder of them",
-            "Each finds its record by its name or its content, and is stored in the review.",
+            "Each is matched to its record by its name or content, and stored in the review.",
             kit.button(
                 "Choose PDFs…", lambda: self._add(dialogs.choose_files(self, "PDFs", _PDFS))
             ),
@@ -144,7 +144,7 @@ class PdfsPage(Panel):
             self.table.show_records([each for each in listed if each not in self._hidden])
             said = (
                 f"{counted(surplus, 'record')} with a PDF or a full-text decision did not advance, "
-                "or no longer do. They are kept, and not counted."
+                "or were excluded later. They are kept, but not counted."
             )
             self._surplus.say(said if surplus else "", "info")
             self.table.viewport().update()
@@ -250,7 +250,7 @@ class PdfsPage(Panel):
         # Select All also takes in the retrieved. If it is only those, the engine says why not.
         fates, chosen = self.session.snapshot.full_text.fates, self.table.selected
         if records := [each for each in chosen if fates.get(each) not in JUDGED] or chosen:
-            asked = f"Why could {counted(len(records), 'report')} not be got?"
+            asked = f"Why could you not get {counted(len(records), 'report')}?"
             dialogs.ask_text(
                 self, "Not retrieved", asked, "Mark as not retrieved", state, "No access"
             )

@@ -191,7 +191,7 @@ class PreviewPage(QWidget):
                 which = "these records"
             else:
                 which = "this file" if len(adding) == 1 else f"these {len(adding):,} files"
-            self._search.heading.setText(f"The search behind {which}")
+            self._search.heading.setText(f"The search that gave {which}")
             self._form.fill(adding[0].share.search)
         self._sample.fill(selected[0].file.sample(selected[0].share_place) if selected else ())
         self._columns.setVisible(len(selected) == 1 and selected[0].file.columns is not None)

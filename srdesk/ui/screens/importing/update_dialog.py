@@ -132,7 +132,7 @@ class UpdateDialog(dialogs.Dialog):
         what = (
             "The previous version's lists leave the review, and its decisions with them."
             if lists_only
-            else "Its searches join the round before it, whose numbers change with them."
+            else "Its searches move to the round before it, so the numbers of that round change."
         )
 
         def taken_back(_: Round) -> None:
@@ -141,5 +141,5 @@ class UpdateDialog(dialogs.Dialog):
 
         refused = session.refusing_in(self._notice)
         take_back = partial(session.write, self, updates.take_back_update, taken_back, refused)
-        message = f"{what} No vote that was cast here is lost."
+        message = f"{what} No vote from this review is lost."
         dialogs.confirm(self, f"Take “{name}” back?", message, "Take it back", take_back)

@@ -25,7 +25,7 @@ def answer_text(row: PilotRow) -> str:
         return ""
     if row.answer.answer == "unclear rules":
         return "Rules to clarify"
-    return "A real miss" if row.missed else "Your label stands"
+    return "The AI is wrong" if row.missed else "You kept your label"
 
 
 class DisagreementsPage(Panel):
@@ -42,7 +42,7 @@ class DisagreementsPage(Panel):
         self._stands = kit.button("", partial(self._give, "label stands"))
         answers = kit.row(
             (kit.button("The AI is right", partial(self._give, "ai is right")), 1),
-            (kit.button("The rules need clarifying…", self._ask_sentence), 1),
+            (kit.button("The rules are not clear…", self._ask_sentence), 1),
             (self._stands, 1),
         )
         top = kit.row(
@@ -89,7 +89,7 @@ class DisagreementsPage(Panel):
         self._stakes.say(*_stakes(row))
         self._votes.show_votes(votes, self.session.snapshot.protocol)
         self._view.show_citation(record.citation, [vote.quote for _, vote in votes])
-        self._stands.setText("It is a real miss" if row.missed else "My label stands")
+        self._stands.setText("The AI is wrong" if row.missed else "Keep my label")
 
     def _ask_sentence(self) -> None:
         if row := self._row:

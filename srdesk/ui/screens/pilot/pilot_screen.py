@@ -28,7 +28,7 @@ class PilotScreen(Screen):
         self._start = EmptyState(
             "Label a sample first",
             f"The pilot has about {PILOT_SIZE} records: your seed studies, some that look "
-            "eligible, and a random spread. You label them offline, without seeing any AI vote. "
+            "eligible, and some random ones. You label them offline, without seeing any AI vote. "
             "Import all your searches first, because the sample is fixed once it is drawn.",
             kit.button("Draw the pilot", lambda: session.write(self, draw_pilot), "primary"),
         )
@@ -100,7 +100,7 @@ class PilotScreen(Screen):
         self._to_run.setVisible(bool(pilot.undecided))
         self._desk.ending.text.setVisible(bool(pilot.undecided))
         earlier = len(pilot.to_look_at_again)
-        said = f"{earlier:,} of your labels are from before the amendment. Check that they hold."
+        said = f"{earlier:,} of your labels are from before the amendment. Check them again."
         self._again.say(said if earlier else "")
         if not self._opened:
             self._opened = True

@@ -34,7 +34,7 @@ def report(pilot: Pilot, missed: Sequence[Record]) -> Iterator[kit.Item]:
     )
     if pilot.missed and pilot.protocol.asks_likelihood:
         reached = Sensitivity(found + sum(row.close_call for row in pilot.missed), eligible)
-        about = "{} were kept, or would have been put before you."
+        about = "{} were kept, or would have been shown to you."
         lead.addWidget(share_statistic("With close calls", reached, about), 1)
     yield lead
 
@@ -57,7 +57,7 @@ def _misses(pilot: Pilot, records: Sequence[Record]) -> Table[_Miss]:
         "Missed by the AI",
         [
             Column("Missed by the AI", lambda m: f"{format_id(m[1].id)} {m[1].citation.title}"),
-            Column("Its reason", lambda m: f"{ai.code}: {ai.why}" if (ai := m[0].ai) else ""),
+            Column("Its explanation", lambda m: f"{ai.code}: {ai.why}" if (ai := m[0].ai) else ""),
             Column(
                 "Close call?",
                 lambda m: f"Yes, {m[0].likelihood} of 100" if m[0].close_call else "No",

@@ -52,7 +52,7 @@ class ResultPage(Panel):
         self._suggest = kit.button(
             "Suggest clearer wording…", partial(open_suggestions, session, self), "link"
         )
-        self._validate = kit.button("Test on fresh records…", self._ask_validation, "link")
+        self._validate = kit.button("Test on new records…", self._ask_validation, "link")
         self._override = kit.button(
             "Go on without passing…", lambda: session.write_with_reason(self, override_gate), "link"
         )
@@ -143,7 +143,7 @@ class ResultPage(Panel):
     def _amend_protocol(self) -> None:
         def collected(_: None) -> None:
             self.session.go("protocol")
-            self.session.tell(f"{first} Press “Amend…” to put the change in force.", "info")
+            self.session.tell(f"{first} Press “Amend…” to apply the change.", "info")
 
         pilot = self.session.snapshot.pilot
         added = pilot and pilot.clarifications
@@ -173,17 +173,17 @@ class ResultPage(Panel):
     def _ask_widening(self) -> None:
         self._ask_size(
             "Widen the pilot",
-            "The pilot's scope is fixed, so adding to it needs a reason on record.",
+            "The pilot's records are fixed. To add more, give a reason, which is saved.",
             lambda size, why: self.session.write(self, lambda r: widen_pilot(r, why, size=size)),
             reasoned=True,
         )
 
     def _ask_validation(self) -> None:
         self._ask_size(
-            "Test on fresh records",
-            "The protocol was tuned on the earlier records, so they make the AI look better than "
-            "it is. Fresh random ones give an honest figure. You label them, and screening waits "
-            "for them.",
+            "Test on new records",
+            "The protocol was adjusted to the earlier records, so they make the AI look better "
+            "than it is. New random ones give a fair result. You label them, and screening "
+            "waits for them.",
             lambda size, _: self.session.write(self, lambda r: draw_validation_sample(r, size)),
             reasoned=False,
         )

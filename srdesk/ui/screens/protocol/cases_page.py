@@ -28,7 +28,7 @@ class CasesPage(Panel):
             "boundary case", form.value.cases, CaseRow(), self._case, lambda c: form.set(cases=c)
         )
         about = (
-            "Four to six made-up records near the edge of the rules, each with the decision that "
+            "Four to six invented records that are hard to judge, each with the decision that "
             "you expect. Reviewers are never told it."
         )
         self._try = kit.button("Try them on the reviewers…", self._open_trial)

@@ -34,7 +34,7 @@ class SeedsPage(Panel):
         self._rows = Rows("seed study", form.value.seeds, SeedRow(), self._seed, self._edited)
         about = (
             "Three to five studies that you know to be eligible, each by DOI, PMID or title. "
-            "One that the search missed or the rules exclude stops the pilot."
+            "The pilot cannot pass if the search missed one, or the rules exclude one."
         )
         kit.column(kit.label(about, "muted"), self._rows, on=self)
 

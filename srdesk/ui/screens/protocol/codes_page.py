@@ -19,7 +19,7 @@ class CodesPage(QWidget):
         super().__init__()
         self._form = form
         self.list = QListWidget()
-        self.list.setAccessibleName("Exclusion codes")
+        self.list.setAccessibleName("Reasons for exclusion")
         # Before its rows are measured, or they are laid out without their padding.
         self.list.ensurePolished()
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
@@ -32,10 +32,12 @@ class CodesPage(QWidget):
             "A reviewer gives the first one that applies. Drag the easiest to judge to the top, "
             "and keep to eight or fewer."
         )
-        needed = form.check("abstracts_need_reason", "People give a reason to exclude an abstract")
+        needed = form.check(
+            "abstracts_need_reason", "People give a reason to exclude at title/abstract"
+        )
         needed.setToolTip("PRISMA asks for reasons at full text only. An AI always gives one.")
         kit.column(
-            kit.field("Reasons to exclude", self.list, about),
+            kit.field("Reasons for exclusion", self.list, about),
             kit.row((code, 1), (short, 2), (label, 5)),
             kit.row(
                 kit.button("Add a reason", self._add),

@@ -55,7 +55,7 @@ class ConfirmDialog(dialogs.Dialog):
         self._amends = upcoming.amends
         self._name = kit.line_edit("Your name", text=session.actor)
         self._reason = kit.line_edit("Reason", "For the amendment log and the methods text")
-        self._nothing = QRadioButton("Send nothing back")
+        self._nothing = QRadioButton("Screen nothing again")
         self._some = QRadioButton("Screen again only what this change can affect:")
         self._everything = QRadioButton("Screen everything again")
         self._keep = kit.check_box("Keep people's votes: only the AI screens again", True)
@@ -121,8 +121,8 @@ class ConfirmDialog(dialogs.Dialog):
         ledger = self._session.snapshot.ledger
         out = [f"{each.file} ({each.person})" for each in shares_out(ledger, upcoming.stage)]
         said = (
-            f"Packets that are out: {', '.join(out)}. They can still come back, and their votes "
-            "are then kept or sent back as you choose here."
+            f"Packets with colleagues: {', '.join(out)}. They can still come back, and their votes "
+            "are then kept or cancelled as you choose here."
         )
         return [kit.column(*choices, self._keep, gap=3), Notice(said if out else "", "info")]
 
@@ -153,7 +153,7 @@ class ConfirmDialog(dialogs.Dialog):
             if rescreen == self._rescreen(choice):
                 label.setText(_described(result))
 
-        label.setText("Working out the price…")
+        label.setText("Calculating the price…")
         self._rehearsals[label] = self._session.work(self, rehearse, show)
 
     def _check(self) -> None:
@@ -179,7 +179,7 @@ class ConfirmDialog(dialogs.Dialog):
 
 def _described(result: Consequence) -> str:
     chosen = result.chosen
-    said = f"{counted(chosen.again, 'decided record')} to redo; {chosen.carried:,} carry over"
+    said = f"{counted(chosen.again, 'decided record')} to redo; {chosen.carried:,} keep their votes"
     said += f", and {chosen.carried_undecided:,} half-screened" * bool(chosen.carried_undecided)
     voided = ", ".join(f"{counted(n, 'vote')} of {name}" for name, n in chosen.voided.items())
     said += f". Cancels {voided}." if voided else ". Cancels no person's vote."

@@ -214,7 +214,7 @@ class ProtocolEditor(Panel):
     def _confirmed(self, protocol: Protocol) -> None:
         self._take_newer.setChecked(False)
         which = "full-text protocol" if protocol.stage.reads_reports else "protocol"
-        self.session.tell(f"Revision {protocol.revision} of the {which} is in force.")
+        self.session.tell(f"Revision {protocol.revision} of the {which} is in use.")
         if protocol.change == "first":
             self.first_confirmed.emit()
 

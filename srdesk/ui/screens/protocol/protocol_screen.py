@@ -14,7 +14,7 @@ from srdesk.ui.widgets.blocks import dropped_paths
 
 class ProtocolScreen(Screen):
     STAGE: Stage = TA
-    TITLE, PURPOSE = "Protocol", "The rules by which titles and abstracts are judged."
+    TITLE, PURPOSE = "Protocol", "The rules for title/abstract screening."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, self.TITLE, self.PURPOSE)

@@ -24,7 +24,7 @@ def policies(form: Binding[Form]) -> list[kit.Item]:
     sample.valueChanged.connect(lambda size: form.set(qc_sample=size))
     stated = form.value.expected_unclear_percent
     unclear = number_box(
-        "Share that you expect to be unclear", -1, 100, -1 if stated is None else stated
+        "Percentage that you expect to be unclear", -1, 100, -1 if stated is None else stated
     )
     unclear.setSuffix("%")
     unclear.setSpecialValueText("As in my labels")

@@ -25,7 +25,7 @@ _LIMITS = (
 )
 _LIMIT_USES = (
     ("Only flag it", "flag"),
-    ("Exclude by abstract", "ta"),
+    ("Exclude at title/abstract", "ta"),
     ("Exclude at full text", "ft"),
 )
 
@@ -138,7 +138,7 @@ def definitions(form: Binding[Form]) -> list[kit.Item]:
     no_abstract = kit.field(
         "Records without an abstract",
         form.text("no_abstract_rule", "Records without an abstract"),
-        "Left empty, such a record advances only if its title suggests the core criteria.",
+        "If this is empty, such a record advances only if its title suggests the core criteria.",
     ) if form.value.stage is TA else 0  # fmt: skip
     return [
         kit.field("Definitions", rows, "For each idea that people could read differently."),

@@ -57,7 +57,7 @@ class Side(QWidget):
             self._prompt.verticalScrollBar().setValue(place)
         inks, checked = colours(), outlook.checked
         points = [(inks.bad, f"✕ {_link(each, inks.bad)}") for each in checked.blockers]
-        in_force = f"✓ Revision {protocol.revision} is in force."
+        in_force = f"✓ Revision {protocol.revision} is in use."
         points = points or [(inks.good, "✓ Ready to confirm." if outlook.upcoming else in_force)]
         points += [(inks.muted, f"Advice: {_link(each, inks.muted)}") for each in checked.advice]
         self.checklist.setHtml(

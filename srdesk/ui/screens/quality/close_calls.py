@@ -63,7 +63,7 @@ class CloseCallsBar(Panel):
         if read:
             said += [f"So far {len(read):,} read and {len(rescues):,} advanced."]
         if lacking:
-            said += [f"{counted(lacking, 'exclusion')} had no likelihood, so cannot be listed."]
+            said += [f"{counted(lacking, 'exclusion')} had no likelihood, and cannot be listed."]
             said += ["This review's prompts ask for none. The newest ones do."] * outdated
         self._notice.say(" ".join(said), "warning" if lacking else "info" if left else "good")
         raised = close_calls_from(snapshot.ledger) > 1

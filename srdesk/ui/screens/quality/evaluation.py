@@ -124,7 +124,7 @@ def _show(
 def _misses(misses: Sequence[_Miss]) -> QWidget:
     def reason(miss: _Miss) -> str:
         vote = miss[0].reason
-        return f"{vote.code}: {vote.why}" if vote else "An early stop left it unread"
+        return f"{vote.code}: {vote.why}" if vote else "Not read, because screening stopped early"
 
     table = Table[_Miss](
         "Missed studies",

@@ -6,7 +6,7 @@ from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Card
 from srdesk.ui.widgets.results import EXPLANATIONS, Statistic, TwoByTwo
 
-_ONE_MODEL = "Both reviewers are the same model, so a high value says little."
+_ONE_MODEL = "Both reviewers are the same model, so high agreement proves little."
 
 
 def statistic(name: str, value: str, explanation: str = "") -> Statistic:

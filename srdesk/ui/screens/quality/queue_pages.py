@@ -95,7 +95,7 @@ class _QueuePage(Panel):
         title, text = f"No {self.UNIT} is left {self.TASK}", ""
         if counts[stage]:
             title = f"{counted(counts[stage], self.UNIT)} {self.TASK}"
-            text = "Each is shown here once every person has cast their own vote or pilot label."
+            text = "Each is shown here after every person has given their own vote or pilot label."
         elif left:
             title = f"{counted(left, self.UNIT)} {self.TASK} at the other stage"
             text = "Choose that stage above."

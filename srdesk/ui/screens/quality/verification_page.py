@@ -71,8 +71,8 @@ class VerificationPage(Panel):
             ),
             self._buys,
             kit.label(
-                "These sizes are fixed when you draw the sample, so the figure holds at whichever "
-                "of them you stop.",
+                "These sizes are fixed when you draw the sample, so the result is valid at "
+                "whichever size you stop.",
                 "muted",
             ),
             kit.row((self._workload, 1), kit.button("Draw the sample", self._draw, "primary")),
@@ -157,5 +157,5 @@ def _progress(now: Verification) -> tuple[str, Tone]:
         wider = bound_for(now.sizes, now.exclusions, now.next_size, len(now.found))
         said.append(f"Reading {now.next_size:,} could bring the limit to {wider.still_hidden:,}.")
     if now.uncovered:
-        said.append(f"The sample says nothing of {counted(now.uncovered, 'later exclusion')}.")
+        said.append(f"The sample does not cover {counted(now.uncovered, 'later exclusion')}.")
     return " ".join(said), "warning" if now.found or now.uncovered else "good"

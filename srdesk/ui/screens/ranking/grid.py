@@ -44,7 +44,9 @@ class GridPage(Panel):
         right = kit.holder(kit.column(self._said, (self.view, 1), kit.row(kit.STRETCH, save)))
         self._pages = QStackedWidget()
         self._pages.addWidget(
-            EmptyState("No record is judged yet", "Confirm the questions, and have them judged.")
+            EmptyState(
+                "No record is judged yet", "Confirm the questions, and let the AI answer them."
+            )
         )
         self._pages.addWidget(kit.split((left, 62), (right, 38)))
         kit.column(self._pages, on=self)

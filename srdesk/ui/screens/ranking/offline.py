@@ -87,7 +87,7 @@ class ProgressScreen(Screen):
     def _show_method(self) -> None:
         here, reading = model_is_here(), self._ranker.reading
         self._get.setVisible(not here)
-        offer = f" A small sentence model ({MODEL}, from Hugging Face) can add their meaning."
+        offer = f" A small sentence model ({MODEL}, from Hugging Face) can rank by meaning too."
         self._method.setText(f"Records are now ranked {self._ranker.method}.{offer * (not here)}")
         if reading and self._bar.task is not reading:
             self._bar.follow(reading, "Reading the records' meaning")

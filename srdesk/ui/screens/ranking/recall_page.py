@@ -23,7 +23,7 @@ class RecallPage(Panel):
         self._placed: dict[int, Placed] = {}
         self._figures = {
             cutoff: Statistic(
-                f"Recall@{cutoff}", f"The share of the known studies among the first {cutoff}."
+                f"Recall@{cutoff}", f"The proportion of the known studies among the first {cutoff}."
             )
             for cutoff in CUTOFFS
         }

@@ -96,7 +96,7 @@ class RecordDetail(QWidget):
             votes.show_votes(each.votes if each else (), protocol)
             outcome.setVisible(bool(each))
             if each:
-                where = ("Full text: " if stage is FT else "Abstract: ") * bool(report)
+                where = ("Full text: " if stage is FT else "Title/abstract: ") * bool(report)
                 checks = (check.why for check in each.checks)
                 outcome.setText(" ".join([where + details_outcome_text(each, protocol), *checks]))
         if details:

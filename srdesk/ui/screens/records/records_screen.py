@@ -60,7 +60,7 @@ class RecordsScreen(Screen):
         self.table = RecordTable(
             session,
             "Records",
-            self._stage_column("Abstract", TA),
+            self._stage_column("Title/abstract", TA),
             self._stage_column("Full text", FT),
             Column("My vote", self._own_votes, 16),
             with_author=True,
@@ -100,7 +100,7 @@ class RecordsScreen(Screen):
         kit.fill(self.tools, self._all, self._filters.words, more)
         history = self._history
         deciding = kit.column(
-            kit.label("Decide the selected abstracts", "strong"),
+            kit.label("Decide the selected at title/abstract", "strong"),
             self._decisions.labels,
             self._decisions.codes,
             kit.STRETCH,
@@ -223,7 +223,7 @@ class RecordsScreen(Screen):
             code = self._listing.code(record, stage) if self._listing else ""
             return f"{(standing(record) or '').capitalize()} {code * (code != NO_REASON)}"
 
-        return Column(title, text, 11, tone=lambda record: _TONES.get(standing(record), "neutral"))
+        return Column(title, text, 13, tone=lambda record: _TONES.get(standing(record), "neutral"))
 
     def _own_votes(self, record: int) -> str:
         return ", ".join(map(label_text, self._listing.own_votes(record) if self._listing else ()))

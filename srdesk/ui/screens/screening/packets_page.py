@@ -44,7 +44,7 @@ class PacketsPage(Panel):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session)
         self._log = kit.label(kind="muted")
-        self._history = Fold("What went out and came in", self._log)
+        self._history = Fold("Packets sent and replies received", self._log)
         self._bar, self._result = TaskBar(), Notice()
         self._unmatched: Table[Unmatched] = Table(
             "Rows without a record",

@@ -55,5 +55,5 @@ class ProgressPage(Panel):
 
 class FullTextProgressScreen(Screen):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Votes and packets", "Of full-text assessment.")
+        super().__init__(session, "Votes and packets", "At the full-text stage.")
         self.body.addWidget(ProgressPage(session, FT))

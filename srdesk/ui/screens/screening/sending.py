@@ -22,8 +22,8 @@ from srdesk.ui.widgets.blocks import Card, Notice, TaskBar
 
 _PORTIONS: dict[Portion, str] = {
     "calibration": "The calibration",
-    "even share": "An even share of the work",
-    "all": "All that is open for them",
+    "even share": "An equal share of the work",
+    "all": "All that they have not voted on",
 }
 
 
@@ -81,7 +81,7 @@ class Sending(Panel):
             buttons[0].setAccessibleName(f"Packet for {name}")
             if share:
                 size = counted(share.size, self._stage.unit)
-                state = f"{share.left:,} of {size} out since {share.sent_at[:10]}."
+                state = f"{share.left:,} of {size} with them since {share.sent_at[:10]}."
                 buttons.insert(0, kit.button("Take back…", partial(self._ask_back, share), "link"))
                 buttons[0].setAccessibleName(f"Take back from {name}")
             who = kit.column(kit.label(name, "strong"), kit.label(state, "muted"), gap=0)
@@ -127,8 +127,8 @@ class Sending(Panel):
         dialogs.confirm(
             self,
             f"Take back the share of {share.person}",
-            f"The {counted(share.left, self._stage.unit)} left become open to the others, at the "
-            f"desk and in new packets. Votes that {share.person} still sends will count too.",
+            f"The {counted(share.left, self._stage.unit)} left can then be screened by the others, "
+            f"here or in new packets. Votes that {share.person} still sends will count too.",
             "Take it back",
             lambda: self.session.write(
                 self, lambda review: take_back(review, self._stage, share.person)

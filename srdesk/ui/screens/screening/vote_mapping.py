@@ -36,7 +36,7 @@ def ask_plan(
         for name, count in votes.reviewers.items()
     }
     if votes.reasons:
-        grid.addWidget(kit.label("Exclusion reasons", "strong"), grid.rowCount(), 0)
+        grid.addWidget(kit.label("Reasons for exclusion", "strong"), grid.rowCount(), 0)
     codes = {
         each: add(each, count, code_choices, plan.codes.get(each) or likely_code(protocol, each))
         for each, count in votes.reasons.most_common(_MOST_REASONS)
