@@ -1,10 +1,18 @@
 """The manual, as it is shipped with the app."""
 
+import re
 from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from srdesk.engine.folders import resource
@@ -12,7 +20,7 @@ from srdesk.ui.theme import colours
 from srdesk.ui.widgets import kit
 
 GUIDE, KEYS = "first-review.md", "keys.md"
-_FOR_DEVELOPERS = ("architecture.md", "building.md")
+_FOR_DEVELOPERS = ("architecture.md", "building.md")  # not listed, but a link opens them
 _PICTURE_WIDTH = 640
 # A page, and a word of the heading to open it at.
 TOPICS = {
@@ -39,7 +47,7 @@ def _folder() -> Path:
 def manual() -> dict[str, str]:
     """Each page's Markdown by its file's name, the guide first."""
     paths = sorted(_folder().glob("*.md"), key=lambda p: (p.name != GUIDE, p.name != KEYS, p.name))
-    return {p.name: p.read_text("utf-8") for p in paths if p.name not in _FOR_DEVELOPERS}
+    return {p.name: p.read_text("utf-8") for p in paths}
 
 
 class _Page(QTextBrowser):
@@ -76,6 +84,7 @@ class HelpWindow(QDialog):
         self.page.anchorClicked.connect(self._follow)
         self._search.textChanged.connect(self._narrow)
         self._search.returnPressed.connect(self._find)
+        self._narrow("")
 
     def show_topic(self, topic: str) -> None:
         self.show()
@@ -86,14 +95,18 @@ class HelpWindow(QDialog):
     def _open(self, name: str, heading: str) -> None:
         self._search.clear()
         self.contents.setCurrentRow(self._names.index(name))
-        document, top = self.page.document(), 0.0
-        blocks = map(document.findBlockByNumber, range(document.blockCount() if heading else 0))
-        for block in blocks:
-            if block.blockFormat().headingLevel() > 1 and heading.lower() in block.text().lower():
-                top = document.documentLayout().blockBoundingRect(block).top()
-                break
+        document = self.page.document()
+        block = self.heading(heading)
+        top = document.documentLayout().blockBoundingRect(block).top() if block else 0
         self.page.verticalScrollBar().setValue(round(top) - 8)
         self.page.setFocus()
+
+    def heading(self, words: str) -> QTextBlock | None:
+        """Of the page in view: the one that a link names, or else the first with these words."""
+        document, wanted = self.page.document(), _anchor(words)
+        blocks = map(document.findBlockByNumber, range(document.blockCount() if words else 0))
+        named = {_anchor(each.text()): each for each in blocks if each.blockFormat().headingLevel()}
+        return named.get(wanted) or next((named[k] for k in [*named][1:] if wanted in k), None)
 
     def _show_page(self, place: int) -> None:
         if place >= 0:
@@ -106,10 +119,14 @@ class HelpWindow(QDialog):
         if link.scheme() in ("http", "https"):
             QDesktopServices.openUrl(link)
         elif name in self._names:
-            self._open(name, link.fragment().replace("-", " "))
+            self._open(name, link.fragment())
 
     def _narrow(self, words: str) -> None:
-        hits = [at for at, text in enumerate(manual().values()) if words.lower() in text.lower()]
+        hits = [
+            place
+            for place, (name, text) in enumerate(manual().items())
+            if name not in _FOR_DEVELOPERS and words.lower() in text.lower()
+        ]
         for place in range(self.contents.count()):
             self.contents.setRowHidden(place, place not in hits)
         if hits and self.contents.currentRow() not in hits:
@@ -121,6 +138,11 @@ class HelpWindow(QDialog):
         if (words := self._search.text()) and not self.page.find(words):
             self.page.moveCursor(QTextCursor.MoveOperation.Start)
             self.page.find(words)
+
+
+def _anchor(heading: str) -> str:
+    """As a Markdown link writes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 def _set_airily(document: QTextDocument) -> None:

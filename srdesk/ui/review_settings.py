@@ -21,6 +21,7 @@ from srdesk.ui.lookup import settings_dialog
 from srdesk.ui.screens.protocol.confirm_dialog import ConfirmDialog
 from srdesk.ui.screens.screening.setup import LineupForm
 from srdesk.ui.session import Session
+from srdesk.ui.steps import advice_wanted, want_advice
 from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import Card, Notice
 
@@ -28,6 +29,7 @@ _ABOUT = (
     "Earlier votes are kept. Only missing votes are asked for. "
     "Nobody sees another's vote on a record before they have voted."
 )
+_ADVICE = "Show “Ask AI”, for advice and ranking by a model"
 _KEYS = "“Change or test” is also where you give a key or the address of your own server."
 _Changes = dict[Stage, tuple[Lineup | None, Models | None]]
 _Amendments = list[tuple[Form, Outlook]]
@@ -113,6 +115,7 @@ class SettingsDialog(dialogs.Dialog):
             lambda: settings_dialog.ask_settings(self, session),
             "link",
         )
+        self._advice = kit.check_box(_ADVICE, advice_wanted(session))
         super().__init__(
             parent,
             "Review settings",
@@ -120,10 +123,11 @@ class SettingsDialog(dialogs.Dialog):
             kit.row(stage, 6, (kit.label(_ABOUT, "muted"), 1)),
             (kit.scrolling(kit.column(pages), "Reviewers"), 1),
             self._problem,
-            kit.row(lookups, kit.STRETCH),
+            kit.row(lookups, kit.STRETCH, self._advice),
         )
         self.resize(min(1120, parent.width() - 30), min(650, parent.height() - 10))
         stage.setVisible(len(protocols) > 1)
+        self._advice.setHidden(session.snapshot.has_ai)
         self.submit_with(self._save)
 
     def _save(self) -> None:
@@ -136,6 +140,7 @@ class SettingsDialog(dialogs.Dialog):
         (people, amendments), session = result, self._session
         if people and not any(same_person(each, session.actor) for each in people):
             session.actor = people[0]
+        want_advice(session, self._advice.isChecked())
         self.accept()
         session.settings_saved.emit()
         _confirm_in_turn(self._owner, session, amendments)

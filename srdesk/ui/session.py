@@ -31,6 +31,7 @@ class Session(QObject):
     failed = Signal(Exception)
     said = Signal(str, str)
     room_wanted = Signal(bool)  # a desk would fill the window
+    reading = Signal(QWidget, bool)  # a PDF came into view, or left it
     help_wanted = Signal()
     settings_wanted = Signal()
     settings_saved = Signal()  # which may have changed a protocol's draft
@@ -59,6 +60,11 @@ class Session(QObject):
     @actor.setter
     def actor(self, name: str) -> None:
         take_desk(self._review, name)
+
+    @property
+    def title(self) -> str:
+        """The review's, or its file's name while it has none."""
+        return " ".join(self.snapshot.config.review_title.split()) or self.path.stem
 
     @property
     def settled(self) -> bool:

@@ -1,13 +1,16 @@
 """The sidebar: the steps, each with its state, and the way on."""
 
+from itertools import chain
 from textwrap import shorten
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QFrame,
     QListWidget,
     QListWidgetItem,
+    QSizePolicy,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -24,6 +27,8 @@ from srdesk.ui.widgets.table import Index
 
 _APART = 14  # pixels above Records, which is no step of the path
 _LONGEST_ADVICE = 110
+_NARROW = 56
+_TITLE_LINES = 4
 
 
 class Sidebar(QFrame):
@@ -34,15 +39,13 @@ class Sidebar(QFrame):
         self._session = session
         self._due = ""
         self.setProperty("kind", "sidebar")
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Next: Conflicts and checks") + 66)
+        self._wide = self.fontMetrics().horizontalAdvance("Next: Conflicts and checks") + 66
+        self._narrow, self._title = False, ""
+        self.setFixedWidth(self._wide)
         self.steps = StepList()
-        name = kit.label(kind="strong", wrap=False)
-        name.ensurePolished()
-        room, stem = self.width() - 88, session.path.stem
-        name.setText(name.fontMetrics().elidedText(stem, Qt.TextElideMode.ElideRight, room))
-        name.setToolTip(kit.tip(str(session.path)))
-        name.setContentsMargins(10, 4, 0, 4)
-        name.setMinimumWidth(40)
+        self._name = kit.label(kind="strong")
+        self._name.setContentsMargins(10, 4, 0, 4)
+        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         buttons = (
             with_icon(
                 kit.button("", session.settings_wanted.emit, "link"), "settings", "Review settings"
@@ -51,7 +54,8 @@ class Sidebar(QFrame):
                 kit.button("", session.help_wanted.emit, "link"), "circle-question-mark", "Help"
             ),
         )
-        heading = kit.row((name, 1), *buttons, gap=0)
+        self._buttons = kit.row(*buttons, gap=0)
+        heading = kit.row((self._name, 1), self._buttons, gap=0)
         self._advice = kit.label(kind="muted")
         self._advice.setContentsMargins(4, 0, 4, 0)
         self._go = kit.button("", self._go_on)
@@ -67,12 +71,40 @@ class Sidebar(QFrame):
 
     def refresh(self) -> None:
         self.steps.refresh(self._session.snapshot)
+        self._show_title()
         self._show_way_on()
+
+    def set_narrow(self, narrow: bool) -> None:
+        """Narrow, it shows the steps' icons alone, and names each in a tip."""
+        if narrow != self._narrow:
+            self._narrow = self.steps.icons_only = narrow
+            ways = QBoxLayout.Direction
+            self._buttons.setDirection(ways.TopToBottom if narrow else ways.LeftToRight)
+            self._name.setVisible(not narrow)
+            self.setFixedWidth(_NARROW if narrow else self._wide)
+            self._show_way_on()
+
+    def _show_title(self) -> None:
+        if (title := self._session.title) == self._title:
+            return
+        self._title = title
+        self._name.ensurePolished()
+        metrics, room = self._name.fontMetrics(), QRect(0, 0, self._wide - 96, 0)
+
+        def fits(text: str) -> bool:
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+            high = metrics.lineSpacing() * (_TITLE_LINES + 0.5)
+            return needed.width() <= room.width() and needed.height() < high
+
+        shorter = (f"{title[:end].rstrip()}…" for end in range(min(len(title), 120), 0, -1))
+        self._name.setText(next(filter(fits, chain([title], shorter)), "…"))
+        self._name.setToolTip(kit.tip(f"{title}\n{self._session.path}"))
 
     def _show_way_on(self) -> None:
         due, here = next_step(self._session.snapshot), STEPS[self.steps.currentRow()]
         # Overview says it itself.
-        self._way_on.setVisible(bool(due and here.key not in (due[0].key, "overview")))
+        elsewhere = bool(due and here.key not in (due[0].key, "overview"))
+        self._way_on.setVisible(elsewhere and not self._narrow)
         if due:
             step, state = due
             self._due = step.key
@@ -98,6 +130,7 @@ class StepList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.states = [State("none")] * len(STEPS)
+        self.icons_only = False
         self.setAccessibleName("Steps of the review")
         self.setItemDelegate(_StepPainter(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -111,6 +144,7 @@ class StepList(QListWidget):
             self.item(place).setData(
                 Qt.ItemDataRole.AccessibleTextRole, ", ".join(filter(None, spoken))
             )
+            self.item(place).setToolTip(kit.tip(": ".join(filter(None, (step.title, state.note)))))
             self.setRowHidden(place, state.mark == "absent")
         self.viewport().update()
 
@@ -121,7 +155,7 @@ class _StepPainter(QStyledItemDelegate):
         self._steps = steps
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, self._steps.fontMetrics().height() * 2 + 16 + _gap_above(index))
+        return QSize(30, self._steps.fontMetrics().height() * 2 + 16 + _gap_above(index))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, state = colours(), self._steps.states[index.row()]
@@ -143,6 +177,9 @@ class _StepPainter(QStyledItemDelegate):
         icon(STEPS[index.row()].icon, ink).paint(
             painter, QRect(area.left() + 9, area.center().y() - 8, 18, 18)
         )
+        if self._steps.icons_only:
+            painter.restore()
+            return
         font = QFont(option.font)
         font.setWeight(QFont.Weight.Normal if locked else QFont.Weight.DemiBold)
         painter.setFont(font)

@@ -31,6 +31,14 @@ class Snapshot:
         return any(self.config.model_sits(TA, role) for role in ("A", "B"))
 
     @property
+    def has_ai(self) -> bool:
+        """A model has a seat at either stage, or has been asked something."""
+        later = self.full_text.protocol
+        seated = [self.config.model_sits(TA, role) for role in TA.seats]
+        seated += map(later.model_sits, FT.seats) if later else ()
+        return bool(self.spending.calls) or any(seated)
+
+    @property
     def one_person_screens(self) -> bool:
         return self.config.seat(TA, "B") is None and not self.uses_ai
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from srdesk.engine.model import ONLY_SCREENING
-from srdesk.ui import step_states
+from srdesk.ui import settings, step_states
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -66,6 +66,15 @@ def next_step(snapshot: Snapshot) -> tuple[Step, step_states.State] | None:
     return next(((step, state) for step, state in states if state.mark == "to do"), None)
 
 
+def advice_wanted(session: Session) -> bool:
+    """Whether the person has chosen to see Ask AI, although people do all the screening."""
+    return settings.recall(f"advice/{session.snapshot.ledger.review_uid}") == "yes"
+
+
+def want_advice(session: Session, wanted: bool) -> None:
+    settings.remember(f"advice/{session.snapshot.ledger.review_uid}", "yes" if wanted else "no")
+
+
 class Tool(NamedTuple):
     """A page that opens from a step and leads back to it."""
 
@@ -75,8 +84,10 @@ class Tool(NamedTuple):
     icon: str = ""  # of its own button; without one it is in the Ask AI menu
     needs_protocol: bool = True
 
-    def applies(self, snapshot: Snapshot) -> bool:
-        return not snapshot.ledger.packet and bool(snapshot.protocol or not self.needs_protocol)
+    def applies(self, snapshot: Snapshot, advice_wanted: bool) -> bool:
+        if snapshot.ledger.packet or (self.needs_protocol and not snapshot.protocol):
+            return False
+        return bool(self.icon) or advice_wanted or snapshot.has_ai
 
     def screen(self, session: Session) -> Screen:
         return _screen(self.location, session)

@@ -108,7 +108,7 @@ class MainWindow(QMainWindow):
         self.message.ensurePolished()
         if (space := self.workspace) and self._pages.currentWidget() is space:
             if space.sidebar.isVisible():
-                room.setLeft(room.left() + space.sidebar.width())
+                room.adjust(space.sidebar.width(), space.tabs_height, 0, 0)
             # A desk that fills the window has its tools on the right.
             taken = space.tools_width if space.sidebar.isVisible() else room.width() // 2
             if height(room.width() - taken) < self.fontMetrics().lineSpacing() * 3 + 12:

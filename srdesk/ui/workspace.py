@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QTabBar, QWidget
 
@@ -11,7 +11,7 @@ from srdesk.ui.runs.active_run import Runner
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.session import Session
 from srdesk.ui.sidebar import Sidebar
-from srdesk.ui.steps import STEPS, TOOLS, Tool
+from srdesk.ui.steps import STEPS, TOOLS, Tool, advice_wanted
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import EmptyState
 from srdesk.ui.widgets.icons import with_icon
@@ -31,6 +31,10 @@ class Workspace(QWidget):
         self._offers: list[tuple[Tool, QAction | QPushButton]] = []
         self._backs: dict[str, QPushButton] = {}
         self._put_away: list[QWidget] = []
+        self._tight: Screen | None = None
+        self._filled = False  # a desk has the whole window
+        self._readers: set[QWidget] = set()  # the PDFs in view
+        self._advice_wanted = advice_wanted(session)
         self.sidebar = Sidebar(session)
         self.steps = self.sidebar.steps
         self._unlock = kit.button("", self._go_to_unlock, "primary")
@@ -41,6 +45,8 @@ class Workspace(QWidget):
 
         session.changed.connect(self._refresh)
         session.room_wanted.connect(self._make_room)
+        session.reading.connect(self._note_reader)
+        session.settings_saved.connect(self._follow_settings)
         session.step_wanted.connect(self.go)
         session.records_wanted.connect(self._show_records)
         self.steps.currentRowChanged.connect(self._leave_tool)
@@ -60,8 +66,16 @@ class Workspace(QWidget):
 
     @property
     def tools_width(self) -> int:
-        """Of the buttons beside the screen's title."""
+        """Of the buttons beside the screen's title, or of a desk's where that is hidden."""
+        if self._tight:
+            return self.width() * 5 // 8
         return self.page.tools.sizeHint().width() + 16 if isinstance(self.page, Screen) else 0
+
+    @property
+    def tabs_height(self) -> int:
+        """Where they stand in place of the title, a message must not cover them."""
+        bar = self._tight and self._tight.findChild(QTabBar)
+        return bar.height() if bar and bar.isVisible() else 0
 
     def go(self, key: str) -> None:
         """To a step or a tool."""
@@ -80,12 +94,33 @@ class Workspace(QWidget):
         self.go(STEPS[next(each for each in places if not self.steps.isRowHidden(each))].key)
 
     def _make_room(self, wanted: bool) -> None:
-        if wanted and isinstance(page := self.page, Screen):
-            bars = (each for each in page.findChildren(QTabBar) if each.isVisible())
-            self._put_away = [self.sidebar, page.heading, *bars]
-        for each in self._put_away:
-            each.setVisible(not wanted)
+        self._filled = wanted
+        self._share_room()
+
+    def _note_reader(self, reader: QWidget, in_view: bool) -> None:
+        (self._readers.add if in_view else self._readers.discard)(reader)
+        # Not at once: Qt is in the middle of showing or hiding what would be rearranged.
+        QTimer.singleShot(0, self, self._share_room)
+
+    def _share_room(self) -> None:
+        """A PDF takes the place of the heading and of the sidebar's words. F takes the rest."""
+        page = self.page if isinstance(self.page, Screen) else None
+        tight = page if self._readers else None
+        away: list[QWidget] = [page.heading] if page and (tight or self._filled) else []
+        if page and self._filled:
+            bars = page.findChildren(QTabBar)
+            away += [self.sidebar, *(b for b in bars if b.isVisible() or b in self._put_away)]
+        for screen in filter(None, (self._tight, tight)):
+            screen.set_tight(screen is tight, tools_by_tabs=not self._filled)
+        for each in (*self._put_away, *away):
+            each.setVisible(each not in away)
+        self._tight, self._put_away = tight, away
+        self.sidebar.set_narrow(tight is not None)
         self.page_changed.emit()
+
+    def _follow_settings(self) -> None:
+        self._advice_wanted = advice_wanted(self.session)
+        self._show_step()
 
     def _leave_tool(self) -> None:
         self.tool = None
@@ -109,7 +144,8 @@ class Workspace(QWidget):
             self._unlock.setText(f"Go to {STEPS[_PLACES.get(state.unlocked_by, 0)].title}")
             self._pages.setCurrentWidget(self._locked)
         else:
-            shown = self.tool if self.tool and self.tool.applies(snapshot) else step
+            tool = self.tool
+            shown = tool if tool and tool.applies(snapshot, self._advice_wanted) else step
             if shown.key not in self._screens:
                 screen = self._screens[shown.key] = shown.screen(self.session)
                 self._pages.addWidget(screen)
@@ -118,7 +154,7 @@ class Workspace(QWidget):
                 back.setText(f"Back to {step.title}")
             self._pages.setCurrentWidget(self._screens[shown.key])
         for tool, offer in self._offers:
-            offer.setVisible(tool.applies(snapshot))
+            offer.setVisible(tool.applies(snapshot, self._advice_wanted))
         self.page_changed.emit()
 
     def _offer_tools(self, step: str, screen: Screen) -> None:

@@ -44,6 +44,18 @@ class CloseCallHistory(History):
             act.against = act.spoke_on if row.missed else frozenset()
             return answer_disagreement(self.review, row.record, "ai is right")
 
+    @rule(place=pick)
+    def go_back_to_a_pilot_label(self, place):
+        with self.acting("pilot answer undone", person=self.review.actor) as act:
+            if not (rows := [r for r in read_pilot(self.review, self.ledger).rows if r.conceded]):
+                raise UserError("There is none.")
+            row = one_of(rows, place)
+            act.spoke_on = self.rows_of(row.record)
+            act.against = act.spoke_on if row.ai.advances else frozenset()
+            answer_disagreement(self.review, row.record, "no answer")
+            again = read_pilot(self.review, self.ledger).disagreements
+            assert row.record in [each.record for each in again if not each.answer]
+
     @invariant()
     def a_near_exclusion_reaches_a_person(self):
         ledger, status = self.ledger, self.status(TA)

@@ -132,10 +132,10 @@ def test_the_reader_says_when_a_passage_is_held_and_stops_asking_for_one(user, p
     assert "Select the passage that excludes R00001" in user.message
     pages = user.visible(Desk)[0].pane.viewer.pages
     pages.select(pages.report.anchor(RECORDS[0].title, 1).spots)
-    assert "The selected passage is kept with your answer." in user.text()
+    assert "The selected text is saved with your answer." in user.text()
     user.press("2")
     assert not user.message
-    assert "The selected passage" not in user.text()
+    assert "The selected text" not in user.text()
 
 
 def test_a_reordering_that_was_put_off_does_not_start_once_the_review_closes(user, pair):

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QPushButton
 
-from srdesk.engine.model import NO_REASON, TA, Citation
+from srdesk.engine.model import NO_REASON, TA, Citation, Code
 from srdesk.engine.records import read_marks
 from srdesk.engine.screening import choose_setup
 from srdesk.ui.widgets.record_view import abstract_sections, word_pattern
@@ -184,3 +184,46 @@ def test_a_highlight_is_a_word_and_never_a_pattern():
         "C++",
         "randomised",
     ]
+
+
+def test_other_reason_is_not_taken_without_a_note(user, five, desk):
+    user.press("9")
+    user.click("Cancel")
+    assert codes(five) == [None] * 5
+    user.press("9")
+    user.type("What is the other reason?", "Only an erratum")
+    user.press("Return")
+    user.type("Note", "Not a study")
+    press(user, "Return", "9")
+    whys = [five.ledger().outcome(record, TA).a.why for record in (1, 2)]
+    assert (codes(five)[:3], whys) == (["E9", "E9", None], ["Only an erratum", "Not a study"])
+
+    user.session.show_records("", [3, 4])
+    user.wait()
+    user.menu("More", "Select all")
+    user.click("Exclude E9")
+    user.type("What is the other reason?", "Both are letters")
+    user.click("Exclude")
+    user.click("Decide")
+    assert five.ledger().outcome(4, TA).a.why == "Both are letters"
+
+
+def test_a_file_of_labels_may_still_give_other_reason_alone(five, command, tmp_path):
+    (tmp_path / "labels.csv").write_text("id,d,code,why\nR00001,exclude,E9,\n", "utf-8")
+    command("labels", five.path, tmp_path / "labels.csv", "--as", "override")
+    assert codes(five)[0] == "E9"
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "catch_all"),
+    [
+        ("E9", "Other", True),
+        ("E7", "Any other reason", True),
+        ("E7", "other, explained", True),
+        ("OTHER", "Sonstiges", True),
+        ("E9", "Other language", False),
+        ("E9", "Mothers", False),
+    ],
+)
+def test_the_catch_all_is_known_by_its_name(code, name, catch_all):
+    assert Code(code=code, label=name).is_catch_all == catch_all

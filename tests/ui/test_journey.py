@@ -62,7 +62,7 @@ def test_from_search_exports_to_endnote(user, server, keychain, tmp_path, monkey
     user.go("quality")
     user.click("Approve")
     user.tab("Conflicts")
-    user.click("Read them from the first")
+    user.click("Read the settled conflicts")
     assert all(role in user.text() for role in ("Reviewer A", "Reviewer B", "Adjudicator"))
     user.press("3")
     user.click("Override")

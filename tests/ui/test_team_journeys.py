@@ -82,7 +82,7 @@ def test_three_people_from_calibration_to_conflicts_by_packet(
     assert "You agreed on 2 of 3 records" in user.text()
     assert "Kim and Max | 3 | 66.7%" in user.text()
     user.click("Go through the disagreements")
-    user.pick("Settled by", "Its reviewers together")
+    user.pick("Settled by", "Consensus")
     user.press("I")
 
     user.go("screening")

@@ -45,8 +45,19 @@ def test_a_report_that_the_ai_failed_on_is_decided_at_full_text(user, review, se
     user.click("Decide them")
     assert user.screen.reading.desk.current == 2
     user.press("I")
-    user.click("Override")
+    assert "verrid" not in user.text()
+    user.click("Decide")
     assert decisions(review, FT) == {1: "E2", 2: "INC"}
+    user.session.show_records("", [2], "fulltext")
+    user.wait()
+    assert "Direct decision" in user.text() and "verrid" not in user.text()
+    user.press("Left", wait=True)
+    user.press("C")
+    user.session.show_records("", [1], "fulltext")
+    user.wait()
+    user.press("I")
+    assert "This is an override" in user.text()
+    user.click("Cancel")
     assert set(decisions(review, TA).values()) == {"INC"}
 
 

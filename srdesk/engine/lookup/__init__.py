@@ -9,6 +9,7 @@ from srdesk.engine.lookup.citations import (
     included_reports,
     unchased,
 )
+from srdesk.engine.lookup.identify import with_identifier
 from srdesk.engine.lookup.library import Library, checked_library, library_link
 from srdesk.engine.lookup.open_pdfs import (
     copy_sentence,

@@ -1,6 +1,6 @@
 """Finding records at a service, in batches, and making sure that what comes back is theirs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from srdesk.engine.model import ONLY_SCREENING, Citation, Ledger, Record
 from srdesk.engine.records.dedup.normalise import Profile
 from srdesk.engine.records.dedup.page_numbers import same_start
 from srdesk.engine.records.dedup.titles import Likeness, likeness
-from srdesk.engine.store import Review
+from srdesk.engine.store import Review, read_records, sources_with_identifier
 
 
 class Question(NamedTuple):
@@ -43,6 +43,19 @@ def ledger_for_lookup(review: Review) -> Ledger:
     if (ledger := review.ledger()).packet:
         raise UserError(ONLY_SCREENING)
     return ledger
+
+
+def with_identifier(review: Review, ledger: Ledger, records: Iterable[int]) -> list[int]:
+    """Those of them that can be looked up, by a DOI or a PMID."""
+
+    def read() -> set[int]:
+        corrected = ledger.corrected_records
+        as_imported = ledger.catalogue.records_of(sources_with_identifier(review)) - corrected
+        own = read_records(review, ledger, corrected)
+        return as_imported | {each.id for each in own if each.citation.doi or each.citation.pmid}
+
+    known = review.remembered("with an identifier", ledger.text_version, read)
+    return [record for record in records if record in known]
 
 
 def source_with(record: Record, identifier: str) -> int:

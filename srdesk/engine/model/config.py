@@ -1,5 +1,6 @@
 """A protocol's settings, in the shape of `screening_config.json`."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
@@ -8,6 +9,10 @@ from srdesk.engine.model.entries import Value
 from srdesk.engine.model.stage import FT, STAGES, SeatName, Stage
 from srdesk.engine.model.text import same_person
 from srdesk.engine.model.vote import ADVANCE_CODES, PAIR, Role
+
+_CATCH_ALL = re.compile(
+    r"(any )?(an)?others?( exclusion)?( reasons?)?\s*($|[(,.:;])", re.IGNORECASE
+)
 
 Provider = Literal["claude", "claude-batch", "openai"]
 
@@ -43,6 +48,11 @@ class Code(Section):
     @property
     def name(self) -> str:
         return self.short or self.label
+
+    @property
+    def is_catch_all(self) -> bool:
+        """Named "other" or "any other reason", but not "other language"."""
+        return any(_CATCH_ALL.match(each.strip()) for each in (self.code, self.name))
 
 
 def _usable_codes(codes: tuple[Code, ...]) -> tuple[Code, ...]:

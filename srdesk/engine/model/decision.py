@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from srdesk.engine.model.catalogue import Lineage
 from srdesk.engine.model.policy import Policy
 from srdesk.engine.model.text import same_person
-from srdesk.engine.model.vote import PAIR, SCREENING, SEATS, Decision, Role, Vote, is_by
+from srdesk.engine.model.vote import PAIR, ROLE_NAMES, SCREENING, SEATS, Decision, Role, Vote, is_by
 
 # Why a record has no decision although its votes would give one. Each waits for a person.
 Hold = Literal["merge", "reversal", "scan", "wrong pdf"]
@@ -80,6 +80,14 @@ class Outcome(NamedTuple):
             return next(iter(self.further), None)
         vote = self[_PLACES[role]]
         return vote if isinstance(vote, Vote) else None
+
+    def role_name(self, role: Role) -> str:
+        """Where the reviewers decided nothing, a person's last word overrides nothing."""
+        return "Direct decision" if role == "OVERRIDE" and not self.screened else ROLE_NAMES[role]
+
+    def decided_by_others(self, person: str) -> bool:
+        """Whether this person's last word would take the place of somebody else's decision."""
+        return bool(self.screened or (self.override and not is_by(self.override, person)))
 
     def held(self, hold: Hold) -> "Outcome":
         return self._replace(decision=None, replaced=None, qc_flagged=False, hold=hold)

@@ -6,7 +6,7 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.model.config import Code, Config
 from srdesk.engine.model.entries import Fact, Value
 from srdesk.engine.model.stage import Stage
-from srdesk.engine.model.vote import ADVANCE_CODES, Decision, Label, Role
+from srdesk.engine.model.vote import ADVANCE_CODES, Decision, Label, Role, Verdict
 
 # "rules" and "reviewers" start a revision; "settings" does not.
 Change = Literal["first", "rules", "reviewers", "settings"]
@@ -98,6 +98,11 @@ class Protocol(Fact):
     @property
     def needs_reason(self) -> bool:
         return self.stage.reads_reports or self.config.abstracts_need_reason
+
+    def needs_note(self, verdict: Verdict) -> bool:
+        """The catch-all alone says nothing. Files of labels and other tools are not held to it."""
+        bare = self.needs_reason and not verdict.why.strip()
+        return bare and any(each.is_catch_all for each in self.codes if each.code == verdict.code)
 
     def code_name(self, code: str) -> str:
         """'E3 concept'. A code that an amendment removed stands for itself."""

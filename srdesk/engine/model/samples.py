@@ -48,7 +48,7 @@ class PilotRelabelled(Fact):
     reason: str
 
 
-PilotAnswer = Literal["ai is right", "unclear rules", "label stands"]
+PilotAnswer = Literal["ai is right", "unclear rules", "label stands", "no answer"]
 
 
 class DisagreementAnswered(Fact):

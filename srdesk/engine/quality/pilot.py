@@ -53,6 +53,12 @@ class PilotRow(NamedTuple):
         return bool(self.label and self.ai and self.label.advances != self.ai.advances)
 
     @property
+    def conceded(self) -> bool:
+        """They differed, until the person changed the label to the AI's."""
+        gave_in = self.answer is not None and self.answer.answer == "ai is right"
+        return gave_in and bool(self.label and self.ai) and not self.disagrees
+
+    @property
     def missed(self) -> bool:
         return bool(self.label and self.label.advances and self.ai and not self.ai.advances)
 
@@ -104,6 +110,11 @@ class Pilot:
     def disagreements(self) -> list[PilotRow]:
         """The misses first, since only they keep the gate shut."""
         return [*self.missed, *(row for row in self.rows if row.disagrees and not row.missed)]
+
+    @property
+    def to_go_through(self) -> list[PilotRow]:
+        """With the disagreements that a changed label ended, since that can be taken back."""
+        return [*self.disagreements, *(row for row in self.rows if row.conceded)]
 
     @property
     def clarifications(self) -> list[str]:
@@ -253,7 +264,7 @@ def read_pilot(review: Review, ledger: Ledger) -> Pilot:
 
     rows, likelihoods, catalogue = [], Likelihoods(ledger), ledger.catalogue
     answers = {
-        catalogue.record_of.get(each.source): each
+        catalogue.record_of.get(each.source): None if each.answer == "no answer" else each
         for each in ledger.log.facts(DisagreementAnswered)
         if each.revision == revision
     }

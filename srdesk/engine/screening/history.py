@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from srdesk.engine.model import (
     MODE_NAMES,
-    ROLE_NAMES,
     STAGES,
     AbstractsLookedUp,
     AdviceGiven,
@@ -71,15 +70,17 @@ def _looked_up(ledger: Ledger, record: int) -> Iterator[_Entry]:
 def _votes(review: Review, ledger: Ledger, record: int) -> Iterator[_Entry]:
     for stage in STAGES:
         blinds, votes = read_blinds(review, ledger, stage), ledger.votes(record, stage)
-        counting = {vote.id for _, vote in ledger.outcome(record, stage).counted_votes}
+        outcome = ledger.outcome(record, stage)
+        counting = {vote.id for _, vote in outcome.counted_votes}
         for vote in votes:
             if blinds.is_own(vote) or not blinds.hides(record):
-                yield vote.entry, vote.voter, _said(vote, vote.id in counting)
+                said = _said(vote, outcome.role_name(vote.role), vote.id in counting)
+                yield vote.entry, vote.voter, said
 
 
-def _said(vote: Vote, stands: bool) -> str:
+def _said(vote: Vote, role: str, stands: bool) -> str:
     label = f"{vote.label} {vote.code}" if vote.label == "exclude" else vote.label
-    role = f"{ROLE_NAMES[vote.role]}{' at full text' * vote.stage.reads_reports}"
+    role += " at full text" * vote.stage.reads_reports
     if vote.withdraws:
         return f"{role}: took back “{label}”."
     state = f"revision {vote.revision}{'' if stands else ', no longer counts'}"

@@ -33,6 +33,7 @@ from srdesk.engine.store.sources import (
     search_sources,
     source_ranges,
     sources_mentioning,
+    sources_with_identifier,
     sources_without_abstract,
 )
 from srdesk.engine.store.votes import add_votes, entry_times

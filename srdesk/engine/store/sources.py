@@ -164,6 +164,12 @@ def sources_without_abstract(review: Review) -> set[int]:
         return {source for (source,) in db.execute("SELECT id FROM sources WHERE abstract = ''")}
 
 
+def sources_with_identifier(review: Review) -> set[int]:
+    with review.reading() as db:
+        found = db.execute("SELECT id FROM sources WHERE doi != '' OR pmid != ''")
+        return {source for (source,) in found}
+
+
 def source_ranges(review: Review) -> dict[int, range]:
     """By import ID. A file's sources are stored together, so its first and last give them all."""
     with review.reading() as db:

@@ -36,8 +36,9 @@ from srdesk.ui.desk.merge_dialog import MergeDialog
 from srdesk.ui.desk.notes_and_tags import Annotations, edit_highlights
 from srdesk.ui.desk.panes import AbstractPane, Pane, ReportPane, tool
 from srdesk.ui.desk.progress import DeskProgress
+from srdesk.ui.desk.questions import ask_override, ask_which_reason
 from srdesk.ui.desk.queue import Queue
-from srdesk.ui.desk.undo import Action, Change, History, ask_override, casting
+from srdesk.ui.desk.undo import Action, Change, History, casting
 from srdesk.ui.desk.vote_buttons import VoteButtons
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
@@ -236,8 +237,15 @@ class Desk(Panel):
         self.setFocus()
 
     def decide(self, label: Label, code: str = "") -> None:
-        why = self._annotations.note.text().strip()
-        self._give(self.pane.with_evidence(Verdict(label, code, why)))
+        def give(verdict: Verdict) -> None:
+            if self.current == record:
+                self._give(verdict)
+
+        record, why = self.current, self._annotations.note.text().strip()
+        if self.details and not self._saving:
+            verdict = self.pane.with_evidence(Verdict(label, code, why))
+            shown = self.details.votes if self._reveal else ()
+            ask_which_reason(self, self._ledger.protocol(self.stage), verdict, give, shown)
 
     @property
     def _to_confirm(self) -> Vote | None:
@@ -258,8 +266,9 @@ class Desk(Panel):
         intent = self.settling if intent == "adjudicate" else intent
         ballot = Ballot(person, record, verdict, Seen.of(details.record))
         if intent == "override" and self._intent is None:
-            said = f"Override {format_id(record)}: {label_text(verdict)}"
-            ask_override(self, person, said, 0, partial(self._cast, intent, ballot))
+            said = f"{format_id(record)}: {label_text(verdict)}"
+            outcome = self._ledger.outcome(record, stage)
+            ask_override(self, person, said, [outcome], partial(self._cast, intent, ballot))
         else:
             self._cast(intent, ballot)
 

@@ -44,7 +44,7 @@ class Pane(ABC):
         self._outcome.setVisible(not details.outcome.hold)
         # A close call's reasons stand beside the criteria, which leaves room to read it.
         brief = any(each.close_call for each in details.checks)
-        self._votes.show_votes([] if brief else details.votes, protocol)
+        self._votes.show_votes([] if brief else details.votes, protocol, details.outcome)
 
     @abstractmethod
     def with_evidence(self, verdict: Verdict) -> Verdict:
@@ -102,7 +102,7 @@ class _Opened(NamedTuple):
 class ReportPane(Pane):
     """A click on a reason lights its passage."""
 
-    SHARE = 69
+    SHARE = 73
 
     def __init__(self, session: Session, desk: QWidget, confirm: Callable[[], object]) -> None:
         super().__init__(VotesView(self._passage_link), confirm)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from srdesk.engine.fulltext import Anchor
@@ -43,6 +43,13 @@ class Viewer(QWidget):
         kit.shortcut(self._search, "Esc", self._take_hit)
         kit.shortcut(self.pages, QKeySequence.StandardKey.Copy, self._copy)
         self.setFocusProxy(self.pages)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._session.reading.emit(self, True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._session.reading.emit(self, False)
 
     @property
     def selected_text(self) -> str:

@@ -14,9 +14,11 @@ class SettledBy(QWidget):
         self._desk = desk
         self._way = kit.combo(
             "Settled by",
-            (("Me alone", "adjudicate"), ("Its reviewers together (consensus)", "consensus")),
+            (("Me alone", "adjudicate"), ("Consensus", "consensus")),
         )
-        self._way.setToolTip("The log and the methods text report your choice here.")
+        self._way.setToolTip(
+            "Consensus means that its reviewers agreed. The methods text reports it."
+        )
         kit.row(kit.label("Settled by", "strong", wrap=False), (self._way, 1), on=self)
         desk.side.addWidget(self)
         desk.moved.connect(self._follow)

@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from srdesk.engine.model import Ledger, Vote, counted
+from srdesk.engine.model import Ledger, Vote
 from srdesk.engine.screening import withdraw
 from srdesk.engine.store import Review
 from srdesk.ui.session import Session
-from srdesk.ui.widgets import dialogs, kit
+from srdesk.ui.widgets import kit
 
 # It makes a change, with a reason if one was asked for, and returns the change that reverses it.
 Change = Callable[[Review, str], "Change"]
@@ -34,21 +34,6 @@ def casting(cast_votes: Callable[[Review, str], list[Vote]]) -> Change:
         return take_back
 
     return vote
-
-
-def ask_override(
-    parent: QWidget, person: str, said: str, others: int, agreed: Callable[[], object]
-) -> None:
-    """An override is never cast unasked. `others` are the records that get something else."""
-    message = (
-        f"This is an override in the name of {person}. It takes the place of the reviewers' "
-        "decision, and no reviewer is asked about it again. You can undo it."
-    )
-    message += (
-        f" On {counted(others, 'record')} it counts as your own vote or answer instead."
-        * bool(others)
-    )
-    dialogs.confirm(parent, said, message, "Override", agreed)
 
 
 class History(QObject):

@@ -29,7 +29,7 @@ class Offer(Panel):
         self._offered = False
         self._statement, self._bar = kit.label(kind="muted"), TaskBar("Stop")
         self.button = kit.button(action, self.start)
-        more = kit.button("Options")
+        more = self._more = kit.button("Options")
         more.setAccessibleName(f"Options: {action}")
         self.menu = QMenu(more)
         self.menu.addAction("Keys and library…", lambda: ask_settings(self, session))
@@ -61,10 +61,11 @@ class Offer(Panel):
         raise NotImplementedError
 
     def offer(self, statement: str, *, possible: bool = True) -> None:
-        """With no statement, there is nothing to look up, and the row is hidden."""
+        """With no statement the row is hidden. If it is not `possible`, the statement says why."""
         self._offered = bool(statement)
         self._statement.setText(statement)
-        self.button.setEnabled(possible)
+        for control in (self.button, self._more):
+            control.setVisible(possible)
         self._show_row()
 
     def _show_row(self) -> None:

@@ -14,6 +14,7 @@ from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
 
 _SENDS = "This sends their DOIs and PMIDs to"
+_NO_IDENTIFIER = "A look-up needs a DOI or a PMID, and there is none."
 
 
 class AbstractsOffer(Offer):
@@ -30,7 +31,7 @@ class AbstractsOffer(Offer):
         self._again = not missing.to_ask
         said = f"{counted(missing.records, 'record')} without an abstract"
         if not missing.with_identifier:
-            said += ", and no DOI or PMID to look one up by."
+            said += f". {_NO_IDENTIFIER}"
         elif self._again:
             said += f". The services had none when asked. {_SENDS} PubMed and OpenAlex again."
         else:
@@ -59,11 +60,18 @@ class RetractionsOffer(Offer):
         records = advanced or snapshot.ledger.catalogue.records
         which = counted(len(records), "advanced record" if advanced else "record")
 
-        def say(day: str) -> None:
-            last = f"last checked on {day}" if day else "not checked yet"
-            self.offer(f"{which}, {last}. {_SENDS} PubMed and OpenAlex." if records else "")
+        def read(review: Review) -> tuple[str, bool]:
+            known = lookup.with_identifier(review, snapshot.ledger, records)
+            return lookup.last_check(snapshot.ledger, records), bool(known)
 
-        self.session.read(self, lambda _: lookup.last_check(snapshot.ledger, records), say)
+        def say(day: str, possible: bool) -> None:
+            last = f"last checked on {day}" if day else "not checked yet"
+            said = f"{which}, {last}. {_SENDS} PubMed and OpenAlex."
+            if not possible:
+                said = f"{which} cannot be checked for retractions. {_NO_IDENTIFIER}"
+            self.offer(said if records else "", possible=possible)
+
+        self.session.read(self, read, lambda found: say(*found))
 
     def work(self) -> Lookup:
         advanced = self.session.snapshot.screening.having(*ADVANCED)
@@ -81,19 +89,26 @@ class RetractionsOffer(Offer):
 
 class PdfsOffer(Offer):
     def __init__(self, session: Session) -> None:
-        by_browser = kit.button("Get the rest in the browser…", lambda: BrowserDialog(self).open())
-        super().__init__(session, "Get the open-access PDFs", by_browser)
+        self._by_browser = kit.button(
+            "Get them in the browser…", lambda: BrowserDialog(self).open()
+        )
+        super().__init__(session, "Get the open-access PDFs", self._by_browser)
         kit.restyle(self.button, kind="primary")
         again = partial(lookup.fetch_pdfs, again=True)
         self.menu.addAction("Ask again about those that had none", lambda: self.start(again))
 
     def describe(self, snapshot: Snapshot) -> None:
-        sought = snapshot.full_text.count("sought")
-        said = (
-            f"{counted(sought, 'report')} to find. {_SENDS} OpenAlex, PubMed and PMC, and "
-            "downloads from the sites that they list."
+        sought = snapshot.full_text.having("sought")
+
+        def say(known: list[int]) -> None:
+            sends = f"{_SENDS} OpenAlex, PubMed and PMC, and downloads from the sites they list."
+            said = f"{counted(len(sought), 'report')} to find. {sends if known else _NO_IDENTIFIER}"
+            self._by_browser.setText(f"Get {'the rest' if known else 'them'} in the browser…")
+            self.offer(said if sought else "", possible=bool(known))
+
+        self.session.read(
+            self, lambda review: lookup.with_identifier(review, snapshot.ledger, sought), say
         )
-        self.offer(said if sought else "")
 
     def work(self) -> Lookup:
         return lookup.fetch_pdfs
@@ -123,19 +138,25 @@ class CitationsOffer(Offer):
     def describe(self, snapshot: Snapshot) -> None:
         ledger, directions = snapshot.ledger, self._directions
 
-        def count(_: Review) -> tuple[int, int]:
-            return len(lookup.included_reports(ledger)), len(lookup.unchased(ledger, directions))
+        def count(review: Review) -> tuple[int, int, bool]:
+            included = lookup.included_reports(ledger)
+            known = lookup.with_identifier(review, ledger, included)
+            left = lookup.unchased(ledger, directions).keys() & known
+            return len(included), len(left), bool(known)
 
         self.session.read(self, count, lambda counts: self._say(*counts))
 
-    def _say(self, included: int, left: int) -> None:
+    def _say(self, included: int, left: int, possible: bool) -> None:
         self._again = not left
-        state = f"{left:,} not searched yet" if left else "all searched before"
+        state = f"{left:,} not searched yet" if left else "none left to search"
         said = (
             f"{counted(included, 'included report')}, {state}. {_SENDS} OpenAlex and PubMed, and "
             "imports what is new for screening."
         )
-        self.offer(said if included else "")
+        if not possible:
+            said = f"The included reports' citations cannot be searched. {_NO_IDENTIFIER}"
+        self._ways.setVisible(possible)
+        self.offer(said if included else "", possible=possible)
 
     def work(self) -> Lookup:
         return self._chase(self._again)

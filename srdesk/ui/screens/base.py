@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets.kit import column, holder, label, row
+
+_MARGINS, _TIGHT_MARGINS = (20, 14, 20, 16), (10, 4, 10, 8)
 
 
 class Panel(QWidget):
@@ -41,8 +44,26 @@ class Screen(Panel):
         self.tools = row()
         self.body = column(gap=12)
         name = label(title, "title", wrap=False)
-        self.heading = holder(row(name, 6, (self.purpose, 1), self.tools))
-        column(self.heading, (self.body, 1), on=self).setContentsMargins(20, 14, 20, 16)
+        self._tools = holder(self.tools)
+        self._title_row = row(name, 6, (self.purpose, 1), self._tools)
+        self.heading = holder(self._title_row)
+        self._frame = column(self.heading, (self.body, 1), on=self)
+        self._frame.setContentsMargins(*_MARGINS)
+
+    def set_tight(self, tight: bool, *, tools_by_tabs: bool) -> None:
+        """Narrow margins. Beside the tabs, its buttons stay in view if the heading is hidden."""
+        self._frame.setContentsMargins(*(_TIGHT_MARGINS if tight else _MARGINS))
+        tabs, cornered = self.findChild(QTabWidget), tight and tools_by_tabs
+        if tabs and cornered != (tabs.cornerWidget() is self._tools):
+            if cornered:
+                tabs.setCornerWidget(self._tools)
+                for button in self._tools.findChildren(QPushButton):
+                    button.setMinimumHeight(1)  # the row of tabs is a little lower than they are
+            else:
+                tabs.setCornerWidget(None, Qt.Corner.TopRightCorner)  # type: ignore[arg-type]
+                self._title_row.addWidget(self._tools)
+            self.tools.setContentsMargins(0, int(cornered), 0, 0)
+            self._tools.show()
 
     def show_only(self, title: str, records: Sequence[int]) -> None:
         """For a screen that lists records: narrow it to these."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from srdesk.engine.model import (
     DECIDERS,
     NO_REASON,
+    PENDING,
     ROLE_NAMES,
     Label,
     Outcome,
@@ -68,19 +69,22 @@ class VotesView(QWidget):
     def __init__(self, link: Callable[[Vote], QWidget | None] = lambda _: None) -> None:
         super().__init__()
         self._link = link
-        self._shown: list[tuple[Role, Vote]] = []
+        self._shown: list[tuple[str, Vote]] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(8)
 
-    def show_votes(self, votes: Sequence[tuple[Role, Vote]], protocol: Protocol | None) -> None:
-        if list(votes) != self._shown:
-            self._shown = list(votes)
+    def show_votes(
+        self, votes: Sequence[tuple[Role, Vote]], protocol: Protocol | None, of: Outcome = PENDING
+    ) -> None:
+        named = [(of.role_name(role), vote) for role, vote in votes]
+        if named != self._shown:
+            self._shown = named
             kit.clear(self._grid)
-            for place, (role, vote) in enumerate(votes):
+            for place, (role, vote) in enumerate(named):
                 self._add(place, role, vote, protocol)
 
-    def _add(self, place: int, role: Role, vote: Vote, protocol: Protocol | None) -> None:
+    def _add(self, place: int, role: str, vote: Vote, protocol: Protocol | None) -> None:
         card = _card(role, vote, protocol)
         if link := self._link(vote):
             card.body.addLayout(kit.row(link, kit.STRETCH))
@@ -95,7 +99,7 @@ class VoteLines(VotesView):
         self._grid.setVerticalSpacing(4)
         self._grid.setColumnStretch(2, 1)
 
-    def _add(self, place: int, role: Role, vote: Vote, protocol: Protocol | None) -> None:
+    def _add(self, place: int, role: str, vote: Vote, protocol: Protocol | None) -> None:
         title, voter = _names(role, vote)
         short = "AI" if vote.by_model else voter[:_LONGEST_NAME]
         who = kit.label(f"{title}, {short}" if short else title, "strong", wrap=False)
@@ -107,10 +111,10 @@ class VoteLines(VotesView):
             self._grid.addWidget(part, place, column)
 
 
-def _names(role: Role, vote: Vote) -> tuple[str, str]:
+def _names(role: str, vote: Vote) -> tuple[str, str]:
     voter = f"AI model {vote.voter}" if vote.by_model else vote.voter
     # Which seat a team member's vote landed in means nothing to a reader.
-    return (voter, "") if vote.role == "TEAM" else (ROLE_NAMES[role], voter)
+    return (voter, "") if vote.role == "TEAM" else (role, voter)
 
 
 def _reason(vote: Vote, protocol: Protocol | None) -> str:
@@ -124,7 +128,7 @@ def _badge(vote: Vote, protocol: Protocol | None) -> Badge:
     return badge
 
 
-def _card(role: Role, vote: Vote, protocol: Protocol | None) -> Card:
+def _card(role: str, vote: Vote, protocol: Protocol | None) -> Card:
     quote = vote.quote if len(vote.quote) <= _LONGEST_QUOTE else f"{vote.quote[:_LONGEST_QUOTE]}…"
     (title, voter), reason = _names(role, vote), _reason(vote, protocol)
     card = Card("", kit.row((kit.label(title, "strong"), 1), _badge(vote, protocol), gap=4))

@@ -12,6 +12,7 @@ from tests.support.model_server import decision
 from tests.support.reviews import (
     PROTOCOL_TEXT,
     add_records,
+    both_models_vote,
     confirm_protocol,
     mixed_studies,
     person_votes,
@@ -122,3 +123,40 @@ def test_the_checks_lead_somewhere(user, review, server):
     user.approve()
     assert all(each.qc for each in review.ledger().outcomes[TA].values())
     assert "10 of 10 records rechecked" in user.text()
+
+
+def test_an_answer_to_a_pilot_disagreement_can_be_looked_at_again_and_undone(user, review):
+    def state():
+        pilot = user.session.snapshot.pilot
+        return [row.label.code for row in pilot.rows], len(pilot.missed), pilot.clarifications
+
+    add_records(review, mixed_studies(3))
+    confirm_protocol(review)
+    draw_pilot(review)
+    person_votes(review, "PILOT", {1: "INC", 2: "UNC", 3: "E2"})
+    both_models_vote(review, {1: "E3", 2: "E3", 3: "INC"})
+    user.open(review.path, "pilot")
+    user.click("Go through the 3 disagreements")
+    at_first = state()
+    user.click("The AI is right")
+    assert state() == (["E3", "UNC", "E2"], 1, [])
+    user.click("The rules are not clear")
+    user.type("Sentence for the protocol", "Hiking counts.")
+    user.click("Keep it")
+    assert state()[2] == ["Hiking counts."]
+    for place in (2, 1):
+        user.press("Ctrl+Z")
+        assert f"Disagreement {place} of 3" in user.text()
+    assert state() == at_first
+    user.click("Redo")
+    assert "You changed your label" in user.text()
+    user.press("S")
+    user.click("Previous disagreement")
+    assert "Disagreement 1 of 3: R00001" in user.text()
+
+    user.open(review.path, "pilot")
+    user.click("Go through the 3 disagreements")
+    user.press("Right")
+    user.press("Right")
+    user.click("The AI is wrong")
+    assert state() == at_first

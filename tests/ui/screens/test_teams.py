@@ -121,7 +121,7 @@ def test_quick_triage_of_selected_and_of_pasted_records(user, review, server):
     user.click("Approve")
     assert (decisions(review), review.ledger().catalogue.records) == ({}, (1, 2))
     user.press("A")
-    user.click("Override")
+    user.click("Decide")
     assert decisions(review) == {3: "INC"}
 
 

@@ -78,7 +78,7 @@ def pilot(evidence: Evidence) -> Iterator[str]:
         for vote in each.screening_votes
     ):
         yield "The AI reviewers as finally used were not tested in a pilot against people’s labels."
-    if changed := sum(len(each.records) for each in ledger.log.facts(PilotRelabelled)):
+    if changed := len({r for each in ledger.log.facts(PilotRelabelled) for r in each.records}):
         yield f"We changed {counted(changed, 'pilot label')} after seeing the AI’s votes."
     overrides = (
         each.fact

@@ -118,7 +118,7 @@ def _fill(
             origins.append((judged.id, title_checksum(judged.citation.title)))
             yield Row(record.citation, ())
 
-    name = review.path.stem
+    name = ledger.confirmed_protocol(TA).config.review_title or review.path.stem
     entry = packet.append(
         FileImported(file=name, sha256="", format="csv", rows=len(records), without_abstract=0)
     )

@@ -8,7 +8,8 @@ from srdesk.engine.ai import AUDIT_ORDER, AdviceJob, TriageJob, accept_advice
 from srdesk.engine.model import MODE_NAMES, TA, Advice, Citation, counted, current_advice
 from srdesk.engine.screening import RecordDetails, likely_intent, read_details
 from srdesk.engine.store import Review
-from srdesk.ui.desk.undo import Action, History, ask_override, casting
+from srdesk.ui.desk.questions import ask_override
+from srdesk.ui.desk.undo import Action, History, casting
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
@@ -150,6 +151,7 @@ class AdvicePage(Panel):
 
         ledger, person = self.session.snapshot.ledger, self.session.actor
         if likely_intent(ledger, TA, person, record, advice.verdict) == "override":
-            ask_override(self, person, label_text(advice.verdict), 0, accept)
+            outcome = ledger.outcome(record, TA)
+            ask_override(self, person, label_text(advice.verdict), [outcome], accept)
         else:
             accept()

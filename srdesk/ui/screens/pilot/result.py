@@ -104,7 +104,7 @@ class ResultPage(Panel):
         offered = {
             self._work: shut and unfinished,
             self._next: not shut,
-            self._walk: shown and pilot.disagreements,
+            self._walk: shown and pilot.to_go_through,
             self._amend: shown and (sentences or shut),
             self._condition: shown and shut and pilot.may_pass_on_condition,
             self._read: shown,
@@ -115,7 +115,7 @@ class ResultPage(Panel):
         for button, applies in offered.items():
             button.setVisible(bool(applies))
         self._work.setText("Label the records" if pilot.unlabelled else "Run the AI")
-        self._walk.setText(f"Go through the {counted(len(pilot.disagreements), 'disagreement')}")
+        self._walk.setText(f"Go through the {counted(len(pilot.to_go_through), 'disagreement')}")
         with_these = f" with {counted(sentences, 'clarification')}" * bool(sentences)
         self._amend.setText(f"Amend the protocol{with_these}")
         if shut and unfinished:
@@ -138,7 +138,7 @@ class ResultPage(Panel):
     def _go_through(self) -> None:
         if pilot := self.session.snapshot.pilot:
             self._turn_to(1)
-            self._disagreements.start(pilot.disagreements)
+            self._disagreements.start(pilot.to_go_through)
 
     def _amend_protocol(self) -> None:
         def collected(_: None) -> None:

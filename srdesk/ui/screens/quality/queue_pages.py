@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -34,6 +35,7 @@ class _QueuePage(Panel):
     INTENT: ClassVar[Intent | None]
     UNIT: ClassVar[str]
     TASK: ClassVar[str]
+    AGAIN: ClassVar[str]  # the button that goes back to the first finished one
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -41,10 +43,12 @@ class _QueuePage(Panel):
         self._chosen: Stage | None = None
         self._stage = kit.combo("Stage")
         self._stage.activated.connect(lambda place: self._choose(STAGES[place]))
-        self._top = kit.holder(kit.row(self._stage, kit.STRETCH))
         self._none, self._pages = EmptyState(), QStackedWidget()
+        self._way_on = kit.button("", self._go_on)
+        self._elsewhere: Stage | None = None  # where the work is, once this stage has none
         self._pages.addWidget(self._none)
-        self._column = kit.column(self._top, (self._pages, 1), gap=6, on=self)
+        self._column = kit.column(self._stage, (self._pages, 1), gap=6, on=self)
+        self._stage.hide()
 
     def count(self, status: Status) -> int:
         """How many wait for a person."""
@@ -65,6 +69,12 @@ class _QueuePage(Panel):
         self._chosen = stage
         self.refresh(self.session.snapshot)
 
+    def _go_on(self) -> None:
+        if self._elsewhere:
+            self._choose(self._elsewhere)
+        elif self.desk:
+            self.desk.go_to_first()
+
     def showEvent(self, event: QShowEvent) -> None:
         """Each visit leaves a finished stage for one that has work."""
         snapshot = self.session.snapshot
@@ -79,7 +89,6 @@ class _QueuePage(Panel):
         names = ((f"{each.noun.capitalize()} stage ({n:,})", each) for each, n in counts.items())
         kit.set_choices(self._stage, names)
         self._stage.setCurrentIndex(STAGES.index(stage))
-        self._top.setVisible(snapshot.full_text.protocol is not None)
         self.session.read(
             self,
             lambda review: self.listed(
@@ -93,22 +102,36 @@ class _QueuePage(Panel):
             self._desks[stage] = self._new_desk(stage)
         desk, left = self._desks.get(stage), sum(counts.values())
         title, text = f"No {self.UNIT} is left {self.TASK}", ""
+        other = None if counts[stage] else next(filter(counts.get, STAGES), None)
         if counts[stage]:
             title = f"{counted(counts[stage], self.UNIT)} {self.TASK}"
             text = "Each is shown here after every person has given their own vote or pilot label."
-        elif left:
-            title = f"{counted(left, self.UNIT)} {self.TASK} at the other stage"
-            text = "Choose that stage above."
-        (desk.ending if desk else self._none).say(title, text)
+        elif other:
+            title = f"{counted(left, self.UNIT)} {self.TASK} at the {other.noun} stage"
+            text = f"None is left at the {stage.noun} stage."
+        ending, self._elsewhere = desk.ending if desk else self._none, other
+        ending.say(title, text)
+        if not ending.isAncestorOf(self._way_on):
+            ending.add_action(self._way_on)
+        self._way_on.setText(f"Go to the {other.noun} stage" if other else self.AGAIN)
+        self._way_on.setVisible(bool(other or (records and not left)))
         if desk:
             desk.set_queue(records)
         self._pages.setCurrentWidget(desk or self._none)
+        self._place_choice(desk)
+
+    def _place_choice(self, desk: Desk | None) -> None:
+        """Beside a desk, and not above it, which leaves the height to the record."""
+        layout = desk.side if desk else self._column
+        if layout.indexOf(self._stage) < 0:
+            layout.insertWidget(0, self._stage)
+        layout.setAlignment(self._stage, Qt.AlignmentFlag.AlignRight)
+        self._stage.setVisible(self.session.snapshot.full_text.protocol is not None)
 
     def _new_desk(self, stage: Stage) -> Desk:
         desk = Desk(
             self.session, stage, self.INTENT, reveal=True, is_open=partial(self.is_open, stage)
         )
-        desk.ending.add_action(kit.button("Read them from the first", desk.go_to_first))
         self._pages.addWidget(desk)
         return desk
 
@@ -116,6 +139,7 @@ class _QueuePage(Panel):
 class ConflictsPage(_QueuePage):
     # A settled conflict can be read again here, and a key is then an override.
     INTENT, UNIT, TASK = None, "conflict", "to settle"
+    AGAIN = "Read the settled conflicts"
 
     def count(self, status: Status) -> int:
         return len(status.waiting["adjudication"])
@@ -134,11 +158,17 @@ class ConflictsPage(_QueuePage):
 
 class ChecksPage(_QueuePage):
     INTENT, UNIT, TASK = "check", "item", "to check"
+    AGAIN = "Read the checked items"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._close_calls = CloseCallsBar(session)
-        self._column.insertWidget(0, self._close_calls)
+        self._above = kit.holder(kit.column(self._close_calls))
+        self._column.insertWidget(0, self._above)
+
+    def refresh(self, snapshot: Snapshot) -> None:
+        super().refresh(snapshot)
+        self._above.setVisible(bool(self._chosen and self._chosen.samples_exclusions))
 
     def _new_desk(self, stage: Stage) -> Desk:
         desk = super()._new_desk(stage)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from srdesk.engine.model import FT, TA, Correctable, format_id
+from srdesk.engine.model import FT, PENDING, TA, Correctable, format_id
 from srdesk.engine.records import correct_record
 from srdesk.engine.screening import (
     Event,
@@ -88,12 +88,16 @@ class RecordDetail(QWidget):
         self._lift.setVisible(
             bool(details and (last := details.outcome.override) and last.role == "OVERRIDE")
         )
+        if details:
+            self._lift.setText(f"Remove the {details.outcome.role_name('OVERRIDE').lower()}")
         for stage, each, outcome, votes in (
             (TA, details, self._outcome, self._votes),
             (FT, report, self._report_outcome, self._report_votes),
         ):
             protocol = self._session.snapshot.ledger.protocol(stage)
-            votes.show_votes(each.votes if each else (), protocol)
+            votes.show_votes(
+                each.votes if each else (), protocol, each.outcome if each else PENDING
+            )
             outcome.setVisible(bool(each))
             if each:
                 where = ("Full text: " if stage is FT else "Title/abstract: ") * bool(report)

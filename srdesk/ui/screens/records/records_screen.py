@@ -26,7 +26,8 @@ from srdesk.engine.screening import (
 )
 from srdesk.engine.store import Review
 from srdesk.ui.desk.merge_dialog import MergeDialog
-from srdesk.ui.desk.undo import Action, Change, History, ask_override, casting
+from srdesk.ui.desk.questions import ask_override, ask_which_reason
+from srdesk.ui.desk.undo import Action, Change, History, casting
 from srdesk.ui.desk.vote_buttons import VoteButtons
 from srdesk.ui.saving import save_file
 from srdesk.ui.screens.base import Screen
@@ -248,6 +249,10 @@ class RecordsScreen(Screen):
             why = detail.annotations.note.text().strip()
             verdict = verdict._replace(why=why, quote=detail.view.selected_quote())
             detail.annotations.save()
+        protocol = self.session.snapshot.protocol
+        ask_which_reason(self, protocol, verdict, partial(self._give, records))
+
+    def _give(self, records: Sequence[int], verdict: Verdict) -> None:
         said = f"{label_text(verdict)}: {_named(records)}"
         person = self.session.actor
 
@@ -255,9 +260,10 @@ class RecordsScreen(Screen):
             change = casting(lambda review, _: cast_each(review, TA, person, intents, verdict))
             decide = partial(self._do, said, change)
             if overrides := intents.get("override"):
-                ask_override(self, person, said, len(records) - len(overrides), decide)
+                outcomes = (self.session.snapshot.ledger.outcome(each, TA) for each in overrides)
+                ask_override(self, person, said, outcomes, decide, len(records) - len(overrides))
             # A year that is typed with the focus in the table must not exclude a study.
-            elif len(records) > 1 or label == "exclude":
+            elif len(records) > 1 or verdict.label == "exclude":
                 message = f"This is recorded as {person}'s own vote or answer. You can undo it."
                 dialogs.confirm(self, said, message, "Decide", decide)
             else:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from srdesk.engine.model import PacketOrigin, Stage, counted, same_person
+from srdesk.engine.model import PacketOrigin, PacketSent, Stage, counted, same_person
 from srdesk.engine.screening import (
     Portion,
     Share,
@@ -14,6 +14,7 @@ from srdesk.engine.screening import (
 )
 from srdesk.engine.screening.teams import REPLY_SUFFIX, PacketReply, write_packet, write_reply
 from srdesk.engine.store import SUFFIX
+from srdesk.ui.new_review import file_name
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
@@ -29,6 +30,14 @@ _PORTIONS: dict[Portion, str] = {
 
 def _in_a_file_name(name: str) -> str:
     return " ".join("".join(each if each.isalnum() else " " for each in name).split())
+
+
+def _packet_name(session: Session, stage: Stage, person: str) -> str:
+    """'Walking - packet for Ana', and after that 'Walking - packet 2 for Ana'."""
+    sent = session.snapshot.ledger.log.facts(PacketSent)
+    earlier = sum(each.stage == stage and same_person(each.person, person) for each in sent)
+    kind = f"{stage.noun} " * stage.reads_reports + "packet" + f" {earlier + 1}" * bool(earlier)
+    return f"{file_name(session.title)} - {kind} for {_in_a_file_name(person)}{SUFFIX}"
 
 
 def left_to_colleagues(status: Status) -> str:
@@ -110,9 +119,7 @@ class Sending(Panel):
 
     def _send(self, name: str, portion: Portion | None) -> None:
         session, stage = self.session, self._stage
-        # The ledger's length keeps the names of a person's packets apart.
-        number = session.snapshot.ledger.version
-        suggested = f"{session.path.stem} for {_in_a_file_name(name)} {number}{SUFFIX}"
+        suggested = _packet_name(session, stage, name)
         if path := dialogs.choose_new_file(self, "Save the packet", suggested):
             task = session.work(
                 self,
@@ -138,7 +145,8 @@ class Sending(Panel):
 
 def save_reply(page: Panel, origin: PacketOrigin) -> None:
     page.setFocus()  # which saves a note that is being typed
-    name = f"{origin.review_name} reply from {_in_a_file_name(origin.person)} {origin.as_of}"
+    # The packet's name keeps the replies to a person's packets apart.
+    name = f"Reply from {_in_a_file_name(origin.person)} to {page.session.path.stem}"
     if not (path := dialogs.choose_new_file(page, "Save the reply", name + REPLY_SUFFIX)):
         return
 
