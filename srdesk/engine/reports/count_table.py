@@ -39,6 +39,8 @@ def count_table(results: Results) -> Iterator[Count]:
     if results.rounds.is_update:
         yield Count("Records already found for a previous version", whole.found_before)
     yield Count("Records marked as ineligible by automation tools", screening.count("unread"))
+    if unread := screening.count("unread"):
+        yield Count("Not screened, after an early stop", unread, 1)
     yield Count("Records screened", screening.count(*JUDGED))
     yield Count("Records excluded", screening.count("exclude"))
     yield from _reasons(results, TA, screening)

@@ -20,6 +20,7 @@ from srdesk.engine.quality import draw_pilot, override_gate
 from srdesk.engine.records import Search
 from srdesk.engine.records.importing import edit_search, import_files
 from srdesk.engine.reports import read_methods, read_results
+from srdesk.engine.reports.count_table import count_table
 from srdesk.engine.reports.deliverables import export
 from srdesk.engine.screening import Ballot, cast, choose_setup, stop_early
 from srdesk.engine.screening.seats import Lineup, choose_lineup
@@ -80,6 +81,9 @@ def test_an_early_stop_and_an_amendment_stand_in_the_paragraph(review):
     assert "adding “Any age” under “Exclude” (reason: “Wider”)" in text
     assert "1 decision made before (1 to include) was not reassessed" in text
     assert "in the same way" not in text
+    assert "Syst Rev. 2020;9:273" in sections(review, FT)["References"]
+    counts = count_table(read_results(review, review.ledger(), FT))
+    assert ("Not screened, after an early stop", 1, 1) in counts
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import re
 from zipfile import ZipFile
 
 import docx
@@ -129,6 +130,9 @@ def test_the_guide_names_each_file_and_the_supplement_has_the_figure_and_tables(
     with ZipFile(out / "FT_supplement.zip") as packed:
         assert packed.read("prisma_flow.svg") == (out / "FT_prisma_flow.svg").read_bytes()
         tables = packed.read("tables.html").decode()
+        listed = re.findall("^- `(.+?)`", packed.read("README.md").decode(), re.MULTILINE)
+        held = {re.sub("/.*", "/", name) for name in packed.namelist()}
+    assert held == {"README.md", *listed}
     assert tables.count("<table") == len(docx.Document(out / "FT_tables.docx").tables) == 5
     assert "<td>=A trial &lt;b&gt;&amp; of lamps. 2003. [R00003]</td>" in tables
 

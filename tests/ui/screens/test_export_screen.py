@@ -11,3 +11,5 @@ def test_export_to_endnote_shows_the_folder_and_how_to_import(user, review, tmp_
     assert [len(read_ris(path)) for path in sorted((tmp_path / "out").iterdir())] == [1, 1, 3]
     assert str(tmp_path / "out") in user.text()
     assert "Reference Manager (RIS)" in user.text()
+    user.click("Export everything")
+    assert "Start with TA_0_read_me_first.txt" in user.text()

@@ -50,7 +50,7 @@ def write_supplement(
         ZipFile(path, "w", ZIP_DEFLATED) as archive,
         tempfile.TemporaryDirectory(dir=path.parent) as scratch,
     ):
-        archive.writestr("README.md", _read_me(results, copies, extras))
+        archive.writestr("README.md", _read_me(results, copies, extras, bool(exchanges)))
         for name, text in copies.items():
             archive.writestr(name, text)
         for stage in results.stages:
@@ -118,7 +118,9 @@ def _prompts(job: Exporting, exchanges: list[Exchange]) -> Iterator[tuple[str, s
         yield "record_format.txt", user_message([Item(0, citation_text(_SHAPE))], {}) + "\n"
 
 
-def _read_me(results: Results, copies: Collection[str], extras: Collection[Extra]) -> str:
+def _read_me(
+    results: Results, copies: Collection[str], extras: Collection[Extra], asked_models: bool
+) -> str:
     def holds(extra: Extra) -> str:
         return "with" if extra in extras else "without"
 
@@ -137,6 +139,9 @@ def _read_me(results: Results, copies: Collection[str], extras: Collection[Extra
         "calls.jsonl": f"each call to a model, {holds('calls')} its request and raw answer",
         **({"pdfs/": "the reports"} if "pdfs" in extras else {}),
     }
+    if not asked_models:
+        del contents["prompts/"]
+        contents |= dict.fromkeys(("costs.csv", "calls.jsonl"), "nothing, as no model was asked")
     parts = (
         f"# Supplement: {markdown_text(results.title)}",
         f"Covers {stages} screening. Written by srdesk {__version__} on "

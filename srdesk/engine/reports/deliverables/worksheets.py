@@ -55,7 +55,7 @@ def _styles() -> Iterator[NamedStyle]:
     yield style("heading", "24405E", "FFFFFF", bold=True, wrap=True)
     yield style("warning", _FILLS["unclear"], "7A3E00", bold=True, wrap=True)
     yield style("link", color="0B57D0")
-    yield from (style(name, fill) for name, fill in _FILLS.items())
+    yield from (style(name, fill, wrap=True) for name, fill in _FILLS.items())
 
 
 class Sheet:

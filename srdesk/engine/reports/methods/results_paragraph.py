@@ -118,7 +118,7 @@ def columns(evidence: Evidence) -> Sentences:
     flow = evidence.results.flow
     if flow.other:
         yield (
-            f"Figure 1 divides these totals between databases and registers "
+            f"Figure 1 divides the totals between databases and registers "
             f"({_steps(flow.searched)}) and other methods ({_steps(flow.other)})."
         )
 
