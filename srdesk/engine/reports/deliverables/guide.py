@@ -23,7 +23,7 @@ _CONTENTS: dict[str, dict[str, str]] = {
     },
     "For your reference manager": {
         "1_include.ris": "The included records.",
-        "2_unclear.ris": "The unclear records. Those of title and abstract screening go on to "
+        "2_unclear.ris": "The unclear records. Those of title/abstract screening go on to "
         "full text too; those of full text await classification.",
         "3_exclude.ris": "The excluded records, each with its reason.",
         "ongoing.ris": "The reports of ongoing studies.",
@@ -73,13 +73,13 @@ def _parts(results: Results, files: Collection[str], notes: Sequence[str]) -> It
     )
     if results.stage is TA:
         yield _wrapped(
-            "These files end at title and abstract screening. Once the full texts are assessed, "
+            "These files end at title/abstract screening. Once the full texts are assessed, "
             f"the manuscript needs those that start with {FT.prefix}_."
         )
     elif any(name.startswith(f"{TA.prefix}_") for name in written):
         yield _wrapped(
             f"The manuscript needs only the files that start with {FT.prefix}_, whose figure and "
-            f"text cover both stages. Those with {TA.prefix}_ end at title and abstract screening: "
+            f"text cover both stages. Those with {TA.prefix}_ end at title/abstract screening: "
             "look there for a record that was excluded at that stage."
         )
     for heading, contents in _CONTENTS.items():
