@@ -15,6 +15,7 @@ Writer = Callable[[Review, Ledger, Path], object]
 
 def save_file(page: Panel, title: str, suggested: str, write: Writer, remark: str = "") -> None:
     if path := dialogs.choose_new_file(page, title, suggested):
+        page.session.tell(f"Saving {path.name}…", "info")
         page.session.work(
             page,
             lambda review, _: write_whole(path, partial(write, review, review.ledger())),

@@ -20,7 +20,7 @@ from srdesk.ui.screens.start import StartScreen
 from srdesk.ui.tasks import Tasks
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import dialogs, kit
-from srdesk.ui.widgets.blocks import EmptyState, Notice
+from srdesk.ui.widgets.blocks import EmptyState, Notice, progress_bar
 
 if TYPE_CHECKING:
     from srdesk.engine.store import Backup
@@ -42,7 +42,10 @@ class MainWindow(QMainWindow):
         self._held = ExitStack()
         self._replaced: Replaced | None = None  # already put before the person
         self._after_closing: Callable[[], object] | None = None
-        self._start, self._busy = StartScreen(), EmptyState()
+        moving = progress_bar("Progress")
+        moving.setRange(0, 0)
+        moving.setFixedWidth(240)
+        self._start, self._busy = StartScreen(), EmptyState("", "", moving)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._start)
         self._pages.addWidget(self._busy)

@@ -88,6 +88,7 @@ def test_a_stopped_run_can_be_resumed_without_scrolling(user, review, server):
     user.approve()
     assert "Undecided" in user.text()
     assert wholly_in_view(user.find("Resume"))
+    assert "Resume stays within that" in user.text()
     server.fault = lambda _: None
     user.click("Resume")
     assert "Next step" in user.text()

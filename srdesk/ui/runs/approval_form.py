@@ -49,6 +49,7 @@ class ApprovalForm(QWidget):
         self._at_once.setValue(int(settings.recall("calls at once", "4")))
         self._approve = kit.button("", lambda: self.approved.emit(self._cap.value()), "primary")
         self._resume = kit.button("", self.resumed.emit, "primary")
+        self._either = kit.label()
         self._one_wave = kit.button("", self._allow_one_wave, "link")
         kit.column(
             kit.row(*((each, 3 if at == 2 else 2) for at, each in enumerate(self._figures))),
@@ -56,6 +57,7 @@ class ApprovalForm(QWidget):
             kit.row((self._basis, 1), kit.button("Correct the price…", self._ask_price, "link")),
             self._privacy,
             self._keys,
+            self._either,
             kit.row(
                 kit.label("Spend at most", "strong", wrap=False), self._cap, 6,
                 kit.label("Calls at once", "muted", wrap=False), self._at_once,
@@ -92,9 +94,14 @@ class ApprovalForm(QWidget):
             self._cap.setValue(estimate.suggested_cap)
         self._name_the_sum()
         self._resume.setVisible(bool(quote.resume))
-        self._resume.setText(
-            f"Resume with the {dollars(quote.resume[1])} left" if quote.resume else ""
-        )
+        self._either.setVisible(bool(quote.resume))
+        if quote.resume:
+            approved, left = dollars(quote.resume[0].terms.cap_usd), dollars(quote.resume[1])
+            self._resume.setText(f"Resume with the {left} left")
+            self._either.setText(
+                f"You approved {approved} earlier. Resume stays within that. To set a new limit "
+                "instead, use Approve. Both ask only for missing answers."
+            )
         kit.restyle(self._approve, kind="plain" if quote.resume else "primary")
         waves = self._by_batch and estimate.one_wave_cap > estimate.suggested_cap
         self._one_wave.setVisible(waves)

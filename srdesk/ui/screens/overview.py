@@ -38,7 +38,7 @@ def _pictures(snapshot: Snapshot, review: Review) -> _Pictures:
     codes = status.protocol.codes if status.protocol else ()
     names = {each.code: f"{each.code} {each.name}" for each in codes}
     reasons = [
-        Bar(names.get(code) or results.reason(code, status.stage), count, tone="bad")
+        Bar(names.get(code) or results.reason(code, status.stage), count)
         for code, count in Counter(status.excluded_by_code).most_common()
         if count
     ]

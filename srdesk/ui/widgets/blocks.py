@@ -121,13 +121,15 @@ class TaskBar(QWidget):
         self.show()
 
     def _progressed(self, step: str, done: int, total: int) -> None:
-        self._step.setText(f"{step}: {done:,} of {total:,}" if total else step)
+        if not (self.task and self.task.progress.stop_requested.is_set()):
+            self._step.setText(f"{step}: {done:,} of {total:,}" if total else step)
         self._bar.setRange(0, total)
         self._bar.setValue(done)
 
     def _stop(self) -> None:
         if self.task:
             self.task.cancel()
+            self._step.setText("Stopping…")
         self.stop_button.setEnabled(False)
 
     def _ended(self) -> None:

@@ -4,6 +4,7 @@ from srdesk.engine.model import FT
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.screening import take_desk
+from srdesk.engine.updates import start_update
 from tests.support.deliverables import read_ris
 from tests.support.reviews import (
     add_records,
@@ -15,6 +16,7 @@ from tests.support.reviews import (
     ready_to_screen,
     study,
 )
+from tests.support.rounds import finished, search
 
 
 @pytest.fixture
@@ -103,3 +105,15 @@ def test_both_stages_and_ones_own_votes_are_listed_filtered_and_saved(user, revi
     assert {"TA-Include", "FT-Exclude-E3"} <= set(saved[0]["KW"])
     user.menu("More", "Save the selected as a table")
     assert "include,,exclude,E3" in (tmp_path / "some.csv").read_text("utf-8-sig")
+
+
+def test_the_round_filter_parts_an_update_from_the_review_before_it(user, review):
+    finished(review)
+    start_update(review, "Spring")
+    search(review, 3, 4, 5)  # the first was found before
+    user.open(review.path, "records")
+    for choice, listed in (("Round 1", [1, 2, 3, 4]), ("Round 2: Spring", [5, 6])):
+        user.pick("Round", choice)
+        assert user.screen.table.rows == listed
+    user.click("Show all records")
+    assert len(user.screen.table.rows) == 6

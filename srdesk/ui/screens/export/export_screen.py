@@ -61,6 +61,7 @@ class ExportScreen(Screen):
         super().__init__(session, "Export")
         self._wanted = Wanted()
         self._stage = kit.combo("Stage", (("Title/abstract", TA), ("Full text", FT)))
+        self._asked: object = None
         self._round = kit.combo("Round")
         self._stage.activated.connect(lambda place: self._choose(stage=STAGES[place]))
         self._round.activated.connect(lambda: self._choose(round=self._round.currentData() or None))
@@ -85,7 +86,12 @@ class ExportScreen(Screen):
         self._wanted = self._files.wanted = self._wanted._replace(
             round=self._round.currentData() or None
         )
-        self.session.read(self, partial(_readiness, self._wanted, self._figure.options), self._show)
+        number, options = self._wanted.round, self._figure.options
+        # A closed round never changes, and reading it means opening the file again.
+        asked = (self._wanted, options, rounds.numbered(number).closed) if number else None
+        if asked is None or asked != self._asked:
+            self.session.read(self, partial(_readiness, self._wanted, options), self._show)
+        self._asked = asked
 
     def _show(self, now: Readiness) -> None:
         self.purpose.setText(now.headline)

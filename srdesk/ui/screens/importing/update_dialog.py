@@ -97,13 +97,15 @@ class UpdateDialog(dialogs.Dialog):
                 return updates.import_previous_version(review, name, *lists, progress)
             return updates.start_update(review, name)
 
-        task = self._session.work(self, start, self._started, self._refused)
+        task = self._session.work(
+            self, start, self._started, self._session.refusing_in(self._notice)
+        )
         self._bar.follow(task, "Starting…")
         self.action_button.setEnabled(False)
+        task.ended.connect(self._allow_starting)
 
-    def _refused(self, error: Exception) -> None:
+    def _allow_starting(self) -> None:
         self.action_button.setEnabled(True)
-        self._session.refusing_in(self._notice)(error)
 
     def _started(self, started: Round) -> None:
         said = f"“{started.name}” has started."
@@ -123,6 +125,7 @@ class UpdateDialog(dialogs.Dialog):
 
         task = self._session.work(self, updates.search_again, searched, failed)
         self._bar.follow(task, "Asking PubMed…")
+        self.action_button.setEnabled(False)
         # After a stop there is nothing left to do here.
         self._bar.stop_button.clicked.connect(self.accept)
 

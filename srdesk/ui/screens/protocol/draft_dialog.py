@@ -12,7 +12,7 @@ from srdesk.engine.protocols import Form, checked_proposal, read_proposal
 from srdesk.ui.runs.panel import RunPanel
 from srdesk.ui.session import Session
 from srdesk.ui.widgets import dialogs, kit
-from srdesk.ui.widgets.blocks import Notice
+from srdesk.ui.widgets.blocks import Notice, TaskBar
 
 
 class DraftDialog(dialogs.Dialog):
@@ -32,7 +32,7 @@ class DraftDialog(dialogs.Dialog):
         self._model = kit.line_edit("Model", text=form.models.get("A") or "sonnet")
         own = self._seat.endpoint if self._seat.provider == "openai" else ""
         self._server = kit.line_edit("Own server", "Empty for Claude", own)
-        self._said = Notice()
+        self._said, self._bar = Notice(), TaskBar()
         self._failed = session.refusing_in(self._said)
         self._asking = kit.holder(
             kit.column(
@@ -40,6 +40,7 @@ class DraftDialog(dialogs.Dialog):
                     (kit.label("A model fills in the form, and you check it.", "muted"), 1),
                     kit.button("Read a .docx or PDF…", self._choose),
                 ),
+                self._bar,
                 (self._text, 1),
                 kit.row(
                     *(
@@ -56,18 +57,20 @@ class DraftDialog(dialogs.Dialog):
         )  # fmt: skip
         self.body.setStretchFactor(self._pricing, 0)
         self.resize(860, 600)
+        self.rejected.connect(self._bar.stop_button.click)
         session.changed.connect(self._take_result)
 
     def _choose(self) -> None:
         kinds = "Proposals (*.docx *.pdf *.txt *.md)"
         if path := dialogs.choose_file(self, "Choose the proposal", kinds):
             self._said.say("")
-            self._session.work(
+            task = self._session.work(
                 self,
                 lambda _, progress: read_proposal(path, progress),
                 self._text.setPlainText,
                 self._failed,
             )
+            self._bar.follow(task, f"Reading {path.name}…")
 
     def accept(self) -> None:
         try:

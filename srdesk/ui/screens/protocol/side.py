@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QStackedWidget, QTextBrowser, QWidget
 
 from srdesk.engine.ai import fixed_part
@@ -20,6 +20,7 @@ class Side(QWidget):
     def __init__(self, stage: Stage) -> None:
         super().__init__()
         self._stage = stage
+        self._latest: tuple[Ledger, Outlook] | None = None
         self._text = CriteriaView()
         self._text.setAccessibleName("The text that reviewers get")
         self._prompt = kit.text_edit("Reviewer A's whole prompt")
@@ -39,7 +40,14 @@ class Side(QWidget):
     def _turn(self) -> None:
         self._pages.setCurrentIndex(self._choice.currentData())
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self._latest:
+            self.show_outlook(*self._latest)
+            self.show_log(self._latest[0])
+        super().changeEvent(event)
+
     def show_outlook(self, ledger: Ledger, outlook: Outlook) -> None:
+        self._latest = ledger, outlook
         protocol = outlook.upcoming or ledger.confirmed_protocol(self._stage)
         pages = {
             "What reviewers read": True,

@@ -95,6 +95,8 @@ class ProgressScreen(Screen):
     def _download(self) -> None:
         task = self.session.work(self, lambda _, progress: download_model(progress), self._got)
         self._bar.follow(task, "Downloading…")
+        self._get.setEnabled(False)
+        task.ended.connect(lambda: self._get.setEnabled(True))
 
     def _choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self, f"The folder that holds {MODEL}"):

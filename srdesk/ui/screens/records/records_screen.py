@@ -229,6 +229,12 @@ class RecordsScreen(Screen):
     def _own_votes(self, record: int) -> str:
         return ", ".join(map(label_text, self._listing.own_votes(record) if self._listing else ()))
 
+    def _selection(self) -> list[int]:
+        """For an action that needs one."""
+        if not (records := self.table.selected):
+            self.session.tell("Select some records in the list first.", "info")
+        return records
+
     def _save(self, kind: str) -> None:
         def write(review: Review, ledger: Ledger, path: Path) -> None:
             from srdesk.engine.reports import deliverables  # slow to load, so on the worker
@@ -236,7 +242,7 @@ class RecordsScreen(Screen):
             as_ris, as_table = deliverables.write_selection_ris, deliverables.write_selection_table
             (as_ris if kind == "ris" else as_table)(review, ledger, path, records)
 
-        if records := self.table.selected:
+        if records := self._selection():
             held = f"It holds {counted(len(records), 'record')}."
             save_file(self, f"Save {_named(records)}", f"records.{kind}", write, held)
 
@@ -283,7 +289,7 @@ class RecordsScreen(Screen):
             self.session.tell("Select the two records to merge, or one of them.", "info")
 
     def _ask_tag(self, removed: bool) -> None:
-        records, verb = self.table.selected, "Remove the tag" if removed else "Tag"
+        records, verb = self._selection(), "Remove the tag" if removed else "Tag"
 
         def given(tag: str) -> None:
             self._do(f"{verb} “{tag}”: {_named(records)}", _tagging(records, tag, removed))
