@@ -26,6 +26,7 @@ class Colours:
     outline: str
     text: str
     muted: str
+    hint: str  # in an empty box
     disabled: str
     accent: str
     accent_hover: str
@@ -54,7 +55,7 @@ class Colours:
 LIGHT = Colours(
     window="#f6f7f9", sidebar="#eceff3", surface="#ffffff",
     hairline="#edf0f3", border="#dce1e7", outline="#bcc5cf",
-    text="#1b2430", muted="#586575", disabled="#909aa6",
+    text="#1b2430", muted="#586575", hint="#6b7684", disabled="#909aa6",
     accent="#1f63c6", accent_hover="#1a54a8", focus="#12408a",
     selection="#dbe8fb", highlight="#ffe98f",
     neutral="#475463", neutral_fill="#e9edf1", info="#1a56ad", info_fill="#e4eefc",
@@ -64,7 +65,7 @@ LIGHT = Colours(
 DARK = Colours(
     window="#16191e", sidebar="#1b1f26", surface="#20252d",
     hairline="#282e37", border="#313843", outline="#4a5462",
-    text="#e5e9ef", muted="#a0abb9", disabled="#6b7583",
+    text="#e5e9ef", muted="#a0abb9", hint="#8590a0", disabled="#6b7583",
     accent="#2f6fd0", accent_hover="#3f7fe0", focus="#9cc2ff",
     selection="#263f66", highlight="#66540f",
     neutral="#bac4d0", neutral_fill="#2b323c", info="#8fbaff", info_fill="#1e2f4a",
@@ -128,7 +129,7 @@ def _palette(chosen: Colours) -> QPalette:
         ((role.Highlight,), chosen.selection),
         ((role.Link, role.LinkVisited), chosen.info),
         ((role.Accent,), chosen.accent),
-        ((role.PlaceholderText,), chosen.disabled),
+        ((role.PlaceholderText,), chosen.hint),
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from srdesk.engine.errors import Damaged, Replaced, UserError
 from srdesk.engine.folders import user_folder
@@ -93,6 +93,8 @@ class MainWindow(QMainWindow):
 
     def tell(self, text: str, tone: Tone = "good") -> None:
         self.message.say(text, tone)
+        if isinstance(front := QApplication.activeModalWidget(), dialogs.Dialog):
+            front.trouble.say(text if tone in ("warning", "bad") else "", tone)
         self._refused = tone == "bad"
         self._restore.hide()
         self._place_message()
@@ -336,6 +338,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(self._start)
         self.setWindowTitle("srdesk")
         self.setWindowFilePath("")
+        self._place_message()
         then()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from srdesk.engine.model import Citation, letters
@@ -27,12 +28,19 @@ _FIELDS: dict[str, Callable[[Citation], str]] = {
 
 class Comparison(QTextBrowser):
     def __init__(self) -> None:
+        self._sides: Sequence[tuple[str, Citation]] = ()
         super().__init__()
         self.setAccessibleName("The records side by side")
         self.setOpenLinks(False)
         self.document().setDocumentMargin(10)
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self._sides:
+            self.compare(self._sides)
+        super().changeEvent(event)
+
     def compare(self, sides: Sequence[tuple[str, Citation]]) -> None:
+        self._sides = sides
         share = 84 // max(len(sides), 1)
         heads = "".join(
             f'<td width="{share}%"><b>{html.escape(name)}</b></td>' for name, _ in sides

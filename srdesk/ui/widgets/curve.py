@@ -29,11 +29,13 @@ class Curve(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, line = colours(), self.fontMetrics().height()
         top = max(self._most, len(self._finds), 1)
+        # Early in a long search, the whole of it would press the line against the axis.
+        end = min(self._total, max(2 * self._read, 20))
         left = self.fontMetrics().horizontalAdvance(f"{top:,}") + 12
         area = QRectF(self.rect()).adjusted(left, 1.8 * line, -8, -line - 8)
 
         def at(read: float, found: float) -> QPointF:
-            x, y = read / max(self._total, 1), found / top
+            x, y = read / max(end, 1), found / top
             return QPointF(area.left() + x * area.width(), area.bottom() - y * area.height())
 
         with QPainter(self) as painter:
@@ -47,7 +49,7 @@ class Curve(QWidget):
             below = QRectF(area.left(), area.bottom() + 4, area.width(), line)
             for side, text in ((_Align.AlignLeft, "0"), (_Align.AlignHCenter, self._across)):
                 painter.drawText(below, side, text)
-            painter.drawText(below, _Align.AlignRight, f"{self._total:,}")
+            painter.drawText(below, _Align.AlignRight, f"{end:,}")
             chance = " (dashed: in random order)" if self._most else ""
             painter.drawText(QRectF(0, 0, self.width(), line), _Align.AlignLeft, self._up + chance)
             painter.drawText(

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from srdesk.ui import settings
+from srdesk.ui.widgets.blocks import Notice
 from srdesk.ui.widgets.kit import Item, button, column, label, line_edit
 
 REVIEWS = "srdesk reviews (*.srdesk)"
@@ -31,7 +32,10 @@ class Dialog(QDialog):
         self._submit: Callable[[], object] = self.accept
         buttons.accepted.connect(lambda: self._submit())
         buttons.rejected.connect(self.reject)
-        self.body = column(label(title, "heading"), *items, 4, buttons, margin=20, on=self)
+        self.trouble = Notice()  # what the window says while this dialog covers it
+        self.body = column(
+            label(title, "heading"), *items, self.trouble, 4, buttons, margin=20, on=self
+        )
         self.action_button.setDefault(True)
 
     def event(self, event: QEvent) -> bool:

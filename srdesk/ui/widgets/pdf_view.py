@@ -136,6 +136,9 @@ class PdfView(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours().border))
+            if self.report is not _NO_REPORT and not self.report.pages:
+                middle = Qt.AlignmentFlag.AlignCenter
+                painter.drawText(self.viewport().rect(), middle, "There is no page to show.")
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             shown = self._in_view()
             for index in shown:

@@ -27,7 +27,7 @@ class FigurePage(QWidget):
         self._boxes = {option: kit.check_box(name) for option, name in _NAMES.items()}
         for option, box in self._boxes.items():
             box.clicked.connect(lambda on, option=option: self._choose(option, on))
-        self._view = FigureView(clickable=False)
+        self._view = FigureView(clickable=False, fits_width=True)
         paper = Card("", (kit.scrolling(kit.column(self._view), "PRISMA figure"), 1))
         paper.body.setContentsMargins(4, 4, 4, 4)
         shows = kit.row(kit.label("Show", "muted", wrap=False), *self._boxes.values(), gap=16)

@@ -39,14 +39,20 @@ class _Count(QAbstractButton):
 class FigureView(QWidget):
     chosen = Signal(str, object)  # a name, and its records
 
-    def __init__(self, *, clickable: bool = True) -> None:
+    def __init__(self, *, clickable: bool = True, fits_width: bool = False) -> None:
+        """With `fits_width` it is large and scrolls. Without, it shrinks to be seen whole."""
         super().__init__()
         self._clickable = clickable
         self.setAccessibleName("PRISMA flow diagram")
         self._drawing: Drawing | None = None
         self._counts: list[_Count] = []
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        policy.setHeightForWidth(fits_width)
         self.setSizePolicy(policy)
+
+    def heightForWidth(self, width: int) -> int:
+        drawing = self._drawing
+        return round(drawing.height * min(_LARGEST, width / drawing.width)) if drawing else 0
 
     def show_drawing(self, drawing: Drawing) -> None:
         """The buttons are kept, so that the focus stays put during a run."""
@@ -63,6 +69,7 @@ class FigureView(QWidget):
             count.setVisible(place < len(spots))
         self.setMinimumSize(QSize(round(drawing.width), round(drawing.height)) * _SMALLEST)
         self._place_counts()
+        self.updateGeometry()
         self.update()
 
     def _choose(self, spot: Spot) -> None:

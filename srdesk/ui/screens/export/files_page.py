@@ -15,7 +15,7 @@ from srdesk.ui import settings
 from srdesk.ui.screens.export.painting import write_pictures
 from srdesk.ui.session import Session
 from srdesk.ui.widgets import dialogs, kit
-from srdesk.ui.widgets.blocks import Card, TaskBar
+from srdesk.ui.widgets.blocks import Card, Notice, TaskBar
 from srdesk.ui.widgets.results import Fold
 
 _IMPORTING = {
@@ -82,7 +82,7 @@ class FilesPage(QWidget):
         self._bar, self._written, self._advice = TaskBar(), kit.label(), kit.label()
         self._notes, self._names = kit.column(gap=4), kit.label(kind="muted")
         self._written.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._last_folder = Path()
+        self._last_folder, self._refusal = Path(), Notice()
         show = kit.button("Show the folder", lambda: dialogs.show_folder(self._last_folder))
         self._result = Card(
             "Exported",
@@ -95,6 +95,7 @@ class FilesPage(QWidget):
             kit.row((references, 1), (everything, 1), gap=12),
             kit.row(kit.button("Change folder…", self._choose_folder), (self._where, 1)),
             self._bar,
+            self._refusal,
             self._result,
             kit.STRETCH,
         )
@@ -153,7 +154,9 @@ class FilesPage(QWidget):
                 review, folder, stage, choices, paint=write_pictures, progress=progress
             ),
             lambda done: self._show_result(done, program),
+            self.session.refusing_in(self._refusal),
         )
+        self._refusal.say("")
         self._result.hide()
         self._allow_exporting(False)
         task.ended.connect(self._allow_exporting)

@@ -100,6 +100,7 @@ class ConfirmDialog(dialogs.Dialog):
         }
         grid = QGridLayout()
         grid.setContentsMargins(24, 0, 0, 0)
+        grid.setHorizontalSpacing(14)
         for place, (code, name) in enumerate(names.items()):
             box = self._flips[code] = kit.check_box(name, code in proposed.codes)
             box.toggled.connect(lambda _: self._price(self._some))

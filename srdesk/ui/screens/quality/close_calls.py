@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
@@ -118,6 +119,15 @@ class FailedCriterion(Notice):
         super().__init__()
         self._desk = desk
         desk.moved.connect(self._follow)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.parentWidget():
+            view = self._desk.pane.criteria
+            lit = view.extraSelections()
+            for line in lit:
+                line.format.setBackground(colours().fill("warning"))
+            view.setExtraSelections(lit)
+        super().changeEvent(event)
 
     def _follow(self) -> None:
         details, view = self._desk.details, self._desk.pane.criteria

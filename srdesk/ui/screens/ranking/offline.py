@@ -1,5 +1,6 @@
 """Reading the likeliest records first: progress, when to stop, and the sentence model."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +28,7 @@ class ProgressScreen(Screen):
         self._resume = kit.button(
             "Continue screening", lambda: session.write(self, resume_screening)
         )
-        self._method, self._bar = kit.label(), TaskBar()
+        self._method, self._bar, self._refusal = kit.label(), TaskBar(), Notice()
         self._get = kit.holder(
             kit.row(
                 kit.button("Download it (24 MB)", self._download),
@@ -52,7 +53,7 @@ class ProgressScreen(Screen):
         )
         again = kit.label("The 50 exclusions that are most like the advanced records.")
         side = kit.column(
-            Card("Likeliest first", how, self._method, self._get, self._bar),
+            Card("Likeliest first", how, self._method, self._get, self._bar, self._refusal),
             Card("Exclusions that look eligible", again, kit.row(self._look, kit.STRETCH)),
             kit.STRETCH,
         )
@@ -93,14 +94,18 @@ class ProgressScreen(Screen):
             self._bar.follow(reading, "Reading the records' meaning")
 
     def _download(self) -> None:
-        task = self.session.work(self, lambda _, progress: download_model(progress), self._got)
-        self._bar.follow(task, "Downloading…")
+        self._get_model(lambda _, progress: download_model(progress), "Downloading…")
+
+    def _get_model(self, work: Callable[[Review, Progress], None], step: str) -> None:
+        task = self.session.work(self, work, self._got, self.session.refusing_in(self._refusal))
+        self._bar.follow(task, step)
+        self._refusal.say("")
         self._get.setEnabled(False)
         task.ended.connect(lambda: self._get.setEnabled(True))
 
     def _choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self, f"The folder that holds {MODEL}"):
-            self._bar.follow(self.session.work(self, partial(_take_model, folder), self._got))
+            self._get_model(partial(_take_model, folder), "Copying…")
 
     def _got(self, _: None) -> None:
         self._ranker.read_meaning(again=True)

@@ -135,6 +135,7 @@ class RecordDetail(QWidget):
             return
         record = self.details.record
         title = kit.line_edit("Title", text=record.citation.title)
+        title.setCursorPosition(0)
         abstract = kit.text_edit("Abstract", "Paste the missing abstract here", lines=11)
         abstract.setPlainText(record.citation.abstract)
         short = {

@@ -134,7 +134,10 @@ class PacketsPage(Panel):
 
     def _import(self, votes: OtherVotes, plan: Plan) -> None:
         task = self.session.work(
-            self, lambda review, _: import_votes(review, votes, plan), self._show_imported
+            self,
+            lambda review, _: import_votes(review, votes, plan),
+            self._show_imported,
+            self.session.refusing_in(self._result),
         )
         self._bar.follow(task)
 

@@ -27,7 +27,7 @@ def _cost(status: Status, review: Review) -> float | None:
     outcomes = status.ledger.outcomes[status.stage]
     voted = sum(any(vote.by_model for vote in each.screening_votes) for each in outcomes.values())
     jobs = (FullTextJob.NAME,) if status.stage.reads_reports else (ScreenJob.NAME, PilotJob.NAME)
-    if jobs[0] not in spent and voted < max(len(status.fates), 1):
+    if not voted or (jobs[0] not in spent and voted < len(status.fates)):
         return None
     return sum(spent.get(job, 0) for job in jobs)
 

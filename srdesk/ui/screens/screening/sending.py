@@ -127,6 +127,7 @@ class Sending(Panel):
                 lambda records: self._result.say(
                     f"{path.name} holds {counted(records, stage.unit)}. Send it to {name}.", "good"
                 ),
+                session.refusing_in(self._result),
             )
             self._bar.follow(task)
 
