@@ -21,7 +21,7 @@ def _model(line: Line) -> str:
 
 
 _COLUMNS: list[Column[Line]] = [
-    Column("Role", lambda line: line.title, 13),
+    Column("Role", lambda line: line.title, 24),
     Column("Model", _model, tone=lambda line: None if line.default_model else "warning"),
     Column("Records", lambda line: line.records, 7, right=True),
     Column("Calls", lambda line: line.calls, 5, right=True),
@@ -46,6 +46,7 @@ class ApprovalForm(QWidget):
         self._cap = dollar_box("Spend at most")
         self._at_once = QSpinBox(minimum=1, maximum=MOST_CONCURRENCY)
         self._at_once.setAccessibleName("Calls at once")
+        kit.pad(self._at_once)
         self._at_once.setValue(int(settings.recall("calls at once", "4")))
         self._approve = kit.button("", lambda: self.approved.emit(self._cap.value()), "primary")
         self._resume = kit.button("", self.resumed.emit, "primary")
@@ -102,7 +103,7 @@ class ApprovalForm(QWidget):
                 f"You approved {approved} earlier. Resume stays within that. To set a new limit "
                 "instead, use Approve. Both ask only for missing answers."
             )
-        kit.restyle(self._approve, kind="plain" if quote.resume else "primary")
+        kit.restyle(self._approve, kind="plain" if quote.resume or quote.batch else "primary")
         waves = self._by_batch and estimate.one_wave_cap > estimate.suggested_cap
         self._one_wave.setVisible(waves)
         self._one_wave.setText(

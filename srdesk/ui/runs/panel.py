@@ -7,11 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
 from srdesk.engine.ai import (
+    AdviceJob,
     Approval,
     Ended,
     Job,
     ModelRetired,
     PriceNeeded,
+    RankJob,
     Routing,
     Unpiloted,
     approve,
@@ -75,7 +77,8 @@ class RunPanel(Panel):
         self._remedy = kit.button("", self._apply_remedy)
         self._to_pilot = kit.button("Go to Pilot", partial(session.go, "pilot"), "primary")
         self._notice = Notice("", "info", self._remedy, self._to_pilot)
-        self._failed = Notice("", "warning", kit.button("Decide them", self._show_failed))
+        verb = "List" if isinstance(job, AdviceJob | RankJob) else "Decide"
+        self._failed = Notice("", "warning", kit.button(f"{verb} them", self._show_failed))
         self._form, self._paste = ApprovalForm(session), PasteForm(session, job)
         self._batch = BatchNotice(session)
         self._bar, self._limit = TaskBar("Pause"), kit.label(kind="muted")

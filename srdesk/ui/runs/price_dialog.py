@@ -12,6 +12,7 @@ def dollar_box(name: str, decimals: int = 2) -> QDoubleSpinBox:
     box = QDoubleSpinBox(prefix="$", decimals=decimals, maximum=1_000_000)
     box.setAccessibleName(name)
     box.setMinimumWidth(110)
+    kit.pad(box)
     return box
 
 

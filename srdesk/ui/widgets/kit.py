@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -96,6 +97,11 @@ def text_edit(name: str, placeholder: str = "", *, lines: int = 0) -> QPlainText
     if lines:
         made.setFixedHeight(made.fontMetrics().lineSpacing() * lines + 22)
     return made
+
+
+def pad(box: QAbstractSpinBox) -> None:
+    """Qt ignores the style sheet's padding at the left of a spin box."""
+    box.lineEdit().setTextMargins(6, 0, 0, 0)
 
 
 def combo(name: str, choices: Iterable[tuple[str, object]] = ()) -> QComboBox:

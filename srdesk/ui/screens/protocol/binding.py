@@ -33,6 +33,7 @@ def without_wheel(control: W) -> W:
 
 def number_box(name: str, least: int, most: int, value: int) -> QSpinBox:
     made = without_wheel(QSpinBox())
+    kit.pad(made)
     made.setAccessibleName(name)
     made.setRange(least, max(most, value))
     made.setValue(value)
