@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QImage,
@@ -107,6 +107,13 @@ class HelpWindow(QDialog):
         blocks = map(document.findBlockByNumber, range(document.blockCount() if words else 0))
         named = {_anchor(each.text()): each for each in blocks if each.blockFormat().headingLevel()}
         return named.get(wanted) or next((named[k] for k in [*named][1:] if wanted in k), None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.layout():
+            scrolled = self.page.verticalScrollBar().value()
+            self._show_page(self.contents.currentRow())  # a link keeps the colour it was set in
+            self.page.verticalScrollBar().setValue(scrolled)
+        super().changeEvent(event)
 
     def _show_page(self, place: int) -> None:
         if place >= 0:

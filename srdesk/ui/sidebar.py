@@ -169,7 +169,7 @@ class _StepPainter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if selected:
             painter.setPen(QColor(theme.outline if self._steps.hasFocus() else theme.border))
-            painter.setBrush(QColor(theme.surface))
+            painter.setBrush(QColor(theme.current_step))
             painter.drawRoundedRect(QRectF(area), 7, 7)
 
         locked = state.mark == "locked"

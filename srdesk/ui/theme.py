@@ -20,6 +20,7 @@ _SMALLEST_POINTS = 10
 class Colours:
     window: str
     sidebar: str
+    current_step: str
     surface: str
     hairline: str
     border: str
@@ -53,7 +54,7 @@ class Colours:
 
 
 LIGHT = Colours(
-    window="#f6f7f9", sidebar="#eceff3", surface="#ffffff",
+    window="#f6f7f9", sidebar="#eceff3", current_step="#ffffff", surface="#ffffff",
     hairline="#edf0f3", border="#dce1e7", outline="#bcc5cf",
     text="#1b2430", muted="#586575", hint="#6b7684", disabled="#909aa6",
     accent="#1f63c6", accent_hover="#1a54a8", focus="#12408a",
@@ -63,7 +64,7 @@ LIGHT = Colours(
     bad="#a82424", bad_fill="#fce6e4",
 )  # fmt: skip
 DARK = Colours(
-    window="#16191e", sidebar="#1b1f26", surface="#20252d",
+    window="#16191e", sidebar="#1b1f26", current_step="#2d3541", surface="#20252d",
     hairline="#282e37", border="#313843", outline="#4a5462",
     text="#e5e9ef", muted="#a0abb9", hint="#8590a0", disabled="#6b7583",
     accent="#2f6fd0", accent_hover="#3f7fe0", focus="#9cc2ff",

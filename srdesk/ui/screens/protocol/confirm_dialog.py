@@ -30,8 +30,9 @@ _MEANINGS = {
 
 def difference_html(differences: Sequence[Difference]) -> str:
     looks = {"added": ("+", colours().good_fill), "removed": ("−", colours().bad_fill)}
+    # With an ink of its own, a line can still be read after a change of theme.
     return "".join(
-        f'<p style="margin: 2px 0; background-color: {looks[kind][1]}">'
+        f'<p style="margin: 2px 0; color: {colours().text}; background-color: {looks[kind][1]}">'
         f"{looks[kind][0]} {html.escape(_MARKUP.sub('', line))}</p>"
         for kind, line in differences
     )
