@@ -52,7 +52,7 @@ _WAYS = (
 
 class RunPanel(Panel):
     ended = Signal()  # a run stopped, or a pasted answer was saved
-    offering = Signal(bool)  # whether there is work to approve or to paste
+    offering = Signal(bool)  # whether there is work to approve, paste or collect
 
     def __init__(
         self,
@@ -159,7 +159,7 @@ class RunPanel(Panel):
         has_work = bool(estimate and estimate.lines) or isinstance(refusal, PriceNeeded)
         pasting = self._way.currentData() == "paste"
         if quote:
-            self.offering.emit(has_work)
+            self.offering.emit(has_work or bool(quote.batch))
         self._choices.setVisible(has_work)
         self._paste.setVisible(has_work and pasting)
         self._form.setVisible(has_work and not pasting and not refusal)

@@ -49,7 +49,8 @@ class Curve(QWidget):
             below = QRectF(area.left(), area.bottom() + 4, area.width(), line)
             for side, text in ((_Align.AlignLeft, "0"), (_Align.AlignHCenter, self._across)):
                 painter.drawText(below, side, text)
-            painter.drawText(below, _Align.AlignRight, f"{end:,}")
+            of_all = f" of {self._total:,}" * (end < self._total)
+            painter.drawText(below, _Align.AlignRight, f"{end:,}{of_all}")
             chance = " (dashed: in random order)" if self._most else ""
             painter.drawText(QRectF(0, 0, self.width(), line), _Align.AlignLeft, self._up + chance)
             painter.drawText(

@@ -47,6 +47,7 @@ class DoubtsPage(Panel):
             "No pairs to settle", "When srdesk is not sure that two records are one, it asks here."
         )
         self._take_back = kit.button("Undo last answer", self._undo, "link")
+        self._last.setMinimumHeight(self._take_back.sizeHint().height())  # so no button moves
         foot = kit.row((self._last, 1), self._take_back)
         kit.column((self._asking, 1), (self._none, 1), foot, on=self)
         self._asking.hide()

@@ -8,6 +8,7 @@ from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.widgets import kit
+from srdesk.ui.widgets.blocks import EmptyState
 from srdesk.ui.widgets.comparison import Comparison
 from srdesk.ui.widgets.table import Column, Table
 
@@ -40,7 +41,11 @@ class MergedPage(Panel):
         self._split = kit.button("Split off the selected rows", self._split_off)
         actions = kit.row(self._split, kit.STRETCH, kit.button("Save duplicates.csv…", self._save))
         detail = kit.holder(kit.column(self.rows, (self._comparison, 1), actions))
-        kit.column(kit.split((self.groups, 2), (detail, 3)), on=self)
+        self._parts = kit.split((self.groups, 2), (detail, 3))
+        self._none = EmptyState(
+            "No records were merged", "Duplicates are listed here, so that you can check them."
+        )
+        kit.column(self._parts, self._none, on=self)
         self.groups.chosen.connect(self._read_group)
         self.rows.chosen.connect(self._compare)
         self._show_group([])
@@ -50,6 +55,8 @@ class MergedPage(Panel):
         if catalogue is self._listed:
             return
         self._listed = catalogue
+        self._parts.setVisible(bool(catalogue.duplicates))
+        self._none.setVisible(not catalogue.duplicates)
 
         def read(review: Review) -> list[_Group]:
             merged = merged_records(snapshot.ledger)

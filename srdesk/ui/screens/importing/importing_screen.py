@@ -75,7 +75,8 @@ class ImportScreen(Screen):
             ("Merged", MergedPage(session)),
         )
         self._bar = TaskBar()
-        kit.fill(self.body, (self._tabs, 1), self._bar)
+        # Below, Cancel would take the place of Import and catch the rest of a double click.
+        kit.fill(self.body, self._bar, (self._tabs, 1))
 
         self._tabs.tabBarClicked.connect(self._focus_pairs)
         self.drop_zone.dropped.connect(self.add_paths)
