@@ -75,7 +75,7 @@ def test_a_full_text_run_ends_on_its_result_and_leads_to_its_reports(user, serve
 def test_giving_up_on_all_reports_spares_those_with_a_pdf(user, two_pdfs):
     user.visible(RecordTable)[0].selectAll()
     user.click("Not retrieved")
-    assert "1 report " in user.text()
+    assert "1 report?" in user.text()
     user.click("Mark as not retrieved")
     assert user.session.snapshot.full_text.fates == {1: "pending", 2: "pending", 3: "not retrieved"}
 

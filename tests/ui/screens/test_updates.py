@@ -70,7 +70,7 @@ def test_studies_and_the_figures_options_reach_the_files(user, review, tmp_path)
     assert "ZED trial | S00001 | Primary | R00001" in user.text()
     user.go("export")
     user.tab("Figure")
-    for option in ("Reasons at the abstract stage", "Each database", "Empty boxes"):
+    for option in ("Reasons at title/abstract", "Each database", "Empty boxes"):
         user.click(option)
     user.tab("Files")
     user.will_choose(tmp_path / "out")
