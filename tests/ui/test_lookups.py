@@ -139,7 +139,7 @@ def test_the_rest_are_opened_through_the_library_and_picked_up(
     user.click("Attach it to R00002")
     user.click("Not retrieved")
     user.click("Mark as not retrieved")
-    assert "No report is still sought." in user.text()
+    assert "No report is left to find." in user.text()
     ledger = user.session.snapshot.ledger
     assert [ledger.pdfs(record)[0].name for record in (1, 2)] == ["a.pdf", "b.pdf"]
     assert not_retrieved(ledger) == {3: "No access"}
