@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
     def tell(self, text: str, tone: Tone = "good") -> None:
         self.message.say(text, tone)
         if isinstance(front := QApplication.activeModalWidget(), dialogs.Dialog):
-            front.trouble.say(text if tone in ("warning", "bad") else "", tone)
+            front.show_trouble(text if tone in ("warning", "bad") else "", tone)
         self._refused = tone == "bad"
         self._restore.hide()
         self._place_message()

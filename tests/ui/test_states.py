@@ -3,6 +3,7 @@
 from srdesk.engine.errors import Cancelled
 from srdesk.ui import theme
 from srdesk.ui.widgets.comparison import Comparison
+from srdesk.ui.widgets.dialogs import confirm
 from tests.support.model_server import Error
 from tests.support.reviews import ready_to_screen, study
 from tests.support.rounds import finished
@@ -21,6 +22,12 @@ def test_a_run_that_fails_in_a_dialog_says_why_in_that_dialog(user, review, serv
     server.fault = lambda _: None
     user.click("Resume")
     assert cause not in user.text()
+
+
+def test_a_dialog_does_not_repeat_what_it_says_itself(user):
+    confirm(user.window, "Changed", "The file was changed.", "Go on", lambda: None)
+    user.window.tell("The file was changed.", "bad")
+    assert user.text().count("The file was changed.") == 1
 
 
 def test_a_failed_export_is_no_longer_shown_once_one_has_worked(user, review, tmp_path):

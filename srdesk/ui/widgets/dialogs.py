@@ -5,9 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLabel, QWidget
 
 from srdesk.ui import settings
+from srdesk.ui.theme import Tone
 from srdesk.ui.widgets.blocks import Notice
 from srdesk.ui.widgets.kit import Item, button, column, label, line_edit
 
@@ -32,9 +33,9 @@ class Dialog(QDialog):
         self._submit: Callable[[], object] = self.accept
         buttons.accepted.connect(lambda: self._submit())
         buttons.rejected.connect(self.reject)
-        self.trouble = Notice()  # what the window says while this dialog covers it
+        self._trouble = Notice()
         self.body = column(
-            label(title, "heading"), *items, self.trouble, 4, buttons, margin=20, on=self
+            label(title, "heading"), *items, self._trouble, 4, buttons, margin=20, on=self
         )
         self.action_button.setDefault(True)
 
@@ -47,6 +48,12 @@ class Dialog(QDialog):
             if height > self.height():
                 self.resize(self.width(), height)
         return handled
+
+    def show_trouble(self, text: str, tone: Tone) -> None:
+        """What the window says while this dialog covers it, unless the dialog says it too."""
+        self._trouble.say("")
+        if all(each.text() != text for each in self.findChildren(QLabel)):
+            self._trouble.say(text, tone)
 
     def submit_with(self, submit: Callable[[], object]) -> None:
         """Stay open until `submit` accepts, so that a refusal costs nothing that was typed."""

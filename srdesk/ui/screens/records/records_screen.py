@@ -160,6 +160,7 @@ class RecordsScreen(Screen):
             self._finding.cancel()
         self._asked, self._finding = query, None
         self.table.show_records([])
+        self._detail.view.setPlaceholderText("")  # it is too early to say that nothing matches
         self.purpose.setText("Searching…")
 
         def started(hits: list[int] | None) -> None:
