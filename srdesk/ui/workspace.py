@@ -67,7 +67,7 @@ class Workspace(QWidget):
     @property
     def tools_width(self) -> int:
         """Of the buttons beside the screen's title, or of a desk's where that is hidden."""
-        if self._tight:
+        if self.tabs_height:
             return self.width() * 5 // 8
         return self.page.tools.sizeHint().width() + 16 if isinstance(self.page, Screen) else 0
 
@@ -106,7 +106,9 @@ class Workspace(QWidget):
         """A PDF takes the place of the heading and of the sidebar's words. F takes the rest."""
         page = self.page if isinstance(self.page, Screen) else None
         tight = page if self._readers else None
-        away: list[QWidget] = [page.heading] if page and (tight or self._filled) else []
+        # With no tabs to stand beside, its buttons need the heading.
+        headless = self._filled or (tight and tight.findChild(QTabBar))
+        away: list[QWidget] = [page.heading] if page and headless else []
         if page and self._filled:
             bars = page.findChildren(QTabBar)
             away += [self.sidebar, *(b for b in bars if b.isVisible() or b in self._put_away)]

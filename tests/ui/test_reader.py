@@ -7,6 +7,7 @@ from srdesk.engine.screening import Ballot, cast, choose_setup
 from srdesk.ui.widgets.pdf_view import PdfView
 from tests.support.reports import QUOTE, RECORDS, advanced, article, saved_pdfs
 from tests.support.reviews import add_records, decisions, person_votes, study
+from tests.support.teams import send
 
 
 @pytest.fixture
@@ -78,3 +79,12 @@ def test_the_end_of_one_stage_leads_to_the_conflicts_of_the_other(user, disputed
     user.tab("Conflicts")
     user.click("Read the settled conflicts")
     assert user.screen.conflicts.desk.current == 1
+
+
+def test_a_packet_of_reports_keeps_its_reply_button_beside_the_pdf(user, disputed):
+    choose_setup(disputed, "two people", "Kim", "Max", "Tester", stage=FT)
+    second = article(RECORDS[1].title)
+    collect_pdfs(disputed, pdfs_among([saved_pdfs(disputed.path.parent / "more", b=second)]))
+    user.open(send(disputed, "Max", FT)[0])
+    assert share_of_window(user) > 0.5
+    assert whole(user.find("Save the reply")) and user.find("Save the reply").height() > 25
