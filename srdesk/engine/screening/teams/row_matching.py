@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 
-from rapidfuzz import fuzz
-
 from srdesk.engine.model import Citation, Ledger, Source, letters
+from srdesk.engine.records.dedup.compare import Rules, compare
+from srdesk.engine.records.dedup.normalise import Profile
 from srdesk.engine.screening.teams.other_tools import VotedRow
 from srdesk.engine.store import Review, identifiers, read_sources, source_ranges
 
@@ -69,9 +69,11 @@ def _agrees(first: Citation, second: Citation) -> bool:
     if first.pmid and first.pmid == second.pmid:
         return True
     if first.doi and first.doi == second.doi:
-        # One DOI can cover all the abstracts of a meeting.
+        # One DOI can cover all the abstracts of a meeting, so another title must be a duplicate's.
         titles = letters(first.title), letters(second.title)
-        return not all(titles) or fuzz.partial_ratio(*titles) >= 85
+        if not all(titles) or titles[0] == titles[1]:
+            return True
+        return compare(Profile(first), Profile(second), Rules()).sure
     # Only the title is shared, as it is by a meeting's abstract and its article.
     pages = [_FIRST_PAGE.findall(each.pages)[:1] for each in (first, second)]
     names = [{letters(name.partition(",")[0]) for name in each.authors} for each in (first, second)]
