@@ -23,7 +23,7 @@ from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.protocols.protocol_files import checked_config
 from srdesk.engine.quality import draw_pilot, record_pilot_result
 from srdesk.engine.records import correct_record, merge, split_row, undo_answer
-from srdesk.engine.records.importing import import_files
+from srdesk.engine.records.importing import import_files, undo_import, undoable
 from srdesk.engine.reports import read_results
 from srdesk.engine.reports.deliverables.count_files import prisma_counts
 from srdesk.engine.screening import (
@@ -173,12 +173,27 @@ class History(RuleBasedStateMachine):
             joined = earlier.keys() - self.ledger.catalogue.sources_of.keys()
             act.regrouped = self.rows_of(*self.ledger.catalogue.resolve_all(joined))
 
+    @rule(place=pick)
+    def take_an_import_out(self, place):
+        with self.acting("import undone"):
+            chosen = one_of(sorted(undoable(self.review))[1:], place)
+            rows, before = self.ledger.imports[chosen].file.rows, self.ledger
+            undo_import(self.review, chosen)
+            self.rows -= rows
+            for record in self.ledger.catalogue.records:
+                assert self.ledger.pdfs(record) == before.pdfs(before.catalogue.resolve(record))
+
     @rule(one=pick, other=pick, said=then)
     def merge_two(self, one, other, said):
         with self.acting("merge") as act:
             pair = [one_of(self.ledger.catalogue.records, each) for each in (one, other)]
             act.regrouped = self.rows_of(*pair)
+            listed = self.status(TA).to_check.keys() & pair
+            read = any(self.ledger.outcome(each, TA).read_by_person for each in pair)
             merge(self.review, *pair)
+            after = self.status(TA)
+            if listed and not read and after.fates[min(pair)] == "exclude":
+                assert min(pair) in after.to_check, "a merge answered a check"
         self.screening_goes_on(said)
 
     @rule(place=pick, row=st.integers(1, 2), said=then)

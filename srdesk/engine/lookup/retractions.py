@@ -66,7 +66,7 @@ def check_retractions(
 
     def result(record: Record) -> Result:
         said = listed.get(record.id)
-        if is_retracted(record.citation) and not (said and said.answer.finding == "retracted"):
+        if is_retracted(record) and not (said and said.answer.finding == "retracted"):
             return Result(record.id, "retracted", "Its own title or publication type says so.")
         if said:
             return Result(record.id, said.answer.finding, retraction_sentence(said))

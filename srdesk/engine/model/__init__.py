@@ -55,6 +55,7 @@ from srdesk.engine.model.duplicate_entries import (
 from srdesk.engine.model.early_stop import (
     EarlyStop,
     ScreeningResumed,
+    all_sent_back,
     current_stop,
     found_after_stop,
     is_unread,

@@ -31,6 +31,7 @@ class Outcome(NamedTuple):
     hold: Hold | None = None
     lost_by: str = ""  # what took its advance away, while only a person may exclude it
     further: tuple[Vote, ...] = ()  # of team members beyond the first two
+    merged_in: tuple[Vote, ...] = ()  # the models' votes on its parts, whether they count or not
 
     @property
     def advances(self) -> bool:
@@ -70,6 +71,13 @@ class Outcome(NamedTuple):
     def screening_votes(self) -> list[Vote]:
         """One for each reviewer."""
         return [vote for vote in (self.a, self.b, *self.further) if vote]
+
+    @property
+    def overruled(self) -> list[Vote]:
+        """People's advances that an adjudicator's exclusion went against."""
+        if not self.conflict or self.decision is None or self.advances or self.override:
+            return []
+        return [vote for vote in self.screening_votes if vote.advances and not vote.by_model]
 
     def vote_by(self, person: str) -> Vote | None:
         """Their vote as one of its reviewers."""
@@ -164,7 +172,8 @@ def settle(
     if lineage is None:
         return _settle(current_votes, policy, corrections)
     counted, clash = _merged(current_votes, policy, lineage, corrections)
-    outcome = _settle(counted, policy, corrections)
+    on_parts = tuple(v for v in current_votes if v.by_model and v.entry < lineage.merged_at)
+    outcome = _settle(counted, policy, corrections)._replace(merged_in=on_parts)
     return outcome.held("merge") if clash else outcome
 
 
@@ -302,7 +311,7 @@ def _merged(
     outcomes = [_settle(own, policy, corrections) for own, _ in parts]
     decided = {place: each.decision for place, each in enumerate(outcomes) if each.decision}
     differed = len({decision.label for decision in decided.values()}) > 1
-    overruled = [[] if differed else _overruled(each) for each in outcomes]
+    overruled = [[] if differed else each.overruled for each in outcomes]
     # Seats are not mixed across decided parts: A of one and B of another never decided anything.
     leading = max(
         decided,
@@ -316,6 +325,8 @@ def _merged(
         if leading in (place, None) or vote.role not in (*SEATS, "CONSENSUS")
     ]
     counted = _without_own_exclusions(counted, outcomes)
+    if any(each.qc_flagged for each in outcomes):
+        counted = [vote for vote in counted if vote.role != "QC" or vote.advances]
     counted += (vote for vote in votes if vote.entry > lineage.merged_at)
     counted.sort(key=lambda vote: vote.id)
     whole = _settle(counted, policy, corrections)
@@ -335,13 +346,6 @@ def _merged(
         )
     )
     return counted, differed or unheard_advance or any(clash for _, clash in parts)
-
-
-def _overruled(outcome: Outcome) -> list[Vote]:
-    """People's advances that an adjudicator's exclusion went against."""
-    if outcome.decision is None or outcome.advances or outcome.override:
-        return []
-    return [vote for vote in outcome.screening_votes if vote.advances and not vote.by_model]
 
 
 def _silenced(vote: Vote, whole: Outcome, merged_at: int) -> bool:

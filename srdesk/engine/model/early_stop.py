@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
+from srdesk.engine.model.decision import unwithdrawn
 from srdesk.engine.model.entries import Fact, Logged
 from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.rounds import read_rounds
-from srdesk.engine.model.stage import TA
+from srdesk.engine.model.stage import FT, TA
 
 
 class EarlyStop(Fact):
@@ -30,7 +32,10 @@ class ScreeningResumed(Fact):
 
 
 def current_stop(ledger: Ledger) -> Logged[EarlyStop] | None:
-    """A new revision ends it, since the test was about the earlier rules and reviewers."""
+    """A new revision ends it, since the test was about the earlier rules and reviewers.
+
+    Once its round is closed, only one that sends everything back does.
+    """
     stops, protocol = ledger.log.logged(EarlyStop), ledger.protocol(TA)
     if not (stops and protocol):
         return None
@@ -38,8 +43,27 @@ def current_stop(ledger: Ledger) -> Logged[EarlyStop] | None:
     rounds = read_rounds(ledger)
     latest = {rounds.of_import(each.entry.id): each for each in stops}
     resumed = {fact.stop for fact in ledger.log.facts(ScreeningResumed)}
-    standing = (each for each in reversed(latest.values()) if each.entry.id not in resumed)
-    return next((each for each in standing if each.fact.revision == protocol.revision), None)
+    for number, stop in reversed(latest.items()):
+        closed = rounds.numbered(number).closed
+        stands = stop.fact.revision == protocol.revision or (
+            closed is not None
+            and all(each.entry.id > closed for each in _amendments(ledger, stop.entry.id))
+            and not all_sent_back(ledger, closed)
+        )
+        if stands and stop.entry.id not in resumed:
+            return stop
+    return None
+
+
+def _amendments(ledger: Ledger, since: int) -> list[Logged[Protocol]]:
+    later = (each for each in ledger.log.logged(Protocol) if each.entry.id > since)
+    return [each for each in later if each.fact.stage is TA and each.fact.amends]
+
+
+def all_sent_back(ledger: Ledger, since: int) -> bool:
+    """Whether an amendment after this entry has every abstract screened again."""
+    choices = (each.fact.rescreen for each in _amendments(ledger, since))
+    return any(each and each.everything for each in choices)
 
 
 def stop_in_round(ledger: Ledger) -> Logged[EarlyStop] | None:
@@ -49,9 +73,16 @@ def stop_in_round(ledger: Ledger) -> Logged[EarlyStop] | None:
 
 
 def is_unread(ledger: Ledger, record: int) -> bool:
-    """One vote from anybody is enough to keep a record in the screening."""
-    outcome = ledger.outcomes[TA].get(record)
-    return outcome is None or not (outcome.counted_votes or outcome.lost_by)
+    """One vote from anybody, at either stage, is enough to keep a record in the screening.
+
+    So is an advance that an amendment sent back.
+    """
+    if record in ledger.outcomes[FT] and unwithdrawn(ledger.votes(record, FT)):
+        return False
+    if (outcome := ledger.outcomes[TA].get(record)) is None:
+        return True
+    advanced = any(vote.advances for vote in unwithdrawn(ledger.votes(record, TA)))
+    return not (outcome.counted_votes or outcome.lost_by or advanced)
 
 
 def unread_records(ledger: Ledger) -> frozenset[int]:

@@ -1,5 +1,6 @@
 """The ledger's small entries: what was imported, confirmed, drawn and approved."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -91,6 +92,13 @@ class Log:
             held = self._derived[fact_type, compute] = (entries, compute(self.logged(fact_type)))
         result: T = held[1]
         return result
+
+    def sources_named(self) -> set[int]:
+        """Those on which any fact hangs, by its field `source` or `sources`."""
+        entries = (each for own in self.by_kind.values() for each in own)
+        facts = (json.loads(each.detail) for each in entries if '"source' in each.detail)
+        named = (each for fact in facts for each in (*fact.get("sources", ()), fact.get("source")))
+        return {each for each in named if isinstance(each, int)}
 
     def latest(self, fact_type: type[F]) -> F | None:
         logged = self.logged(fact_type)

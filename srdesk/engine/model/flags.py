@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from srdesk.engine.model.languages import language_name
-from srdesk.engine.model.record import Citation
+from srdesk.engine.model.record import Citation, Record
 from srdesk.engine.model.text import letters
 
 Flag = Literal[
@@ -40,9 +40,11 @@ _UNKNOWN_LANGUAGE = ("", "und", "undetermined", "undefined", "unknown", "unspeci
 RETRACTION_CLUES = ("retract", "withdrawn")
 
 
-def is_retracted(citation: Citation) -> bool:
-    typed = any("retracted" in kind.casefold() for kind in citation.types)
-    return typed or bool(_RETRACTED_TITLE.search(citation.title))
+def is_retracted(record: Record) -> bool:
+    """By any of its rows: the one with the notice is often the later, and not the one shown."""
+    typed = any("retracted" in kind.casefold() for kind in record.citation.types)
+    titles = {record.citation.title, *(each.citation.title for each in record.sources)}
+    return typed or any(map(_RETRACTED_TITLE.search, titles))
 
 
 def address_to_reviewers(citation: Citation) -> str:

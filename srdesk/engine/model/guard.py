@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from srdesk.engine.model.ledger import Ledger
 
 Cause = Literal[
-    "amendment", "merge", "split", "undo", "packet", "imported votes", "pdf", "settings", "other"
-]
+    "amendment", "merge", "split", "undo", "packet", "imported votes", "imported over a vote",
+    "pdf", "settings", "other",
+]  # fmt: skip
 _CAUSES: dict[type[Fact], Cause] = {
     DuplicatesAnswerUndone: "undo",
     PacketMerged: "packet",
@@ -92,6 +93,10 @@ def guards_due(before: "Ledger", after: "Ledger", touched: Iterable[int]) -> lis
             elif not is_guarded or before.outcome(record, stage).kept:
                 cause = cause or ("amendment" if amended else _cause(before, after))
                 by_cause.setdefault(cause, []).extend(sources)
+        if _cause(before, after) == "imported votes":
+            for record in _voted_over(before, after, stage, records):
+                sources = after.catalogue.sources_of[record]
+                by_cause.setdefault("imported over a vote", []).extend(sources)
         due += (
             AdvanceGuarded(stage=stage, sources=tuple(sources), cause=why)
             for why, sources in by_cause.items()
@@ -117,6 +122,22 @@ def _lost(before: "Ledger", after: "Ledger", stage: Stage, records: Iterable[int
         judged = now.decision or any(vote.label in stage.kept for vote in votes)
         at_stake = any(each.lost_by or (each.kept and judged) for each in earlier)
         if at_stake and not _person_acted(votes, before.version, brought_in):
+            yield record
+
+
+def _voted_over(
+    before: "Ledger", after: "Ledger", stage: Stage, records: Iterable[int]
+) -> Iterator[int]:
+    """Undecided ones that a person here had voted to keep, and that another tool's votes exclude.
+
+    Those votes have no date, so they may be the older.
+    """
+    for record in records:
+        earlier, now = before.outcome(record, stage), after.outcome(record, stage)
+        if earlier.decision or earlier.lost_by or now.decision is None or now.advances:
+            continue
+        here = (v for v in earlier.screening_votes if v.entry not in after.events.brought_in)
+        if any(vote.label in stage.kept and not vote.by_model for vote in here):
             yield record
 
 

@@ -33,7 +33,7 @@ class Likelihoods:
         return given.get(vote.source) if given else None
 
     def of_outcome(self, outcome: Outcome) -> int | None:
-        votes = (outcome.a, outcome.b, outcome.adjudicator, outcome.qc)
+        votes = (outcome.a, outcome.b, outcome.adjudicator, outcome.qc, *outcome.merged_in)
         given = (self._of_vote(vote) for vote in votes if vote)
         return max((each for each in given if each is not None), default=None)
 

@@ -164,7 +164,7 @@ def listed_retractions(ledger: "Ledger") -> dict[int, DatedAnswer]:
 def retraction_state(ledger: "Ledger", record: Record) -> Finding | None:
     """None for unknown. It is clear only once every service that can be asked has answered."""
     said = retraction_answer(ledger, record.id)
-    if is_retracted(record.citation):
+    if is_retracted(record):
         return "retracted"
     if said and said.answer.finding == "clear":
         answers = answers_on(ledger, RetractionsLookedUp, record.id)

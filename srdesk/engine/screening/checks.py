@@ -119,11 +119,11 @@ def _from_votes(outcome: Outcome, stage: Stage) -> Iterator[tuple[CheckKind, str
     decision, a, b = outcome.decision, outcome.a, outcome.b
     if not (decision and a and b) or decision.advances or decision is not outcome.screened:
         return
-    if outcome.conflict and outcome.by_automation:
-        for vote in (
-            each for each in outcome.screening_votes if each.advances and not each.by_model
-        ):
+    for vote in outcome.overruled:
+        if outcome.by_automation:
             yield "overruled", f"{vote.voter} advanced it, and the AI adjudicator excluded it."
+        elif vote.entry > decision.votes[0].entry:
+            yield "overruled", f"{vote.voter} advanced it after its conflict had been settled."
     b = next((vote for vote in (b, *outcome.further) if vote.code != a.code), b)
     by_two_people = not (a.by_model or b.by_model or outcome.conflict)
     if stage.reads_reports and by_two_people and a.code != b.code:
@@ -135,6 +135,8 @@ def _from_votes(outcome: Outcome, stage: Stage) -> Iterator[tuple[CheckKind, str
 
 
 def _reversal(outcome: Outcome, stage: Stage) -> str:
+    if outcome.lost_by == "imported over a vote":
+        return "A person had voted to keep it. Then votes from another tool would exclude it."
     if outcome.lost_by not in _LOST_BY:
         return "Its full text was read and kept, but the votes on its abstract would exclude it."
     had = "was included" if stage.reads_reports else "had advanced"
@@ -202,15 +204,20 @@ def _retracted(review: Review, ledger: Ledger, stage: Stage, kept: Sequence[int]
     listed = listed_retractions(ledger)
 
     def is_open(record: int) -> bool:
-        # An answer from before the notice was found was about something else.
-        since = listed[record].entry if record in listed else 0
-        answers = (ledger.outcome(record, each).override for each in stage.up_to)
-        answered = any(vote and vote.role == "CHECK" and vote.entry > since for vote in answers)
+        # An answer from before the notice may have arrived was about something else.
+        arrivals = [each.id for each in ledger.events.corrected(catalogue.sources_of[record])]
+        arrivals += [listed[record].entry] if record in listed else []
+        arrivals += [lineage.merged_at] if (lineage := catalogue.lineage(record)) else []
+        answered = any(
+            vote.entry > max(arrivals, default=0) and not catalogue.found_since(record, vote.entry)
+            for each in stage.up_to
+            if (vote := ledger.outcome(record, each).override) and vote.role == "CHECK"
+        )
         return not answered and not (later and ledger.outcome(record, later).decision)
 
     why = "It is still in the review, but has been retracted."
     records = read_records(review, ledger, filter(is_open, sorted(suspects)))
-    found = {each.id: why for each in records if is_retracted(each.citation)}
+    found = {each.id: why for each in records if is_retracted(each)}
     for record in filter(is_open, listed.keys() & kept):
         opening = found.get(record, "It is still in the review.")
         found[record] = f"{opening} {retraction_sentence(listed[record])}"

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from srdesk.engine.model import (
     TA,
-    Citation,
     Finding,
     Flag,
     HighlightWords,
@@ -44,9 +43,10 @@ class RecordDetails(NamedTuple):
     likelihood: int | None = None
 
 
-def text_flags(citation: Citation, languages: Sequence[str]) -> tuple[Flag, ...]:
+def text_flags(record: Record, languages: Sequence[str]) -> tuple[Flag, ...]:
+    citation = record.citation
     raised: dict[Flag, object] = {
-        "retracted": is_retracted(citation),
+        "retracted": is_retracted(record),
         "addresses reviewers": address_to_reviewers(citation),
         "language": outside_languages(citation.language, languages),
         "no abstract": not citation.abstract,
@@ -66,7 +66,7 @@ def predates_amendment(ledger: Ledger, stage: Stage, record: int) -> bool:
 
 def record_flags(ledger: Ledger, record: Record, hidden: bool = False) -> tuple[Flag, ...]:
     protocol = ledger.protocol(TA)
-    flags = text_flags(record.citation, protocol.config.languages_allowed if protocol else ())
+    flags = text_flags(record, protocol.config.languages_allowed if protocol else ())
     said = retraction_answer(ledger, record.id)
     if said and (flag := LISTED_FLAGS.get(said.answer.finding)) and flag not in flags:
         flags = (flag, *flags)

@@ -243,7 +243,7 @@ def _traits(review: Review, ledger: Ledger, progress: Progress) -> dict[int, _Tr
             traits[record.id] = _Traits(
                 own.year or 0,
                 title,
-                text_flags(own, languages),
+                text_flags(record, languages),
                 tuple(intern(each.casefold()) for each in own.types),
             )
         return traits

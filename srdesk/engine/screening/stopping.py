@@ -1,5 +1,6 @@
 """When a person who reads the likeliest records first may stop, and their choice to do so."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from srdesk.engine.model import (
     EarlyStop,
     Ledger,
     ScreeningResumed,
+    Vote,
+    all_sent_back,
     counted,
     current_stop,
     is_by,
@@ -25,14 +28,19 @@ RECALL_PERCENT = 95
 _MOST_FINDS_IN_STRETCH = 200
 
 
-def own_labels(ledger: Ledger, person: str) -> dict[int, bool]:
-    """Whether they advanced each record, in the order read. Others' votes stay out of it."""
-    found: dict[int, tuple[int, bool]] = {}
+def _own_votes(ledger: Ledger, person: str) -> dict[int, list[Vote]]:
+    """By record, in the order read; oldest first. Others' votes stay out of it."""
+    found = {}
     for record, outcome in ledger.outcomes[TA].items():
         votes = (*outcome.screening_votes, outcome.pilot, outcome.override)
         if own := [v for v in votes if v and is_by(v, person)]:
-            found[record] = min(v.id for v in own), max(own, key=lambda v: v.id).advances
-    return {record: found[record][1] for record in sorted(found, key=found.__getitem__)}
+            found[record] = sorted(own, key=lambda vote: vote.id)
+    return dict(sorted(found.items(), key=lambda pair: pair[1][0].id))
+
+
+def own_labels(ledger: Ledger, person: str) -> dict[int, bool]:
+    """Whether they advanced each record, in the order read."""
+    return {record: own[-1].advances for record, own in _own_votes(ledger, person).items()}
 
 
 def stopping_p(labels: Sequence[bool], total: int, recall_percent: int = RECALL_PERCENT) -> float:
@@ -63,6 +71,7 @@ class Reading(NamedTuple):
     total: int
     p_value: float
     unread: frozenset[int]  # with no vote from anybody
+    screened: int  # more than the labels, if many were excluded at once
 
     @property
     def test_met(self) -> bool:
@@ -79,6 +88,8 @@ class Reading(NamedTuple):
             f"You advanced {sum(self.labels):,} of {counted(len(self.labels), 'record')}, and "
             f"none of the last {dry:,}. "
         )
+        if at_once := self.screened - len(self.labels):
+            said += f"The test leaves out {counted(at_once, 'exclusion')} not made one by one. "
         p = p_value_text(self.p_value)
         if self.test_met:
             return (
@@ -93,19 +104,31 @@ class Reading(NamedTuple):
 
 
 def read_reading(ledger: Ledger, person: str) -> Reading:
-    """Of the current round alone: how an earlier one ended says nothing of the new records."""
-    is_new = read_rounds(ledger).is_new
-    labels = [label for record, label in own_labels(ledger, person).items() if is_new(record)]
-    records = [*filter(is_new, ledger.catalogue.records)]
+    """Of the current round alone: how an earlier one ended says nothing of the new records.
+
+    Votes given many at once, or in another tool, have no order of reading. Their exclusions stay
+    out of the test, and their advances count as found before it began.
+    """
+    rounds = read_rounds(ledger)
+    afresh = all_sent_back(ledger, rounds.current.started)
+    records = {each for each in ledger.catalogue.records if afresh or rounds.is_new(each)}
+    votes = [own for record, own in _own_votes(ledger, person).items() if record in records]
+    at_once, brought_in = Counter(own[0].entry for own in votes), ledger.events.brought_in
+    unordered: list[bool] = []
+    in_order: list[bool] = []
+    for own in votes:
+        is_read = at_once[own[0].entry] == 1 and own[0].entry not in brought_in
+        (in_order if is_read else unordered).append(own[-1].advances)
+    labels, total = [*filter(None, unordered), *in_order], len(records) - unordered.count(False)
     unread = frozenset(record for record in records if is_unread(ledger, record))
-    return Reading(labels, len(records), stopping_p(labels, len(records)), unread)
+    return Reading(labels, total, stopping_p(labels, total), unread, len(votes))
 
 
 def stop_early(review: Review, reason: str) -> EarlyStop:
     with review.writing():
         ledger = review.ledger()
         protocol, reading = ledger.confirmed_protocol(TA), read_reading(ledger, review.actor)
-        if not (reading.labels and reading.unread):
+        if not (reading.screened and reading.unread):
             raise UserError("An early stop needs records that you have screened, and unread ones.")
         if not (reading.test_met or reason.strip()):
             raise UserError("The stopping test is not met, so stopping needs a reason on record.")
@@ -113,7 +136,7 @@ def stop_early(review: Review, reason: str) -> EarlyStop:
             revision=protocol.revision,
             records=reading.unread | unread_records(ledger),
             reason=reason.strip(),
-            screened=len(reading.labels),
+            screened=reading.screened,
             found=sum(reading.labels),
             recall_percent=RECALL_PERCENT,
             p_value=reading.p_value,

@@ -112,6 +112,8 @@ def cast(
         ballots = _as_seen(review, ledger, ballots)
         if origin is None:
             _require_reach(review, ledger, stage, intent, [each.record for each in ballots])
+        if stage.reads_reports and origin is None:
+            ballots = [_on_the_report(ledger, each) for each in ballots]
         if stage.reads_reports and not (origin or (bare_overrides and intent == "override")):
             ballots = [_with_evidence(review, ledger, stage, each) for each in ballots]
         protocols = {each.revision: each for each in ledger.protocol_history(stage)}
@@ -174,6 +176,13 @@ def _is_check(outcome: Outcome, stage: Stage) -> bool:
     return answered or (stage.reads_reports and outcome.by_automation)
 
 
+def _on_the_report(ledger: Ledger, ballot: Ballot) -> Ballot:
+    """A vote from elsewhere is not moved like this: it names the source whose file was read."""
+    assert ballot.seen
+    holder = ledger.attachments.holder(ledger.catalogue.sources_of[ballot.record])
+    return ballot._replace(seen=ballot.seen._replace(source=holder)) if holder else ballot
+
+
 def _with_evidence(review: Review, ledger: Ledger, stage: Stage, ballot: Ballot) -> Ballot:
     """An exclusion gives the passage that fails, or a note where something is absent."""
     verdict, record = ballot.verdict, ballot.record
@@ -204,8 +213,6 @@ def _vote(
     person, record, verdict, seen, role = ballot
     assert seen
     stage, source, under = protocol.stage, seen.source, by_revision.get(seen.revision, protocol)
-    if stage.reads_reports:
-        source = ledger.attachments.holder(ledger.catalogue.sources_of[record]) or source
     role = role or _ROLES.get(intent) or _own_seat(ledger, protocol, person, record)
     # A vote without a reason may come back from a packet after the team has begun to give reasons.
     if verdict.code == NO_REASON:

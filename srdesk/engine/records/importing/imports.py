@@ -245,16 +245,33 @@ def undo_import(review: Review, import_id: int) -> None:
                 f"{name} cannot be undone, because its records have votes. "
                 "Exclude the records that do not belong, or start a new review."
             )
+        if _holds_work(ledger, [ranges[each] for each in imports], ledger.log.sources_named()):
+            raise UserError(
+                f"{name} cannot be undone, because work on records that would stay, such as a "
+                "PDF, a correction or a packet, hangs on its rows."
+            )
         for each in imports:
             entry = review.append(ImportUndone(import_id=each))
             add_placements(review, entry, (Placement(source, None) for source in ranges[each]))
 
 
 def undoable(review: Review) -> set[int]:
-    """The imports of files whose records have no votes yet."""
-    ledger, ranges = review.ledger(), source_ranges(review)
-    voted = [each for each in ledger.imports if _has_votes(ledger, each, ranges[each])]
-    return set(ledger.imports).difference(*(imports_of_file(ledger, each) for each in voted))
+    """The imports whose removal would take no vote along, and no work on a record that stays."""
+    ledger, ranges, found = review.ledger(), source_ranges(review), set[int]()
+    named = ledger.log.sources_named()
+    for imports in {tuple(imports_of_file(ledger, each)) for each in ledger.imports}:
+        voted = any(_has_votes(ledger, each, ranges[each]) for each in imports)
+        if not (voted or _holds_work(ledger, [ranges[each] for each in imports], named)):
+            found.update(imports)
+    return found
+
+
+def _holds_work(ledger: Ledger, own: Sequence[range], named: set[int]) -> bool:
+    def is_own(source: int) -> bool:
+        return any(source in each for each in own)
+
+    records = ledger.catalogue.records_of(filter(is_own, named))
+    return not all(all(map(is_own, ledger.catalogue.sources_of[each])) for each in records)
 
 
 def _has_votes(ledger: Ledger, import_id: int, own_sources: range) -> bool:

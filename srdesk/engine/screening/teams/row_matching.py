@@ -1,9 +1,9 @@
 """Which record a row from another tool is. A doubtful row is listed, never guessed."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from srdesk.engine.model import Citation, Ledger, Source, letters
+from srdesk.engine.model import Citation, Ledger, letters
 from srdesk.engine.records.dedup.compare import Rules, compare
 from srdesk.engine.records.dedup.normalise import Profile
 from srdesk.engine.screening.teams.other_tools import VotedRow
@@ -34,14 +34,14 @@ class Matcher:
                 for key in _keys(doi, pmid, title):
                     self._by_key.setdefault(key, []).append(source)
 
-    def records_for(self, row: VotedRow) -> list[int]:
-        """Exactly one, if it is sure."""
+    def sources_for(self, row: VotedRow) -> list[int]:
+        """If it is sure, they all belong to one record."""
         wanted = row.citation
         # The very file may have been imported, and then even a row with nothing in it is known.
         in_place = self._files.get(row.sha256, range(0))[row.position - 1 : row.position]
         for source in read_sources(self._review, in_place):
             if source.citation == wanted:
-                return [self._record_of[source.id]]
+                return [source.id]
         keys = _keys(wanted.doi, wanted.pmid, wanted.title)
         sharing = dict.fromkeys(source for key in keys for source in self._by_key.get(key, ()))
         found = [s for s in read_sources(self._review, sharing) if _agrees(s.citation, wanted)]
@@ -50,10 +50,7 @@ class Matcher:
                 each for each in found if field(wanted) and field(each.citation) == field(wanted)
             ]
             found = same or found
-        return self._records(found)
-
-    def _records(self, found: Iterable[Source]) -> list[int]:
-        return sorted({self._record_of[source.id] for source in found})
+        return [source.id for source in found]
 
 
 def _keys(doi: str, pmid: str, title: str) -> list[str]:

@@ -23,6 +23,7 @@ from srdesk.engine.model import (
     is_by,
     letters,
     same_person,
+    unwithdrawn,
 )
 from srdesk.engine.screening.seats import (
     OTHER_SEAT,
@@ -34,8 +35,10 @@ from srdesk.engine.screening.seats import (
 from srdesk.engine.screening.shares import shares_out
 from srdesk.engine.screening.teams.other_tools import OtherVotes, Said, VotedRow
 from srdesk.engine.screening.teams.row_matching import Matcher
-from srdesk.engine.screening.voting import Ballot, cast
-from srdesk.engine.store import Review
+from srdesk.engine.screening.voting import Ballot, Seen, cast
+from srdesk.engine.store import Review, read_records
+
+_ByRecord = dict[int, list[tuple[Said, Seen]]]
 
 
 class Plan(NamedTuple):
@@ -151,15 +154,24 @@ def import_votes(review: Review, votes: OtherVotes, plan: Plan | None = None) ->
     return Imported(votes.tool, seats, new, unchanged, left_out, unmatched)
 
 
-def _matched(review: Review, votes: OtherVotes) -> tuple[dict[int, list[Said]], list[Unmatched]]:
-    matcher = Matcher(review, review.ledger())
-    by_record: dict[int, list[Said]] = {}
+def _matched(review: Review, votes: OtherVotes) -> tuple[_ByRecord, list[Unmatched]]:
+    ledger = review.ledger()
+    matcher, catalogue = Matcher(review, ledger), ledger.catalogue
+    rows: dict[int, list[tuple[VotedRow, list[int]]]] = {}
     unmatched = []
     for row in votes.rows:
-        if len(records := matcher.records_for(row)) == 1:
-            by_record.setdefault(records[0], []).extend(row.votes)
+        sources = matcher.sources_for(row)
+        if len(records := sorted(catalogue.records_of(sources))) == 1:
+            rows.setdefault(records[0], []).append((row, sources))
         else:
             unmatched.append(_unmatched(row, records))
+    by_record: _ByRecord = {}
+    for record in read_records(review, ledger, rows):
+        for row, sources in rows[record.id]:
+            # A vote stays with the row that it names, should the record be split.
+            seen = Seen.of(record)
+            seen = seen if seen.source in sources else seen._replace(source=sources[0])
+            by_record.setdefault(record.id, []).extend((said, seen) for said in row.votes)
     return by_record, unmatched
 
 
@@ -198,21 +210,21 @@ def _seat(review: Review, seats: Mapping[str, Role]) -> Mapping[str, Role]:
 
 
 def _ballots(
-    ledger: Ledger, stage: Stage, votes: OtherVotes, by_record: Mapping[int, list[Said]], plan: Plan
+    ledger: Ledger, stage: Stage, votes: OtherVotes, by_record: _ByRecord, plan: Plan
 ) -> Iterator[Ballot]:
     protocol = ledger.confirmed_protocol(stage)
     for record, rows in by_record.items():
         # Of several votes for one seat, as from rows that were merged here, doubt favours it.
-        in_order = sorted(rows, key=lambda said: said.label != "exclude")
+        in_order = sorted(rows, key=lambda pair: pair[0].label != "exclude")
         by_seat = {
-            (seat, each.reviewer.casefold() if seat == "TEAM" else ""): each
-            for each in in_order
+            (seat, each.reviewer.casefold() if seat == "TEAM" else ""): (each, seen)
+            for each, seen in in_order
             if (seat := plan.seats.get(each.reviewer))
         }
-        for (seat, _), said in by_seat.items():
+        for (seat, _), (said, seen) in by_seat.items():
             # Whatever was assessed in full had advanced on its abstract.
             here = said if stage is coded_stage(votes) else Said(said.reviewer, "include")
-            yield Ballot(said.reviewer, record, _verdict(protocol, here, plan.codes), seat=seat)
+            yield Ballot(said.reviewer, record, _verdict(protocol, here, plan.codes), seen, seat)
 
 
 def _verdict(protocol: Protocol, said: Said, codes: Mapping[str, str]) -> Verdict:
@@ -238,8 +250,13 @@ def _is_known(
         if each.role == ballot.seat or (ballot.seat == "TEAM" and each.role in SCREENING)
     ]
     last = max(earlier, key=lambda each: each.id, default=None)
-    if last is None or not ledger.policies[stage].is_current(last):
+    if last is None:
         return False
+    if not ledger.policies[stage].is_current(last):
+        # An amendment sent it back. The file may answer that, but not over a newer vote.
+        standing = unwithdrawn(ledger.votes(ballot.record, stage))
+        newer = any(is_by(each, ballot.person) and each.id > last.id for each in standing)
+        return newer and last.label == ballot.verdict.label
     # A study in two of Covidence's lists has a duplicate there, and doubt favours it.
     in_other_list = imports[last.entry].covidence_list != (votes.covidence_list or "")
     return last.verdict[:3] == ballot.verdict[:3] or (

@@ -80,7 +80,7 @@ _SEED_COLUMNS: list[Column[FoundSeed]] = [
 class ImportedPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._undoable: set[int] = set()
+        self._undoable: set[int] | None = None  # until it has been read
         self._figures = [Figure(name) for name in _COUNTS]
         self.table = Table("Imported files", _FILE_COLUMNS)
         self._warning = Notice()
@@ -146,11 +146,11 @@ class ImportedPage(Panel):
 
     def _show_selected(self) -> None:
         line = self.table.current
-        can_undo = line is not None and line.imported.entry.id in self._undoable
+        can_undo = line is not None and line.imported.entry.id in (self._undoable or ())
         self._edit.setEnabled(line is not None)
         self._undo.setEnabled(can_undo)
-        voted = line and not can_undo and self.session.snapshot.ledger.votes_by_source
-        self._undo_hint.setText("Its records have votes, so it stays." if voted else "")
+        stays = line is not None and self._undoable is not None and not can_undo
+        self._undo_hint.setText("Its records have votes or other work, so it stays." * stays)
         warned = next(
             (each for each in (line, *self.table.rows) if each and each.hit_warning), None
         )

@@ -76,7 +76,7 @@ class ProgressScreen(Screen):
         self._curve.setVisible(bool(reading.labels))
         self._nothing.setVisible(not reading.labels)
         stopped = stop_in_round(snapshot.ledger) is not None
-        self._stop.setVisible(bool(reading.labels and reading.unread) and not stopped)
+        self._stop.setVisible(bool(reading.screened and reading.unread) and not stopped)
         self._resume.setVisible(stopped)
         if stopped:
             unread = counted(snapshot.screening.count("unread"), "record")
