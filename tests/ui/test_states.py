@@ -1,10 +1,12 @@
 """What the window shows while it is busy, after a failure, and after a change of theme."""
 
+import threading
+
 from srdesk.engine.errors import Cancelled
 from srdesk.ui import theme
 from srdesk.ui.widgets.comparison import Comparison
 from srdesk.ui.widgets.dialogs import confirm
-from tests.support.model_server import Error
+from tests.support.model_server import KEY, Error
 from tests.support.reviews import ready_to_screen, study
 from tests.support.rounds import finished
 
@@ -22,6 +24,22 @@ def test_a_run_that_fails_in_a_dialog_says_why_in_that_dialog(user, review, serv
     server.fault = lambda _: None
     user.click("Resume")
     assert cause not in user.text()
+
+
+def test_overview_shows_a_run_and_can_pause_it(user, review, server):
+    ready_to_screen(review, 200, seats=server.seats())
+    released, answer = threading.Event(), server.answer
+    server.answer = lambda asked: released.wait(60) and answer(asked)
+    user.open(review.path, "screening")
+    user.type("API key", KEY)
+    user.click("Approve", wait=False)
+    user.wait(lambda: server.requests)
+    user.session.go("overview")
+    user.wait(lambda: "The AI is at work" in user.text() or "Answers" in user.text())
+    user.click("Pause the AI", wait=False)
+    released.set()
+    user.wait()
+    assert "Paused" in user.message
 
 
 def test_a_dialog_does_not_repeat_what_it_says_itself(user):

@@ -12,6 +12,7 @@ from srdesk.engine.model import DemoNotice, counted
 from srdesk.engine.reports import Drawing, diagram, lay_out, results_of
 from srdesk.engine.screening import latest_begun, votes_by_day
 from srdesk.engine.store import Review
+from srdesk.ui.runs.active_run import Runner
 from srdesk.ui.screens.base import Screen
 from srdesk.ui.screens.export.figure_view import FigureView
 from srdesk.ui.screens.screening.progress import ProgressBars, Timeline
@@ -19,7 +20,7 @@ from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.steps import next_step
 from srdesk.ui.widgets import kit
-from srdesk.ui.widgets.blocks import Card, EmptyState, Figure, Notice
+from srdesk.ui.widgets.blocks import Card, EmptyState, Figure, Notice, TaskBar
 from srdesk.ui.widgets.results import Bar, Bars
 
 
@@ -81,7 +82,14 @@ class OverviewScreen(Screen):
         self._pages.addWidget(kit.holder(kit.row((paper, 1), side, gap=12)))
         self.tools.addWidget(kit.button("Review settings…", session.settings_wanted.emit))
         self._demo = Notice()
-        kit.fill(self.body, self._demo, self._next, (self._pages, 1))
+        self._run, self._runner = TaskBar("Pause the AI"), Runner.of(session)
+        kit.fill(self.body, self._demo, self._next, self._run, (self._pages, 1))
+        self._runner.started.connect(self._follow_run)
+        self._follow_run()
+
+    def _follow_run(self) -> None:
+        if self._runner.task:
+            self._run.follow(self._runner.task, "The AI is at work")
 
     def refresh(self, snapshot: Snapshot) -> None:
         spending = snapshot.spending
