@@ -125,9 +125,8 @@ class Rows(QWidget, Generic[V]):
     def _add_blank(self, blank: V) -> None:
         card = self._add(blank)
         # A new widget joins the end of the window's tab order; put it before the button instead.
-        controls = [
-            c for c in card.findChildren(QWidget) if c.focusPolicy() & Qt.FocusPolicy.TabFocus
-        ]
+        inside = (each for each in card.findChildren(QWidget) if each.window() is card.window())
+        controls = [each for each in inside if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
         order = [self._add_button, *controls, self._add_button]
         for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)

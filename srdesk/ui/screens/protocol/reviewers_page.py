@@ -11,8 +11,8 @@ _QC = (("The record advances", "advance"), ("It is flagged for a person to decid
 
 def personas(form: Binding[Form]) -> list[kit.Item]:
     return [
-        kit.field("Reviewer A, a content expert", form.text("persona_a", "Persona A")),
-        kit.field("Reviewer B, a methodologist", form.text("persona_b", "Persona B")),
+        kit.field("Reviewer A, a content expert", form.text("persona_a", "Persona A", lines=4)),
+        kit.field("Reviewer B, a methodologist", form.text("persona_b", "Persona B", lines=4)),
         kit.label("The models themselves are chosen in Review settings.", "muted"),
     ]
 
