@@ -176,3 +176,57 @@ def test_a_row_without_an_abstract_does_not_link_two_posters(review):
 def test_a_title_about_abstracts_is_not_generic(review, title):
     paper = PAPER._replace(title=title, doi="10.5555/a")
     assert imported(review, paper, paper._replace(abstract="An indexer's own.")).records == (1,)
+
+
+TRIAL = (
+    "We randomised two hundred older adults to walks in a group or to usual care, and measured "
+    "mood, sleep and falls over twelve months in three towns."
+)
+RATS = (
+    "Rats ran on wheels for six weeks; fibrosis, collagen, cytokines plus mitochondrial "
+    "respiration were then assayed by histology, western blot alongside electron microscopy."
+)
+WALKING = PAPER._replace(title="Group walking after repair of ureteral strictures", abstract=TRIAL)
+OTHER_TITLES = (
+    "Wheel running causes fibrosis of the heart",
+    WALKING.title.replace("Group", "Wheel"),
+    f"{WALKING.title} in the rat",
+    WALKING.title.replace("ureteral", "urethral"),
+)
+
+
+@pytest.mark.parametrize("title", OTHER_TITLES)
+@pytest.mark.parametrize("doi", ["", "10.5555/s1"])
+@pytest.mark.parametrize("pages", ["S1-S120", "S45", "23-98"])
+def test_other_titles_with_other_abstracts_never_merge(review, title, doi, pages):
+    one = WALKING._replace(doi=doi, pages=pages)
+    assert imported(review, one, one._replace(title=title, abstract=RATS)).records == (1, 2)
+
+
+@pytest.mark.parametrize("title", OTHER_TITLES[:2])
+@pytest.mark.parametrize("doi", ["", "10.5555/s1"])
+@pytest.mark.parametrize("place", [{"pages": "S1-S120"}, {"volume": "12 Suppl 1"}])
+def test_a_supplements_pages_do_not_make_two_titles_one(review, title, doi, place):
+    one = WALKING._replace(abstract="", doi=doi, **place)
+    assert imported(review, one, one._replace(title=title)).records == (1, 2)
+
+
+@pytest.mark.parametrize("doi", ["", "10.5555/s1"])
+def test_a_row_without_an_abstract_does_not_link_two_studies(review, doi):
+    one = WALKING._replace(doi=doi, pages="S45")
+    other = one._replace(title=OTHER_TITLES[2], abstract=RATS)
+    assert imported(review, one, other, one._replace(abstract="")).records == (1, 2)
+    assert "abstracts" in doubtful_pairs(review.ledger())[0].why
+
+
+@pytest.mark.parametrize(
+    ("both", "change"),
+    [
+        ({"pmid": "77"}, {"title": OTHER_TITLES[3]}),
+        ({}, {"title": "Gemeinsames Gehen nach der Operation"}),
+        ({}, {}),
+    ],
+)
+def test_one_paper_may_have_two_abstracts(review, both, change):
+    one = WALKING._replace(**both)
+    assert imported(review, one, one._replace(abstract=RATS, **change)).records == (1,)

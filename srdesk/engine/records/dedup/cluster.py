@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from srdesk.engine.progress import Progress
 from srdesk.engine.records.dedup import block, fields
-from srdesk.engine.records.dedup.compare import Rules, Verdict, compare
+from srdesk.engine.records.dedup.compare import Rules, Verdict, compare, two_studies
 from srdesk.engine.records.dedup.normalise import Profile
 from srdesk.engine.records.dedup.titles import distinctive
 
@@ -196,8 +196,11 @@ class _Groups:
             return "their other rows have different identifiers"
         checked = [group.places[:_MOST_VERSIONS_CHECKED] for group in (one, other)]
         if link:
+            known = (pair for pair in product(*checked) if self._forbidden.get(_ordered(*pair)))
+            if any(two_studies(self._profiles[a], self._profiles[b]) for a, b in known):
+                return "the abstracts of their other rows differ"
             checked = list(map(self._spoken_for, checked, link))
-        if any(self._forbids(min(pair), max(pair)) for pair in product(*checked)):
+        if any(self._forbids(*_ordered(*pair)) for pair in product(*checked)):
             return "their other rows differ"
         return ""
 
@@ -226,6 +229,10 @@ class _Groups:
         one.record = one.record or other.record
         for place in other.places:
             self.of[place] = one
+
+
+def _ordered(a: int, b: int) -> tuple[int, int]:
+    return (a, b) if a < b else (b, a)
 
 
 def _identifiers_conflict(one: _Group, other: _Group) -> bool:

@@ -108,7 +108,22 @@ def _rule(pair: Evidence, conflicting: str) -> _Ruling:
             return Finding.CONFLICT, f"only one is {notice}"
     if conflicting:
         return Finding.CONFLICT, f"their {conflicting}s differ"
+    if ruling[0] > Finding.CONFLICT and ruling != _UNKNOWN and _two_studies(a, b, pair.title):
+        return Finding.CONFLICT, "the abstracts differ"
     return ruling
+
+
+def two_studies(a: Profile, b: Profile) -> bool:
+    """Neither title nor abstract is the same. No DOI or page outweighs that, and no third row."""
+    return _two_studies(a, b, likeness(a, b))
+
+
+def _two_studies(a: Profile, b: Profile, title: Likeness) -> bool:
+    # Unlike a DOI, a PMID or a registration never stands for a whole meeting.
+    if title is Likeness.SAME or any(map(fields.equal, a.identifiers[1:], b.identifiers[1:])):
+        return False
+    at_a_meeting = any(each.meeting_abstract or each.in_supplement for each in (a, b))
+    return fields.abstracts(a, b) is False and (at_a_meeting or not may_be_translations(a, b))
 
 
 def _translation(pair: Evidence) -> bool:
@@ -173,7 +188,7 @@ def _one_paper_retitled(pair: Evidence) -> bool:
         return True
     if a.meeting_abstract or b.meeting_abstract:
         return False
-    return bool(a.full_paper or b.full_paper or pair.abstracts)
+    return bool(a.own_pages or b.own_pages or pair.abstracts)
 
 
 def _abstract_and_paper(a: Profile, b: Profile) -> bool:
@@ -191,8 +206,8 @@ def _fill_the_same_pages(pair: Evidence) -> bool:
         and pair.years_fit
         and pair.same_range
         and pair.own_first_page
-        and pair.a.full_paper
-        and pair.b.full_paper
+        and pair.a.own_pages
+        and pair.b.own_pages
         and pair.a.length > 0
     )
 
@@ -226,7 +241,7 @@ def _retitled_on_one_page(pair: Evidence) -> _Ruling:
     if pair.volume is False or pair.issue is False:
         return _APART
     if pair.title is Likeness.REWORDED:
-        whole = a.full_paper or b.full_paper
+        whole = a.own_pages or b.own_pages or ((a.full_paper or b.full_paper) and pair.abstracts)
         if pair.own_first_page and whole and not (a.meeting_abstract or b.meeting_abstract):
             return Finding.SAME_PLACE, ""
         return Finding.CONFLICT, ""

@@ -228,10 +228,18 @@ class Profile:
         place = f"{self._volume} {self._issue}"
         if _MEETING_TYPE.search(self._types) or _MEETING_ISSUE.search(f"{self._journal} {place}"):
             return True
-        if self.pages and self.pages.length:
-            in_supplement = self.pages.section in ("s", "a") or bool(_SUPPLEMENT.search(place))
-            return in_supplement and not _LONGEST_ABSTRACT_PAGES < self.length < _WHOLE_BOOK_PAGES
-        return False
+        as_long_as_a_paper = _LONGEST_ABSTRACT_PAGES < self.length < _WHOLE_BOOK_PAGES
+        return bool(self.length) and not as_long_as_a_paper and self.in_supplement
+
+    @property
+    def in_supplement(self) -> bool:
+        lettered = self.pages is not None and self.pages.section in ("s", "a")
+        return lettered or bool(_SUPPLEMENT.search(f"{self._volume} {self._issue}"))
+
+    @property
+    def own_pages(self) -> bool:
+        """In a supplement, a range of any length may be that of a session or of the whole book."""
+        return self.full_paper and not self.in_supplement
 
     @property
     def in_proceedings(self) -> bool:
