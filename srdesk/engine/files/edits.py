@@ -17,6 +17,7 @@ class Edits:
 
     def __init__(self) -> None:
         self._moved: dict[Path, Path] = {}
+        self._not_noted: list[str] = []
 
     def places(self, folder: Path, earlier: Iterable[Path], new: Path) -> dict[Path, Path]:
         """Where those of the earlier files go that must be kept, by their names in `folder`."""
@@ -33,15 +34,22 @@ class Edits:
         return self._moved
 
     def note_written(self, folder: Path, names: Iterable[str]) -> None:
-        known = {name: own for name, own in _written(folder).items() if (folder / name).exists()}
-        known |= {name: _checksum(folder / name) for name in names}
-        write = _list_of(folder).with_suffix(".new")
-        write.write_text(json.dumps(known), "utf-8")
-        write.replace(_list_of(folder))
+        """The files are in place by now, so a failure here is not one of the export."""
+        try:
+            known = {n: own for n, own in _written(folder).items() if (folder / n).exists()}
+            known |= {name: _checksum(folder / name) for name in names}
+            write = _list_of(folder).with_suffix(".new")
+            write.write_text(json.dumps(known), "utf-8")
+            write.replace(_list_of(folder))
+        except OSError as error:
+            self._not_noted = [
+                f"The files were written, but srdesk's list of them was not: {error.strerror}. "
+                "The next export may take them for edited ones, and keep them beside its own."
+            ]
 
     @property
     def notes(self) -> list[str]:
-        return [
+        return self._not_noted + [
             f"{name.name} had been changed since it was exported, so it is kept as {kept.name}."
             for name, kept in self._moved.items()
             if kept.name != name.name

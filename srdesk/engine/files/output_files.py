@@ -28,6 +28,7 @@ def replacing(
     Files that match a pattern in `stale` are removed in the same step. With `edits`, one that a
     person may have changed is moved aside instead.
     """
+    stuck: list[Path] = []
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with _scratch_in(folder) as scratch:
@@ -43,7 +44,8 @@ def replacing(
             leaving = [name for name in earlier if aside.get(name) != folder / name]
             _move_all(
                 [(folder / name, aside.get(name, old / name)) for name in leaving]
-                + [(new / name, folder / name) for name in names]
+                + [(new / name, folder / name) for name in names],
+                stuck,
             )
             if edits:
                 edits.note_written(folder, names)
@@ -55,10 +57,10 @@ def replacing(
         advice = "If it is open in another program, close it; otherwise choose another folder."
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             advice = "The disk is full. Free some space, or choose a folder on another drive."
-        raise UserError(
-            f"{place} cannot be written: {error.strerror}. {advice} "
-            "The earlier files are unchanged."
-        ) from error
+        state = "The earlier files are unchanged."
+        if stuck:
+            state = f"{stuck[0].name} could not be put back as it was, so write the files again."
+        raise UserError(f"{place} cannot be written: {error.strerror}. {advice} {state}") from error
 
 
 @contextmanager
@@ -84,7 +86,8 @@ def write_whole(path: Path, write: Callable[[Path], object]) -> None:
         write(scratch / path.name)
 
 
-def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
+def _move_all(moves: Sequence[tuple[Path, Path]], stuck: list[Path]) -> None:
+    """All or none. Those whose move cannot be taken back are added to `stuck`."""
     done: list[tuple[Path, Path]] = []
     try:
         for source, target in moves:
@@ -93,7 +96,10 @@ def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
             done.append((source, target))
     except OSError:
         for source, target in reversed(done):
-            target.rename(source)
+            try:
+                target.rename(source)
+            except OSError:
+                stuck.append(source)
         raise
 
 
