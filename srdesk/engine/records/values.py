@@ -6,6 +6,10 @@ import unicodedata
 from urllib.parse import unquote
 
 TRIAL_REGISTRATION = "Trial registration"  # the publication type of a register's entry
+# The keywords in which srdesk's exports carry their decision.
+DECISION_KEYWORD = re.compile(
+    r"(?:TA|FT)-(?:Include|Unclear|Exclude|Ongoing|Provisional|Pending)(?:-\S+)?"
+)
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")

@@ -122,3 +122,10 @@ CITATIONS = st.builds(
 @given(citations=st.lists(CITATIONS, min_size=1, max_size=3))
 def test_what_is_written_is_read_back(tmp_path, write, citations):
     assert read(saved(tmp_path / "export.txt", write(citations))) == citations
+
+
+def test_no_decision_of_an_earlier_review_arrives_as_a_keyword(tmp_path):
+    marks = ("TA-Include", "TA-Exclude-E3", "FT-Ongoing", "FT-Pending-Check", "FT-Provisional")
+    keywords = "".join(f"KW  - {each}\n" for each in (*marks, "FT-IR"))
+    (row,) = read_rows(saved(tmp_path / "a.ris", ris([WALK]).replace("ER  -", f"{keywords}ER  -")))
+    assert row.citation.keywords == ("FT-IR",)

@@ -15,8 +15,7 @@ T = TypeVar("T")
 
 _LIST_SEPARATOR = re.compile(r"[;；|\n]")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",\s*(?![^()]{0,200}\))")
-# srdesk's exports carry their decision as a keyword, which must not reach a new reviewer.
-_OWN_DECISION = re.compile(r"(?:TA|FT)-(?:Include|Unclear|Exclude|Provisional|Pending)(?:-\S+)?")
+_is_a_decision = values.DECISION_KEYWORD.fullmatch  # which must not reach a new reviewer
 _NOTHING: Sequence[str] = ()
 
 
@@ -42,7 +41,7 @@ def clean(draft: RawRecord) -> Row:
         or values.number(first("article_number")),
         types=_types(given("types"), values.plain(first("kind"))),
         language="; ".join(_distinct(map(language_name, _languages(given("language"))))),
-        keywords=_distinct(filterfalse(_OWN_DECISION.fullmatch, _keywords(given("keywords")))),
+        keywords=_distinct(filterfalse(_is_a_decision, _keywords(given("keywords")))),
         url=_first(values.url, links) or "",
     )
     original = tuple((name, values.storable(value)) for name, value in draft.original)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rispy.config import TYPE_OF_REFERENCE_MAPPING
 
 from srdesk.engine.model import Citation, Ledger, Record, Source, letters
-from srdesk.engine.records import plain
+from srdesk.engine.records import DECISION_KEYWORD, plain
 from srdesk.engine.store import Review, original_fields
 
 Fields = list[tuple[str, str]]
@@ -26,10 +26,7 @@ _CORRECTED_TAGS = {
 }
 _OURS = frozenset({"ID", "LB"})
 # What an earlier export wrote. It would contradict today's decision.
-_OUR_MARK = re.compile(
-    r"(?:TA|FT)-(?:Include|Unclear|Exclude-[A-Z0-9_-]+|Provisional|Ongoing|Pending-\w+)$"
-    r"|srdesk R\d{5,} \|"
-)
+_OUR_MARK = re.compile(rf"{DECISION_KEYWORD.pattern}$|srdesk R\d{{5,}} \|")
 _TYPES = (
     ("CHAP", re.compile(r"book (?:section|chapter)", re.I)),
     ("BOOK", re.compile(r"^book$", re.I)),
