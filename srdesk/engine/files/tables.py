@@ -12,6 +12,7 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.files.text_files import read_bytes, text_stream
 
 HEADER_WITHIN_ROWS = 100
+_SWALLOWED_ROWS = "One cell holds what look like several rows; check for a stray quotation mark"
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 2**18
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
@@ -22,6 +23,7 @@ csv.field_size_limit(2**24)
 
 # How well a row would serve as the header: 0 for not at all.
 HeaderScore = Callable[[Sequence[str]], int]
+Warn = Callable[[str, str], None]  # with the cause and the place
 
 
 class Line(NamedTuple):
@@ -44,7 +46,10 @@ def read_table(
     def score(cells: Sequence[str]) -> int:
         return len({cell.casefold() for cell in cells}.intersection(wanted))
 
-    table = open_table(text_stream(read_bytes(path, limit_mb), path.name), path.name, score)
+    def refuse(cause: str, place: str) -> None:
+        raise UserError(f"{path.name}, {place}: {cause}.")
+
+    table = open_table(text_stream(read_bytes(path, limit_mb), path.name), path.name, score, refuse)
     header = [cell.casefold() for cell in table.header.cells]
     if missing := [name for name in wanted if name not in header]:
         raise UserError(
@@ -67,7 +72,7 @@ def read_table(
     return rows
 
 
-def open_table(stream: TextIO, name: str, score: HeaderScore) -> Table:
+def open_table(stream: TextIO, name: str, score: HeaderScore, warn: Warn) -> Table:
     """Find the separator and the header from the first rows; the rest is read as it is used."""
     sample = stream.read(_SAMPLE_CHARACTERS).split("\n")
     stream.seek(0)
@@ -84,7 +89,7 @@ def open_table(stream: TextIO, name: str, score: HeaderScore) -> Table:
     separator = max(trials, key=merit)
     rows = trials[separator]
     width = len(rows[_header_index(rows, score)].cells) if rows else 0
-    lines = _rows(stream, name, separator, width)
+    lines = _rows(stream, name, separator, width, warn)
     return table_from(islice(lines, 1, None) if declared else lines, name, score)
 
 
@@ -122,7 +127,7 @@ def _header_index(rows: Sequence[Line], score: HeaderScore) -> int:
     return next(at for at, count in enumerate(filled) if count > enough)
 
 
-def _rows(stream: TextIO, name: str, separator: str, width: int) -> Iterator[Line]:
+def _rows(stream: TextIO, name: str, separator: str, width: int, warn: Warn) -> Iterator[Line]:
     """Strictly, since a lenient reader lets one stray quote swallow the rows after it."""
     put_back: deque[str] = deque()
     taken: list[str] = []
@@ -138,8 +143,11 @@ def _rows(stream: TextIO, name: str, separator: str, width: int) -> Iterator[Lin
             for cells in csv.reader(
                 feed(), delimiter=separator, strict=True, skipinitialspace=True
             ):
-                if separator == "\t" and _are_whole_rows(taken, width):
-                    break
+                if len(taken) > 1:
+                    if separator == "\t" and _are_whole_rows(taken, width):
+                        break
+                    if _may_be_whole_rows(taken, separator, width):
+                        warn(_SWALLOWED_ROWS, f"line {number}")
                 yield Line(number, [cell.strip() for cell in cells])
                 number += len(taken)
                 taken.clear()
@@ -161,7 +169,15 @@ def _rows(stream: TextIO, name: str, separator: str, width: int) -> Iterator[Lin
 
 def _are_whole_rows(lines: Sequence[str], width: int) -> bool:
     """Tab-delimited exports quote nothing, so there a quote that spans full rows is only text."""
-    return len(lines) > 1 and width > 1 and all(line.count("\t") >= width - 1 for line in lines)
+    return width > 1 and all(line.count("\t") >= width - 1 for line in lines)
+
+
+def _may_be_whole_rows(lines: Sequence[str], separator: str, width: int) -> bool:
+    """A stray quote is closed by a later one. In a cell's paragraphs a space follows a comma."""
+    counts = (
+        line.count(separator) - line.count(f"{separator} ") for line in lines if not line.isspace()
+    )
+    return all(count >= width - 1 for count in counts)
 
 
 def _mend(line: str, separator: str, width: int) -> list[str] | None:

@@ -16,13 +16,13 @@ _ORGANISATION = re.compile(
     re.I,
 )
 _NOBODY = re.compile(
-    r"\W*(?:no authors?\b.*|anon(?:ymous)?|et\.? al|others|n/?a|unknown)?\W*", re.I
+    r"\W*+(?:no authors?\b.*+|anon(?:ymous)?|et\.? al|others|n/?a|unknown)?\W*+", re.I
 )
 # Scopus adds an author's ID, and Zoological Record an e-mail address.
 _ANNOTATION = re.compile(r" ?\((?:[0-9]+|[^()@]*@[^()]*|[Ee]ds?\.?|[Ee]ditor|[Aa]uthor)\)")
 _SUFFIX = re.compile(r"(?:[Jj]r|[Ss]r|Ph\.?D|II|III|IV|[2-9](?:nd|rd|th))\.?")
 _QUOTED_ITEM = re.compile(r"""'([^']*)'|"([^"]*)\"""")
-_LINE_BREAK = re.compile(r"\n(?:\s*and )?")  # Abstrackr starts each further line with "and"
+_LINE_BREAK = re.compile(r"\n\s*+(?:and )?")  # Abstrackr starts each further line with "and"
 _AND = re.compile(r",? (?:and|AND|&) ")
 _PARTICLES = frozenset(
     {"al", "bin", "da", "de", "del", "della", "den", "der", "di", "dos", "du", "el", "la", "le"}

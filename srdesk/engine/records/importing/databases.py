@@ -58,7 +58,7 @@ CLEAR_MAJORITY = 0.8
 # These host many databases, and one search and one file can span several.
 _PLATFORMS = ("EBSCOhost", "Ovid")
 _OVID_CODE = re.compile(r"[?&]d=([a-z]+)")
-_SEGMENT = re.compile(r"^EBM Reviews - |\s*<.*", re.DOTALL)  # "Embase <1974 to 2026 May 01>"
+_SEGMENT = re.compile(r"^EBM Reviews - |<.*", re.DOTALL)  # "Embase <1974 to 2026 May 01>"
 _LONGEST_NAME = 80
 
 KNOWN_DATABASES = tuple(sorted(_MARKS, key=str.casefold))

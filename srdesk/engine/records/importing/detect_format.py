@@ -23,10 +23,12 @@ from srdesk.engine.records.importing.formats import (
     refworks,
     ris,
     table,
+    table_shape,
     trial_registers,
     web_of_science,
     workbook,
 )
+from srdesk.engine.records.importing.joined_files import Sought, other_formats
 from srdesk.engine.records.importing.raw_record import NotAnExport, RawRecord, Reading
 from srdesk.engine.records.importing.unread_formats import refuse_by_start, refuse_by_text
 
@@ -74,6 +76,27 @@ _SIGNED = (
     TextFormat("html", "HTML table", html_table.SIGNATURE, html_table.read),
 )
 _TABLE = TextFormat("csv", "Table", re.compile(""), table.read)
+_XML_MARK = r"<(?:\?xml|xml>|records|PubmedArticleSet|!DOCTYPE|!doctype|html|HTML|table)"
+# How a line can start if a format does. The others are XML or HTML.
+_MARKS = {
+    "clinicaltrials-json": r"[\[{]",
+    "csl-json": r"[\[{]",
+    "ris": "TY",
+    "medline": "PMID-|OWN -|FAU -",
+    "wos": r"FN |PT [A-Z]\s",
+    "endnote": "%[0TA] ",
+    "ovid": r"<[0-9]|VN\s",
+    "ovid-text": "<[0-9]",
+    "refworks": r"RT\s",
+    "noteexpress": r"\{",
+    "cnki": "SrcDatabase-|Title-",
+    "bibtex": "@",
+}
+_A_TABLE = Sought(
+    "a table",
+    r"[^ \n][^\n,;\t=-]{0,40}+[,;\t][^ ]",
+    lambda text: table_shape.is_a_header([text.partition("\n")[0]]),
+)
 _WORKBOOKS = {
     ZIP_START: ("xlsx", workbook.read_xlsx),
     workbook.XLS_START: ("xls", workbook.read_xls),
@@ -94,6 +117,8 @@ def open_export(content: bytes, reading: Reading) -> Opened:
         raise NotAnExport(str(error)) from None
     found = _recognise(stream.read(_HEAD_CHARACTERS), reading.name)
     stream.seek(0)
+    _look_for_other_formats(stream, found, reading)
+    stream.seek(0)
     return Opened(found.key, found.read(stream, reading), lambda: stream.buffer.tell())
 
 
@@ -107,6 +132,22 @@ def _recognise(head: str, name: str) -> TextFormat:
             refuse_by_text(head, name)
         return _TABLE
     return _TABLE if _has_header(above) else found
+
+
+def _look_for_other_formats(stream: TextIO, own: TextFormat, reading: Reading) -> None:
+    """They draw only a warning, since they too may be quoted in a note."""
+    # One kind of XML or JSON can look like another, and their readers refuse a second document.
+    alike = _MARKS.get(own.key, _XML_MARK) if own is not _TABLE else ""
+    marks = ((each, _MARKS.get(each.key, _XML_MARK)) for each in _SIGNED)
+    sought = [
+        Sought(each.name, mark, each.signature.match) for each, mark in marks if mark != alike
+    ]
+    found = other_formats(stream, sought if own is _TABLE else [*sought, _A_TABLE])
+    if places := ", ".join(f"{name} at line {line}" for name, line in found):
+        reading.other_formats = (
+            f"It also holds another format, whose records may be missing: {places}. "
+            "If exports were joined, add each by itself."
+        )
 
 
 def _has_header(lines: list[str]) -> bool:

@@ -49,11 +49,14 @@ def add_pasted(review: Review, citation: Citation) -> int:
 
 
 def _exported(text: str) -> list[Citation]:
+    reading = Reading("The pasted text")
     try:
-        opened = open_export(text.encode(), Reading("The pasted text"))
+        opened = open_export(text.encode(), reading)
         # Any prose with commas passes for a table, but cells from a spreadsheet come with tabs.
         if opened.format == "csv" and "\t" not in text.partition("\n")[0]:
             return []
+        if reading.other_formats:
+            raise UserError(reading.other_formats)
         return [clean(draft).citation for draft in opened.drafts]
     except NotAnExport:
         return []

@@ -173,9 +173,10 @@ def _preview(found: Found, reading: Reading, progress: Progress) -> FilePreview:
         return _read(unread, found.content, reading, progress)
     except UserError as error:
         beside = not (found.chosen or _NAMED_AS_EXPORT.search(found.name))
-        if beside and isinstance(error, NotAnExport):
+        if beside and isinstance(error, NotAnExport) and not reading.other_formats:
             return replace(unread, passed_over=True)
-        return replace(unread, problem=str(error), columns=reading.columns)
+        problem = f"{error} {reading.other_formats}".strip()
+        return replace(unread, problem=problem, columns=reading.columns)
 
 
 def _read(unread: FilePreview, content: bytes, reading: Reading, progress: Progress) -> FilePreview:

@@ -54,6 +54,7 @@ _PLACEHOLDERS = frozenset(
     {"", "-", ".", "na", "n/a", "n.a.", "nan", "none", "null", "undefined", "unknown", "#n/a", "[]"}
 )
 _PLACES_NAMED = 5
+_MOST_SKIPPED = 3000  # characters at a stretch
 
 
 class RawRecord(NamedTuple):
@@ -109,6 +110,7 @@ class Reading:
     remapped: frozenset[Part] = frozenset()  # the parts of it that the person changed
     columns: Columns | None = None
     search_string: str = ""
+    other_formats: str = ""  # a sentence on those that the file also holds
     _places: dict[str, list[str]] = field(default_factory=dict)
 
     def warn(self, cause: str, place: str = "") -> None:
@@ -117,7 +119,13 @@ class Reading:
     @property
     def warnings(self) -> tuple[str, ...]:
         """One sentence for each cause, however often it occurred."""
-        return tuple(_sentence(cause, places) for cause, places in self._places.items())
+        sentences = (_sentence(cause, places) for cause, places in self._places.items())
+        return tuple(filter(None, (self.other_formats, *sentences)))
+
+    def skipped(self, characters: int, line: int) -> None:
+        """Text from that line on was no record. A little is a heading, a link or a strategy."""
+        if characters > _MOST_SKIPPED:
+            self.warn("Text outside the records was not read; check it for more", f"line {line}")
 
 
 def _sentence(cause: str, places: Sequence[str]) -> str:

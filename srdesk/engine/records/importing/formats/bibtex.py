@@ -30,19 +30,21 @@ LAYOUT: Layout = {
 
 SIGNATURE = re.compile(r"^\W{0,3}@[A-Za-z]+ *[{(][^\n=]*(?:[,\n]\s*)?[\w-]+\s*=", re.MULTILINE)
 # IEEE Xplore starts an entry right after the closing brace of the last.
-_ENTRY_START = re.compile(r"(?:^[\s\ufeff]*|(?<=\}) ?)(?=@[A-Za-z]+ *(?:\{|\([^)\s]*,))")
+_ENTRY_START = re.compile(r"(?:^[\s\ufeff]*|(?<=\})[\s,;\ufeff]*)(?=@[A-Za-z]+ *(?:\{|\([^)\s]*,))")
+_UNCOMMENTED_ENTRY = re.compile(r"^[^%\n]*@[A-Za-z]+ *[{(][^\s=,@]*,", re.MULTILINE)
 # Databases build keys from names, with their spaces, quotes and commas.
 _HEAD = re.compile(r"@([A-Za-z]+) *([{(])(?:[^\n=]*,)?")
 _FIELD_LINE = re.compile(r"^[ \t]*([A-Za-z][\w -]{0,40}?)\s*=\s*(?=[{\"0-9])", re.MULTILINE)
 _MARK = re.compile(r'\\.|[{}"]|(?<![\w-])([A-Za-z][\w-]{0,40})\s*=\s*(?=[{"\w])')
-_PIECE = re.compile(r'\s*(\{.*\}|"(?:\\.|[^"\\])*"|[^#]+?)\s*(?:#|$)', re.DOTALL)
+_PIECE = re.compile(r'(?<!\s)\s*+(\{.*\}|"(?:\\.|[^"\\])*+"|[^#]*[^#\s])\s*+(?:#|$)', re.DOTALL)
 _LATEX = re.compile(
     r"""\\(?:[`'^"~=.]|[bcdHkruv](?=[ {])) ?(?:\{\\?[A-Za-z]\}|\\[ij]\b ?|[A-Za-z])"""  # an accent
     r"|\\[A-Za-z]+(?: (?=[a-z]))?|\\.|[{}]|``|''"
 )
 _MATHEMATICS = re.compile(r"(?<!\\)\$((?=[^$ ]{0,40}[\\^_])[^$]{1,200})\$")
 _VERBATIM = frozenset({"doi", "url", "file"})
-_AND = re.compile(r"\s+and\s+(?![^{}]*\})", re.IGNORECASE)
+# Text up to a closing brace is passed over, since an "and" in it is part of a name.
+_AND = re.compile(r"(?<![^{}])[^{}]*+\}|((?<!\s)\s++and\s+)", re.IGNORECASE)
 
 # Its complaints are turned into warnings about the file.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
@@ -52,10 +54,15 @@ def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
     abbreviations: dict[str, str] = {}
     for line, text in _entries(stream):
         head = _HEAD.match(text)
-        if not head or (kind := head[1].lower()) in ("comment", "preamble"):
+        if not head:
+            _skip(text, line or 1, reading)
+            continue
+        if (kind := head[1].lower()) in ("comment", "preamble"):
             continue
         body = text[head.end() :]
-        raw = _parsed(f"@entry{head[2]}key,{body}")
+        raw, after = _parsed(f"@entry{head[2]}key,{body}")
+        if after:
+            _skip(after, line + text.count("\n") - after.count("\n"), reading)
         if raw is None:
             reading.warn("Damaged entries were read as far as possible", f"line {line}")
             raw = _salvaged(body)
@@ -64,6 +71,14 @@ def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
             abbreviations.update(given)
         else:
             yield draft([("@", kind), *_decoded(given)], LAYOUT)
+
+
+def _skip(text: str, line: int, reading: Reading) -> None:
+    line += text.count("\n", 0, len(text) - len(text.lstrip()))
+    reading.skipped(len(text.strip()), line)
+    if _UNCOMMENTED_ENTRY.search(text):
+        cause = "Entries behind other text were not read; start each on a line of its own"
+        reading.warn(cause, f"line {line}")
 
 
 def _entries(stream: TextIO) -> Iterator[tuple[int, str]]:
@@ -77,17 +92,19 @@ def _entries(stream: TextIO) -> Iterator[tuple[int, str]]:
     yield first, "".join(lines)
 
 
-def _parsed(text: str) -> Fields | None:
+def _parsed(text: str) -> tuple[Fields | None, str]:
+    """The entry's fields unless it is damaged, and the text after it."""
     from bibtexparser.entrypoint import parse_string  # slow to load, and seldom needed
 
     block, *after = parse_string(text, parse_stack=[]).blocks
     entry: Any = getattr(block, "ignore_error_block", block)  # a field given twice does no harm
     # One closing brace too many ends an entry early, and leaves its other fields behind it.
     if entry is None or any(_FIELD_LINE.search(each.raw or "") for each in after):
-        return None
+        return None, ""
     # Stray text after a field's comma ends up in front of the next one's name.
     named = ((field.key.rpartition("\n")[2].strip(), field.value) for field in entry.fields)
-    return [field for name, value in named for field in _unglued(name, value)]
+    fields = [field for name, value in named for field in _unglued(name, value)]
+    return fields, text[len(block.raw or "") :] if after else ""
 
 
 def _unglued(name: str, value: str) -> Iterator[tuple[str, str]]:
@@ -124,9 +141,18 @@ def _decoded(given: Fields) -> Iterator[tuple[str, str]]:
         if name in _VERBATIM:
             yield name, re.sub(r"[{}]|\\(?=\W|_)", "", value)
         elif name == "author":
-            yield from ((name, _author(each)) for each in _AND.split(value.strip()))
+            yield from ((name, _author(each)) for each in _names(value.strip()))
         else:
             yield name, _text(value)
+
+
+def _names(listed: str) -> Iterator[str]:
+    start = 0
+    for found in _AND.finditer(listed):
+        if found[1]:
+            yield listed[start : found.start()]
+            start = found.end()
+    yield listed[start:]
 
 
 def _author(value: str) -> str:

@@ -89,7 +89,7 @@ _PART_OF = {key: part for part, keys in _KEYS.items() for key in keys}
 # A later name means something else where an earlier one is present: "Source" is the journal in
 # Cochrane's tables, but the word "Scopus" in Scopus's.
 _ONE_COLUMN: tuple[Part, ...] = ("journal", "issue", "types")
-_LONGEST_NAME = 60
+LONGEST_NAME = 60
 _ENGLISH_IN_FRONT = re.compile(r"^[A-Za-z]+-(?=[\u4e00-\u9fff])")  # CNKI's "Title-题名"
 
 # A column that only one database writes.
@@ -114,11 +114,15 @@ _TELLTALES = {
 
 
 def key(name: str) -> str:
-    return letters(_ENGLISH_IN_FRONT.sub("", name)) if len(name) <= _LONGEST_NAME else ""
+    return letters(_ENGLISH_IN_FRONT.sub("", name)) if len(name) <= LONGEST_NAME else ""
 
 
 def parts_named(cells: Iterable[str]) -> set[Part]:
     return {_PART_OF[each] for each in map(key, cells) if each in _PART_OF}
+
+
+def part_named(cell: str) -> Part | None:
+    return _PART_OF.get(key(cell))
 
 
 def header_score(cells: Sequence[str]) -> int:

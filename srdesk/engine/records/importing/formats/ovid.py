@@ -75,7 +75,7 @@ _ROLE = re.compile(r" ?\[[^\[\]]*\]")
 _DEGREE = r"(?:MD|PhD|MSc|BSc|MPH|MBBS|RN|DrPH|PharmD|FRC[A-Z]+)\b"
 _DEGREES = re.compile(rf"(?<=, )([^,]+?),? {_DEGREE}.*")
 _ONLY_DEGREE = re.compile(rf"(?:{_DEGREE}|[A-Z]{{2,6}}\b)[\W0-9]*")
-_FOOTNOTES = re.compile(r"[ ,*+0-9]+$|(?<=[a-zß-ÿ])\.$")
+_FOOTNOTES = re.compile(r"(?<![ ,*+0-9])[ ,*+0-9]++$|(?<=[a-zß-ÿ])\.$")
 # A source is the journal and then, as each database has it:
 #   12(3):101-109, 2019 Apr.    Vol.12(3), 2019, pp. 101-109.
 #   12(3) (pp 101-109), 2019.   v12 n3 p101-109 2019

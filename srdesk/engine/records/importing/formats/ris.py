@@ -102,6 +102,7 @@ def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields] | 
     tag_pattern = _LOOSE_TAG if _LOOSE_START.search(stream.read(_HEAD_CHARACTERS)) else _TAG
     stream.seek(0)
     record, started, after_gap = OpenRecord(_LIST_TAGS), False, False
+    skipped = skipped_from = 0
     for number, line in numbered_lines(stream):
         tagged = tag_pattern.match(line)
         start = _START.fullmatch(line) if "TY" in line[:16] else None
@@ -110,12 +111,16 @@ def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields] | 
                 if not line.startswith("ER"):
                     reading.warn(NO_END, f"line {record.line}")
                 yield record.close()
+            if skipped:
+                reading.skipped(skipped, skipped_from)
+                skipped = 0
             started, tag_pattern = True, _LOOSE_TAG if start and start[1] != "  " else _TAG
             record.add(number, "TY", start[2] if start else line.partition("-")[2])
         elif tagged and tagged[1] == "ER" and not any(map(str.isalnum, tagged[2])):
             if not started and record.has_any(_SUBSTANCE):
                 reading.warn("Records without a TY line were kept", f"line {record.line}")
-                started = True
+                reading.skipped(skipped, skipped_from)
+                started, skipped = True, 0
             closed = record.close()
             if started:
                 yield closed
@@ -132,6 +137,8 @@ def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields] | 
             record.close()  # a stray tag after the last ER
             if line.startswith(_OVID_LINK):
                 yield line.partition(":")[2].strip()
+            elif not line.isspace():
+                skipped, skipped_from = skipped + len(line), skipped_from if skipped else number
         elif line.rstrip() != "ER":
             record.extend(line)
         elif started and record.last_tag != "KW":
@@ -140,6 +147,7 @@ def _records(stream: TextIO, reading: Reading) -> Iterator[tuple[int, Fields] | 
         else:
             record.extend(line)  # the oestrogen receptor, as a keyword
         after_gap = not tagged and line.isspace()
+    reading.skipped(skipped, skipped_from)
     if started or record.has_any(_SUBSTANCE):
         reading.warn(NO_END, f"line {record.line}")
         yield record.close()

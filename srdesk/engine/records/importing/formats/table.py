@@ -37,7 +37,7 @@ def read(stream: TextIO, reading: Reading) -> Iterator[RawRecord]:
     lines = list(islice(filter(str.strip, stream), HEADER_WITHIN_ROWS))
     stream.seek(0)
     try:
-        table = open_table(stream, reading.name, columns.header_score)
+        table = open_table(stream, reading.name, columns.header_score, reading.warn)
     except UserError:
         # Prose has stray quotes too, and they are not what is wrong with it.
         if lines and not any(map(columns.is_header, lines)):
@@ -58,6 +58,8 @@ def read_rows(table: Table, reading: Reading, sheet: str = "") -> Iterator[RawRe
     if table.header.cells[0] == "TITLE" and first_cells & _FIELD_NAMES_BY_ROW:
         return _fields_by_row(chain([table.header], rows))
 
+    if table_shape.holds_a_table(table.above):
+        raise _two_tables(reading, table.header.number, sheet)
     if not table_shape.is_table(table.above, table.header, first):
         raise unknown_format(reading.name)
     if table_shape.is_a_record(table.header, first):
@@ -72,7 +74,7 @@ def read_rows(table: Table, reading: Reading, sheet: str = "") -> Iterator[RawRe
         reading.columns = max(sheets, key=lambda each: ("title" in each.layout, len(each.names)))
     if not layout.get("title"):
         raise _not_understood(reading, table.header)
-    if sum(sum(map(bool, line.cells)) > max(2, len(header) // 2) for line in table.above):
+    if table_shape.may_hold_records(table.above):
         reading.warn(
             "Filled rows above the header were not read", sheet or f"line {table.header.number}"
         )
@@ -94,6 +96,14 @@ def _not_understood(reading: Reading, header: Line) -> NotAnExport:
     )
 
 
+def _two_tables(reading: Reading, number: int, sheet: str) -> UserError:
+    place = f"row {number} of sheet {sheet}" if sheet else f"line {number}"
+    return UserError(
+        f"{reading.name} holds two tables, the second from {place}, whose columns or separators "
+        "differ. Save each as a file of its own, and import both."
+    )
+
+
 def _distinct_names(cells: Sequence[str]) -> tuple[str, ...]:
     names: dict[str, None] = {}
     for number, cell in enumerate(cells, 1):
@@ -112,10 +122,15 @@ def _record_by_row(
 ) -> Iterator[RawRecord]:
     database, width = columns.telltale_database(header), len(header)
     first_part = next((part for part, names in layout.items() if header[0] in names), None)
-    first_name, *other_names = header_line.cells
+    title_at = header.index(next(name for name in layout["title"] if name in header))
+    longest_name = max(columns.LONGEST_NAME, 2 * len(header[title_at]))
     for number, cells in rows:
-        if any(header_line.cells) and cells[1:] == other_names and cells[0].endswith(first_name):
-            continue  # files joined end to end repeat their header
+        # Files joined end to end bring their headers. A title is seldom as short as a name.
+        if len(cells) != width or len(cells[title_at]) <= longest_name:
+            if table_shape.repeats(header_line.cells, cells):
+                continue
+            if table_shape.is_a_header(cells):
+                raise _two_tables(reading, number, sheet)
         place = f"{sheet}, row {number}" if sheet else f"line {number}"
         if table_shape.is_filler(cells, width, first_part):
             text = shorten(" ".join(filter(None, cells)), _FILLER_SHOWN, placeholder="…")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from srdesk.engine.files import Line
 from srdesk.engine.records.importing.formats import columns
@@ -27,6 +28,8 @@ _VALUE = re.compile(
     r"(?:19|20)[0-9]{2}|.*\b10\.[0-9]{4,9}/.*|https?://.*|[A-Z][A-Za-z/-]*[0-9][0-9/-]{5,}.*"
 )
 _LONGEST_FILLER = 200
+_SEPARATOR = re.compile("[,;\t|]")
+_MOST_ROWS_OF_A_HEADING = 20
 
 
 def is_table(above: Sequence[Line], header: Line, rows: Sequence[Line]) -> bool:
@@ -66,6 +69,65 @@ def is_a_record(header: Line, rows: Sequence[Line]) -> bool:
     values = [at for at, cell in enumerate(header.cells) if _VALUE.fullmatch(cell)]
     below = [row.cells[at] for row in rows for at in values if at < len(row.cells)]
     return bool(values) and (not below or any(map(_VALUE.fullmatch, below)))
+
+
+def is_a_header(cells: Sequence[str]) -> bool:
+    """Beyond doubt, even among records, and even if it has another separator than they."""
+    if any(map(str.isdigit, cells)):
+        return False
+    names = list(filter(None, _parted(cells, _other_separator(cells))))
+    parts = columns.parts_named(names)
+    enough = len(parts) > 2 or len(parts) == len(names) == 2
+    return enough and "title" in parts and not any(map(_VALUE.fullmatch, names))
+
+
+def _other_separator(cells: Sequence[str]) -> str:
+    found = None if any(cells[1:]) else _SEPARATOR.search(cells[0])
+    return found[0] if found else ""
+
+
+def _parted(cells: Sequence[str], separator: str) -> Sequence[str]:
+    return ",".join(cells).rstrip(",").split(separator) if separator else cells
+
+
+def repeats(header: Sequence[str], cells: Sequence[str]) -> bool:
+    """The header again, or one that has the same parts in the same columns."""
+    if any(header[1:]):
+        if cells[1:] == header[1:] and cells[0].endswith(header[0]):  # after a byte order mark
+            return True
+    elif not any(cells[1:]):
+        return bool(header[0]) and cells[0].lstrip("\ufeff").strip('"') == header[0]
+    if not is_a_header(cells) or _other_separator(cells):
+        return False
+    pairs = zip_longest(header, cells, fillvalue="")
+    return all(columns.part_named(old) == columns.part_named(new) for old, new in pairs if new)
+
+
+def holds_a_table(above: Sequence[Line]) -> bool:
+    """A header with a record under it, as against a list of the fields that were searched."""
+    for at, (_, names) in enumerate(above, 1):
+        if is_a_header(names):
+            separator = _other_separator(names)
+            title_at = list(map(columns.part_named, _parted(names, separator))).index("title")
+            for row in (_parted(line.cells, separator) for line in above[at:]):
+                titled = any(" " in cell for cell in row[title_at : title_at + 1])
+                if titled and any(map(_VALUE.fullmatch, row)):
+                    return True
+    return False
+
+
+def may_hold_records(above: Sequence[Line]) -> bool:
+    """A heading has a few rows, each with a label and its value at most."""
+    filled = [list(filter(None, line.cells)) for line in above]
+    return (
+        len(filled) > _MOST_ROWS_OF_A_HEADING
+        or any(len(cells) > 2 for cells in filled)
+        or any(is_a_header(cells) or _names_only_a_title(cells) for cells in filled[:-1])
+    )
+
+
+def _names_only_a_title(cells: Sequence[str]) -> bool:
+    return list(map(columns.part_named, cells)) == ["title"]
 
 
 def is_filler(cells: Sequence[str], width: int, first_part: Part | None) -> bool:
