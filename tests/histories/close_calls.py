@@ -36,13 +36,14 @@ class CloseCallHistory(History):
     def go_through_the_pilot(self, place, agree):
         with self.acting("pilot disagreement", person=self.review.actor) as act:
             if not agree:
-                return pass_on_condition(self.review)
+                pass_on_condition(self.review)
+                return
             if not (rows := read_pilot(self.review, self.ledger).disagreements):
                 raise UserError("There is none.")
             row = one_of(rows, place)
             act.spoke_on = self.rows_of(row.record)
             act.against = act.spoke_on if row.missed else frozenset()
-            return answer_disagreement(self.review, row.record, "ai is right")
+            answer_disagreement(self.review, row.record, "ai is right")
 
     @rule(place=pick)
     def go_back_to_a_pilot_label(self, place):

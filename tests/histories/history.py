@@ -16,7 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from srdesk.engine.ai import FullTextJob, PilotJob, RecheckJob, ScreenJob
 from srdesk.engine.errors import UserError
 from srdesk.engine.fulltext import collect_pdfs, detach, give_up_on_the_rest
-from srdesk.engine.model import FT, PAIR, STAGES, TA, Rescreen
+from srdesk.engine.model import FT, PAIR, STAGES, TA, Rescreen, read_rounds
 from srdesk.engine.progress import Progress
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
@@ -176,7 +176,9 @@ class History(RuleBasedStateMachine):
     @rule(place=pick)
     def take_an_import_out(self, place):
         with self.acting("import undone"):
-            chosen = one_of(sorted(undoable(self.review))[1:], place)
+            rounds = read_rounds(self.ledger)
+            later = sorted(undoable(self.review))[1:]
+            chosen = one_of((n for n in later if rounds.of_import(n) == len(rounds.every)), place)
             rows, before = self.ledger.imports[chosen].file.rows, self.ledger
             undo_import(self.review, chosen)
             self.rows -= rows

@@ -100,6 +100,13 @@ def may_drop(act, stage, record, word, now):
         own = [each for each in now.words if each.person == word.person and each.role in REVIEWERS]
         harmless |= word.role in REVIEWERS and any(each.label != "exclude" for each in own)
         return harmless or any(each.role in ("OVERRIDE", "CHECK") for each in now.words)
+    # Where a last word decides a merged record, a reviewer's later vote may replace their own.
+    if len(record.rows) > 1 and any(
+        e.role in ("OVERRIDE", "CHECK") for e in record.words & now.words
+    ):
+        own = (each for each in now.words if each.person == word.person and each.role in REVIEWERS)
+        if word.role in REVIEWERS and any(each.id > word.id for each in own):
+            return True
     if stage == "ft" and record.rows & act.refiled:
         return True
     if record.rows & act.spoke_on and (stage == act.stage or act.from_elsewhere):

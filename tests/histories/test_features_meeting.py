@@ -7,9 +7,16 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.model import FT, TA, Rescreen
 from srdesk.engine.protocols import confirm
 from srdesk.engine.protocols.draft import Draft
-from srdesk.engine.records import correct_record, merge, split_row
+from srdesk.engine.records import correct_record, merge, split_row, tag_records
 from srdesk.engine.records.importing import import_files, undo_import, undoable
-from srdesk.engine.screening import Ballot, cast, choose_setup, read_reading, stop_early
+from srdesk.engine.screening import (
+    Ballot,
+    cast,
+    choose_setup,
+    read_details,
+    read_reading,
+    stop_early,
+)
 from srdesk.engine.screening.teams import import_votes, merge_packet, read_other_votes
 from srdesk.engine.store import Review, read_record
 from srdesk.engine.updates import start_update
@@ -212,3 +219,11 @@ def test_an_import_stays_once_work_on_a_remaining_record_hangs_on_it(review, wor
     assert again not in undoable(review)
     with pytest.raises(UserError, match="work"):
         undo_import(review, again)
+
+
+def test_a_tag_outlives_the_undoing_of_an_import_and_does_not_prevent_it(review):
+    import_files(review, [saved(review.path.with_name("a.ris"), ris([study(1)]))], "Scopus")
+    again = import_again(review, study(1))
+    tag_records(review, [1], "ask Lee")
+    undo_import(review, again)
+    assert read_details(review, review.ledger(), 1, TA).tags == ["ask Lee"]

@@ -93,12 +93,12 @@ class Log:
         result: T = held[1]
         return result
 
-    def sources_named(self) -> set[int]:
-        """Those on which any fact hangs, by its field `source` or `sources`."""
+    def sources_named(self) -> list[set[int]]:
+        """For each fact that hangs on some, those in its field `source` or `sources`."""
         entries = (each for own in self.by_kind.values() for each in own)
         facts = (json.loads(each.detail) for each in entries if '"source' in each.detail)
-        named = (each for fact in facts for each in (*fact.get("sources", ()), fact.get("source")))
-        return {each for each in named if isinstance(each, int)}
+        named = ((*fact.get("sources", ()), fact.get("source")) for fact in facts)
+        return [{each for each in own if isinstance(each, int)} for own in named]
 
     def latest(self, fact_type: type[F]) -> F | None:
         logged = self.logged(fact_type)

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, repeat
+from itertools import chain, groupby, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -266,12 +266,14 @@ def undoable(review: Review) -> set[int]:
     return found
 
 
-def _holds_work(ledger: Ledger, own: Sequence[range], named: set[int]) -> bool:
-    def is_own(source: int) -> bool:
-        return any(source in each for each in own)
-
-    records = ledger.catalogue.records_of(filter(is_own, named))
-    return not all(all(map(is_own, ledger.catalogue.sources_of[each])) for each in records)
+def _holds_work(ledger: Ledger, own: Sequence[range], named: Sequence[set[int]]) -> bool:
+    """Whether a record that would stay would lose a fact, which names only its rows that go."""
+    catalogue, going = ledger.catalogue, set(chain(*own))
+    return any(
+        (staying := set(catalogue.sources_of[record]) - going) and staying.isdisjoint(sources)
+        for sources in named
+        for record in catalogue.records_of(sources & going)
+    )
 
 
 def _has_votes(ledger: Ledger, import_id: int, own_sources: range) -> bool:
