@@ -83,10 +83,12 @@ def test_one_format_is_not_taken_for_two(preview, write):
     assert preview(write(BOTH)).warnings == ()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_second_format_is_found_in_the_middle_of_a_long_file(tmp_path, encoding):
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\r\n"), ("utf-16", "\r\n"), ("utf-8-sig", "\r")]
+)
+def test_a_second_format_is_found_in_the_middle_of_a_long_file(tmp_path, encoding, newline):
     many = ris([WALK._replace(abstract="They walked on. " * 6000)] * 12)
-    path = saved(tmp_path / "all.ris", f"{many}\ufeff{bibtex([SWIM])}\n{many}", encoding, "\r\n")
+    path = saved(tmp_path / "all.ris", f"{many}\ufeff{bibtex([SWIM])}\n{many}", encoding, newline)
     (file,) = preview_files([path])
     assert f"BibTeX at line {many.count(chr(10)) + 1}" in " ".join(file.warnings)
 

@@ -94,7 +94,7 @@ _MARKS = {
 }
 _A_TABLE = Sought(
     "a table",
-    r"[^ \n][^\n,;\t=-]{0,40}+[,;\t][^ ]",
+    r"[^\r\n][^\n,;\t=-]{0,40}+[,;\t][^ ]",
     lambda text: table_shape.is_a_header([text.partition("\n")[0]]),
 )
 _WORKBOOKS = {
@@ -116,8 +116,7 @@ def open_export(content: bytes, reading: Reading) -> Opened:
     except UserError as error:
         raise NotAnExport(str(error)) from None
     found = _recognise(stream.read(_HEAD_CHARACTERS), reading.name)
-    stream.seek(0)
-    _look_for_other_formats(stream, found, reading)
+    _look_for_other_formats(content, stream.encoding, found, reading)
     stream.seek(0)
     return Opened(found.key, found.read(stream, reading), lambda: stream.buffer.tell())
 
@@ -134,7 +133,9 @@ def _recognise(head: str, name: str) -> TextFormat:
     return _TABLE if _has_header(above) else found
 
 
-def _look_for_other_formats(stream: TextIO, own: TextFormat, reading: Reading) -> None:
+def _look_for_other_formats(
+    content: bytes, encoding: str, own: TextFormat, reading: Reading
+) -> None:
     """They draw only a warning, since they too may be quoted in a note."""
     # One kind of XML or JSON can look like another, and their readers refuse a second document.
     alike = _MARKS.get(own.key, _XML_MARK) if own is not _TABLE else ""
@@ -142,7 +143,7 @@ def _look_for_other_formats(stream: TextIO, own: TextFormat, reading: Reading) -
     sought = [
         Sought(each.name, mark, each.signature.match) for each, mark in marks if mark != alike
     ]
-    found = other_formats(stream, sought if own is _TABLE else [*sought, _A_TABLE])
+    found = other_formats(content, encoding, sought if own is _TABLE else [*sought, _A_TABLE])
     if places := ", ".join(f"{name} at line {line}" for name, line in found):
         reading.other_formats = (
             f"It also holds another format, whose records may be missing: {places}. "

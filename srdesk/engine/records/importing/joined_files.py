@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
-_PIECE = 2**18
-_LOOKED_AT = 4000  # characters from a line's start: enough for any signature
+_LINE_END = re.compile("\r\n?")
+_LOOKED_AT = 4000  # bytes from a line's start: enough for any signature
 
 
 class Sought(NamedTuple):
@@ -14,21 +14,20 @@ class Sought(NamedTuple):
     starts: Callable[[str], object]  # whether a text does start in this format
 
 
-def other_formats(stream: TextIO, formats: Sequence[Sought]) -> Iterator[tuple[str, int]]:
+def other_formats(
+    content: bytes, encoding: str, formats: Sequence[Sought]
+) -> Iterator[tuple[str, int]]:
     """The name of each of these that the text holds, and the line on which it first starts."""
-    # One quick pass, since a search for each signature would take as long as reading the file.
+    # One pass over the bytes: decoding them again, or searching for each signature, is too slow.
+    if encoding.lower().startswith("utf-16") or b"\n" not in content:
+        text = _LINE_END.sub("\n", content.decode(encoding, "replace"))
+        content, encoding = text.encode(), "utf-8"
     marks = "|".join(dict.fromkeys(each.mark for each in formats))
-    marked = re.compile(rf"\n\ufeff?+(?={marks})")
     unseen = list(formats)
-    lines_before, text = 0, stream.read(_PIECE)
-    while text:
-        following = stream.read(_PIECE)
-        end, text = len(text), text + following[:_LOOKED_AT]
-        for line in marked.finditer(text):
-            if line.start() >= end:
-                break
-            head = text[line.end() : line.end() + _LOOKED_AT]
-            if found := next((each for each in unseen if each.starts(head)), None):
-                unseen.remove(found)
-                yield found.name, lines_before + text.count("\n", 0, line.end()) + 1
-        lines_before, text = lines_before + text.count("\n", 0, end), following
+    for line in re.finditer(rf"\n(?=[^ ])(?:\xef\xbb\xbf)?+(?={marks})".encode(), content):
+        at = line.end()
+        head = _LINE_END.sub("\n", content[at : at + _LOOKED_AT].decode(encoding, "replace"))
+        if found := next((each for each in unseen if each.starts(head)), None):
+            unseen.remove(found)
+            feeds, returns, both = (content.count(end, 0, at) for end in (b"\n", b"\r", b"\r\n"))
+            yield found.name, feeds + returns - both + 1
