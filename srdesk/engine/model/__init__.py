@@ -63,6 +63,7 @@ from srdesk.engine.model.early_stop import (
     unread_records,
 )
 from srdesk.engine.model.entries import Entry, Fact, Logged, Value
+from srdesk.engine.model.first_votes import first_compared
 from srdesk.engine.model.flags import (
     RETRACTION_CLUES,
     Flag,

@@ -31,6 +31,8 @@ class Outcome(NamedTuple):
     hold: Hold | None = None
     lost_by: str = ""  # what took its advance away, while only a person may exclude it
     further: tuple[Vote, ...] = ()  # of team members beyond the first two
+    # The screening votes as they were first compared, if a reviewer has changed theirs since.
+    before_changes: tuple[Vote, ...] = ()
     merged_in: tuple[Vote, ...] = ()  # the models' votes on its parts, whether they count or not
 
     @property
@@ -78,6 +80,17 @@ class Outcome(NamedTuple):
         if not self.conflict or self.decision is None or self.advances or self.override:
             return []
         return [vote for vote in self.screening_votes if vote.advances and not vote.by_model]
+
+    @property
+    def first_votes(self) -> Sequence[Vote]:
+        """One for each reviewer, from before they could see another's."""
+        return self.before_changes or self.screening_votes
+
+    @property
+    def settled_by_change(self) -> bool:
+        """Its reviewers disagreed, until one of them voted again."""
+        first = self.before_changes
+        return bool(first) and not self.conflict and _in_conflict(first[0], first[1], first[2:])
 
     def vote_by(self, person: str) -> Vote | None:
         """Their vote as one of its reviewers."""

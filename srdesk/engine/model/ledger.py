@@ -10,6 +10,7 @@ from srdesk.engine.model.attachments import Attachment, Attachments
 from srdesk.engine.model.catalogue import Catalogue, Lineage, Placement
 from srdesk.engine.model.decision import PENDING, Outcome, settle
 from srdesk.engine.model.entries import ENTRY_KINDS, Entry, Log
+from srdesk.engine.model.first_votes import with_first_votes
 from srdesk.engine.model.guard import guarded
 from srdesk.engine.model.lookups import AbstractsLookedUp
 from srdesk.engine.model.notes import RecordCorrected
@@ -111,6 +112,8 @@ class Ledger:
                 [each.id for each in events.corrected(sources)] if events.corrections else ()
             )
             outcome = settle(votes, policy, lineage, corrected)
+        if len(votes) > 2 and outcome.a and outcome.b:
+            outcome = with_first_votes(outcome, votes, policy, lineage)
         since, cause = events.guard(stage, sources) if events.guards else (0, "")
         has_report = stage is FT or record in self.outcomes[FT]
         if has_report and (kept := self._kept_report(record, stage, outcome)):

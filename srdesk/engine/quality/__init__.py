@@ -5,6 +5,7 @@ from srdesk.engine.quality.agreement import (
     between_pairs,
     between_reviewers,
     by_one_model,
+    later_changes,
 )
 from srdesk.engine.quality.bounds import ALPHA, hypergeometric_cdf
 from srdesk.engine.quality.close_calls import (
@@ -62,11 +63,13 @@ from srdesk.engine.quality.recheck import (
 )
 from srdesk.engine.quality.sampling import spread_sample
 from srdesk.engine.quality.seeds import FoundSeed, find_seeds
+from srdesk.engine.quality.untested_models import Untested, untested_models
 from srdesk.engine.quality.verification import (
     SMALLEST_SAMPLE,
     Bound,
     Verification,
     bound_for,
+    earlier_samples,
     extend_verification,
     is_verified,
     plan_verification,

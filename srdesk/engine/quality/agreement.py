@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 
-from srdesk.engine.model import Outcome, Vote
+from srdesk.engine.model import Outcome, Vote, counted
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,24 @@ def by_one_model(outcomes: Iterable[Outcome]) -> bool:
 
 
 def between_reviewers(outcomes: Iterable[Outcome]) -> Agreement:
-    pairs = [(each.a, each.b) for each in outcomes if each.a and each.b]
+    """Of the votes from before either could see the other's."""
+    pairs = [each.before_changes or (each.a, each.b) for each in outcomes if each.a and each.b]
     kept = pairs[0][0].stage.kept if pairs else ()
-    return Agreement.of((a.label in kept, b.label in kept) for a, b in pairs)
+    return Agreement.of((votes[0].label in kept, votes[1].label in kept) for votes in pairs)
+
+
+def later_changes(outcomes: Iterable[Outcome]) -> str:
+    """What must be said beside that agreement, if votes have changed since."""
+    changed = [each for each in outcomes if each.before_changes]
+    if not changed:
+        return ""
+    said = (
+        "These are the votes as first cast; reviewers later changed theirs on "
+        f"{counted(len(changed), changed[0].before_changes[0].stage.unit)}"
+    )
+    if settled := sum(each.settled_by_change for each in changed):
+        said += f", which settled {counted(settled, 'disagreement')}"
+    return f"{said}."
 
 
 def between_pairs(records: Iterable[Sequence[Vote]]) -> dict[tuple[str, str], Agreement]:

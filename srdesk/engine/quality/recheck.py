@@ -12,7 +12,9 @@ from srdesk.engine.model import (
     Outcome,
     Protocol,
     RecheckDrawn,
+    Vote,
     fetched_abstracts,
+    settle,
     unread_records,
 )
 from srdesk.engine.protocols import NearMiss
@@ -28,6 +30,10 @@ class Group(NamedTuple):
     rechecked: int = 0
     advanced: tuple[int, ...] = ()  # by the QC reviewer, whether or not the policy only flags
 
+    @property
+    def many_advanced(self) -> bool:
+        return len(self.advanced) > max(1, MANY_ADVANCES * self.rechecked)
+
 
 @dataclass(frozen=True)
 class Recheck:
@@ -38,10 +44,11 @@ class Recheck:
     awaiting: tuple[int, ...] = ()
     unrecorded: RecheckDrawn | None = None  # a draw that is due, and already counted above
     further: Group = Group()  # noqa: RUF009  # read beyond what this revision drew
+    earlier_alarm: Group | None = None  # an earlier revision's sample, of exclusions that stand
 
     @property
     def many_advanced(self) -> bool:
-        return len(self.random.advanced) > max(1, MANY_ADVANCES * self.random.rechecked)
+        return self.random.many_advanced or self.earlier_alarm is not None
 
 
 def _open_to_recheck(outcome: Outcome) -> bool:
@@ -87,7 +94,31 @@ def read_recheck(review: Review, ledger: Ledger, *, requested: bool = False) -> 
         if _open_to_recheck(outcome := ledger.outcome(record, TA)) and not outcome.qc
     )
     further = sorted({r for r, each in outcomes.items() if each.qc}.difference(random, near))
-    return Recheck(required, bool(draws), group(random), group(near), awaiting, due, group(further))
+    alarm = _earlier_alarm(ledger, protocol.revision)
+    return Recheck(
+        required, bool(draws), group(random), group(near), awaiting, due, group(further), alarm
+    )
+
+
+def _earlier_alarm(ledger: Ledger, now: int) -> Group | None:
+    """A luckier sample after an amendment does not clear the exclusions that it carried over."""
+    draws = [draw for draw in ledger.log.facts(RecheckDrawn) if draw.revision < now]
+    for revision in sorted({draw.revision for draw in draws}, reverse=True):
+        drawn = [record for draw in draws if draw.revision == revision for record in draw.random]
+        records, policy = ledger.catalogue.resolve_all(drawn), ledger.policies[TA]
+        votes: dict[int, Vote] = {}
+        for record in records:
+            cast = [vote for vote in ledger.votes(record, TA) if vote.revision <= revision]
+            if qc := settle(cast, policy.before(revision + 1)).qc:
+                votes[record] = qc
+        sample = Group(records, len(votes), tuple(r for r, vote in votes.items() if vote.advances))
+        if sample.many_advanced and any(
+            _open_to_recheck(each) and not (each.qc or each.verification)
+            for each in ledger.outcomes[TA].values()
+            if each.screened and each.screened.votes[0].revision <= revision
+        ):
+            return sample
+    return None
 
 
 def not_rechecked(ledger: Ledger) -> list[int]:

@@ -16,6 +16,7 @@ from srdesk.engine.model import (
     VerificationWidened,
     Vote,
     read_rounds,
+    unwithdrawn,
 )
 from srdesk.engine.quality.bounds import ALPHA, still_hidden
 from srdesk.engine.quality.recheck import read_recheck, screening_is_decided
@@ -98,8 +99,48 @@ def _to_sample(ledger: Ledger) -> set[int]:
 
 
 def _plan(ledger: Ledger) -> VerificationPlanned | None:
-    plan, protocol = ledger.log.latest(VerificationPlanned), ledger.protocol(TA)
-    return plan if plan and protocol and plan.revision == protocol.revision else None
+    plan = ledger.log.latest(VerificationPlanned)
+    return plan if plan and not _ended_by(ledger, plan.revision) else None
+
+
+def _ended_by(ledger: Ledger, revision: int) -> int:
+    """The first later revision that sent records back, or 0. Any other leaves a sample valid."""
+    ending = (
+        started
+        for started, each in ledger.policies[TA].amendments.items()
+        if started > revision
+        if each.rescreen is None or each.rescreen.everything or each.sent_back
+    )
+    return min(ending, default=0)
+
+
+def earlier_samples(ledger: Ledger) -> list[Bound]:
+    """The finished samples that an amendment has ended, as they stood then."""
+    plans = {
+        _ended_by(ledger, each.revision): each for each in ledger.log.facts(VerificationPlanned)
+    }
+    plans.pop(0, None)
+    resolve_all, found = ledger.catalogue.resolve_all, []
+    for end, plan in plans.items():
+        sizes = [size for size in plan.sizes if size <= _reached(ledger, plan)]
+        checks = {
+            record: vote
+            for record in resolve_all(plan.order[: sizes[-1]])
+            for vote in sorted(unwithdrawn(ledger.votes(record, TA)), key=lambda vote: vote.id)
+            if vote.role in ("VERIFY", "CHECK", "OVERRIDE") and vote.revision < end
+        }
+        samples = (resolve_all(plan.order[:size]) for size in reversed(sizes))
+        if done := next((each for each in samples if checks.keys() >= set(each)), ()):
+            advanced = sum(checks[record].advances for record in done)
+            found.append(bound_for(plan.sizes, len(resolve_all(plan.order)), len(done), advanced))
+    return found
+
+
+def _reached(ledger: Ledger, plan: VerificationPlanned) -> int:
+    """The size that its sample has been widened to."""
+    end, widenings = _ended_by(ledger, plan.revision), ledger.log.facts(VerificationWidened)
+    own = (each.size for each in widenings if _ended_by(ledger, each.revision) == end)
+    return max([plan.sizes[0], *own])
 
 
 def read_verification(review: Review, ledger: Ledger) -> Verification:
@@ -119,9 +160,7 @@ def read_verification(review: Review, ledger: Ledger) -> Verification:
         pool = review.remembered(
             "verification pool", (plan, ledger.catalogue), lambda: resolve_all(plan.order)
         )
-        widenings = ledger.log.facts(VerificationWidened)
-        reached = max([0, *(each.size for each in widenings if each.revision == plan.revision)])
-        later = [size for size in plan.sizes[1:] if size > reached]
+        later = [size for size in plan.sizes if size > _reached(ledger, plan)]
         samples = [resolve_all(plan.order[:size]) for size in plan.sizes if size not in later]
     sample = samples[-1] if samples else ()
 
@@ -157,7 +196,7 @@ def is_verified(review: Review, ledger: Ledger) -> bool:
 
 
 def plan_verification(review: Review, first: int, *, may_widen: bool = True) -> None:
-    """Draw the sample and fix its possible sizes, once per revision."""
+    """Draw the sample and fix its possible sizes. Only sending records back allows another."""
     if first < SMALLEST_SAMPLE:
         raise UserError(f"A sample of exclusions needs at least {SMALLEST_SAMPLE} records.")
     with review.writing():

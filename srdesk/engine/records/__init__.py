@@ -19,5 +19,5 @@ from srdesk.engine.records.duplicates_report import (
 )
 from srdesk.engine.records.merges import keep_apart, merge, split, split_row, undo_answer
 from srdesk.engine.records.pairs import DoubtfulPair, current_answers, doubtful_pairs
-from srdesk.engine.records.searches import Search, hit_warnings, search_of
+from srdesk.engine.records.searches import Search, batches, hit_warnings, search_of
 from srdesk.engine.records.values import DECISION_KEYWORD, plain, storable

@@ -56,28 +56,60 @@ def _iso_date(text: str, name: str) -> str:
     )
 
 
-def hit_warnings(files: Sequence[tuple[Search, int]]) -> list[str]:
-    """For each file's search and number of records, how they differ from the hit count, or "".
+def batches(files: Sequence[tuple[Search, int]]) -> list[tuple[Search, list[int]]]:
+    """Each search, and the places of its files. A file is given with its number of records.
 
-    A search is often exported in batches, so files from one database are also counted together.
+    A search is often exported in batches, and described on only one of them. So one that has fewer
+    records than hits takes in the files of its database that say nothing to the contrary.
     """
-    return [_hit_warning(search, records, files) for search, records in files]
+    found, taken = [], set[int]()
+    for place, (search, records) in enumerate(files):
+        if place in taken or not search.reported_hits or records >= search.reported_hits:
+            continue
+        own = [place]
+        # Those that give its count come first, and then those that follow it.
+        others = [*range(place + 1, len(files)), *range(place - 1, -1, -1)]
+        for other in sorted(others, key=lambda each: files[each][0].reported_hits is None):
+            given, count = files[other]
+            lacking = sum(files[each][1] for each in own) < (search.reported_hits or 0)
+            if other not in taken and count and _is_batch(given, count, search, lacking):
+                own.append(other)
+                search = search._replace(
+                    search_date=search.search_date or given.search_date,
+                    search_string=search.search_string or given.search_string,
+                )
+        taken.update(own)
+        found.append((search, sorted(own)))
+    found += [(search, [place]) for place, (search, _) in enumerate(files) if place not in taken]
+    return sorted(found, key=lambda each: each[1])
 
 
-def _hit_warning(search: Search, records: int, files: Sequence[tuple[Search, int]]) -> str:
-    hits = search.reported_hits
-    if hits is None or hits == records:
+def _is_batch(file: Search, records: int, search: Search, lacking: bool) -> bool:
+    def differ(one: str, other: str) -> bool:
+        return bool(one and other) and one.casefold().split() != other.casefold().split()
+
+    if differ(file.database, search.database) or differ(file.search_string, search.search_string):
+        return False
+    if file.reported_hits is not None:
+        return file.reported_hits == search.reported_hits != records
+    return lacking and not differ(file.search_date, search.search_date)
+
+
+def hit_warnings(files: Sequence[tuple[Search, int]]) -> list[str]:
+    """For each file that gives a hit count, how its search's records differ from it, or ""."""
+    warnings = [""] * len(files)
+    for search, places in batches(files):
+        for place in places:
+            if files[place][0].reported_hits is not None:
+                warnings[place] = _hit_warning(search, [files[each][1] for each in places])
+    return warnings
+
+
+def _hit_warning(search: Search, counts: Sequence[int]) -> str:
+    hits, total, files = search.reported_hits, sum(counts), sum(map(bool, counts))
+    if hits is None or hits == total:
         return ""
-    alike = [
-        (other.reported_hits, count)
-        for other, count in files
-        if count and other.database.casefold() == search.database.casefold()
-    ]
-    batches = [count for reported, count in alike if reported in (hits, None)]
-    total = sum(batches)
-    if hits in (total, sum(count for reported, count in alike if reported == hits)):
-        return ""
-    held = f"{len(batches)} files from {search.database} hold" if len(batches) > 1 else "It holds"
+    held = f"{files} files from {search.database} hold" if files > 1 else "It holds"
     advice = (
         "Databases export in batches: check that you have them all."
         if total < hits

@@ -13,6 +13,7 @@ from srdesk.engine.model import (
     Protocol,
     Stage,
     Vote,
+    first_compared,
     is_by,
     unread_records,
     unwithdrawn,
@@ -153,10 +154,8 @@ def open_calibration(ledger: Ledger) -> Calibration | None:
 
 
 def _blind_votes(ledger: Ledger, record: int, people: Sequence[str], end: int) -> list[Vote]:
-    given = [
-        labels
-        for person in people
-        if (labels := [vote for vote in _labels(ledger, record, person) if vote.entry <= end])
-    ]
-    shown_at = max((labels[0].entry for labels in given), default=0)
-    return [[vote for vote in labels if vote.entry <= shown_at][-1] for labels in given]
+    votes = sorted(ledger.votes(record, TA), key=lambda vote: vote.id)
+    votes = [vote for vote in votes if vote.role in SCREENING and vote.entry <= end]
+    histories = ([vote for vote in votes if is_by(vote, person)] for person in people)
+    given = [own for own in histories if unwithdrawn(own)]
+    return first_compared(given, len(given))

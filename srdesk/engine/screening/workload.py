@@ -160,4 +160,4 @@ def agreement_by_pair(status: Status) -> dict[tuple[str, str], Agreement]:
     ledger, stage = status.ledger, status.stage
     shown = status.fates.keys() - calibrating(ledger, stage)
     outcomes = ledger.outcomes[stage].items()
-    return between_pairs(each.screening_votes for record, each in outcomes if record in shown)
+    return between_pairs(each.first_votes for record, each in outcomes if record in shown)

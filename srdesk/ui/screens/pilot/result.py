@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QStackedWidget
 from srdesk.engine.model import Record, counted
 from srdesk.engine.quality import (
     Pilot,
+    Untested,
     draw_validation_sample,
     note_shown,
     override_gate,
     pass_on_condition,
+    untested_models,
     widen_pilot,
 )
 from srdesk.engine.screening import collect_clarifications
@@ -42,7 +44,7 @@ class ResultPage(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._pilot: Pilot | None = None
-        self._verdict, self._cards = Notice(), kit.column()
+        self._verdict, self._untested, self._cards = Notice(), Notice(), kit.column()
         self._next = kit.button("Go to Screening", partial(session.go, "screening"))
         self._work = kit.button("", self.work_wanted.emit)
         self._walk = kit.button("", self._go_through)
@@ -70,7 +72,7 @@ class ResultPage(Panel):
         )
         self._pages = QStackedWidget()
         for page in (
-            kit.holder(kit.column(self._verdict, ways, (cards, 1), others, gap=8)),
+            kit.holder(kit.column(self._verdict, self._untested, ways, (cards, 1), others, gap=8)),
             self._disagreements,
             kit.holder(kit.column(back, (ReadingPage(session), 1), gap=4)),
         ):
@@ -83,6 +85,8 @@ class ResultPage(Panel):
 
     def refresh(self, snapshot: Snapshot) -> None:
         pilot = snapshot.pilot
+        find = partial(untested_models, ledger=snapshot.ledger)
+        self.session.read(self, find, self._show_untested, topic="models")
         if pilot is None or pilot == self._pilot:
             return
         self._verdict.say(*_verdict(pilot))
@@ -97,6 +101,10 @@ class ResultPage(Panel):
             lambda review: list(read_records(review, snapshot.ledger, missed)),
             partial(self._show_report, pilot),
         )
+
+    def _show_untested(self, found: Untested | None) -> None:
+        advice = "To test it, name it in the protocol and run the pilot again."
+        self._untested.say(f"{found.sentence} {advice}" if found else "", "warning")
 
     def _offer(self, pilot: Pilot) -> None:
         shown, shut, sentences = pilot.may_be_shown, not pilot.gate_open, len(pilot.clarifications)

@@ -4,8 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from srdesk.engine.model import TA
-from srdesk.engine.quality import Agreement, FoundSeed, between_reviewers, by_one_model
+from srdesk.engine.model import TA, read_rounds
+from srdesk.engine.quality import (
+    Agreement,
+    FoundSeed,
+    between_reviewers,
+    by_one_model,
+    later_changes,
+)
 from srdesk.engine.screening import Blinds, Status, read_blinds
 from srdesk.engine.store import Review
 from srdesk.ui.screens.base import Panel
@@ -24,6 +30,7 @@ class _Shown(NamedTuple):
     blinds: Blinds
     agreement: Agreement
     one_model: bool
+    changes: str
     reasons: list[Bar]
 
 
@@ -34,7 +41,8 @@ def _read(review: Review, status: Status) -> _Shown:
         Bar(protocol.code_name(code) if protocol else code, sum(not blinds.hides(r) for r in own))
         for code, own in status.tally.by_code.items()
     ]
-    return _Shown(blinds, between_reviewers(outcomes), by_one_model(outcomes), reasons)
+    agreement, changes = between_reviewers(outcomes), later_changes(outcomes)
+    return _Shown(blinds, agreement, by_one_model(outcomes), changes, reasons)
 
 
 class SummaryPage(Panel):
@@ -71,10 +79,11 @@ def _stage(shown: _Shown) -> Iterator[kit.Item]:
     stage, agreement = shown.blinds.stage, shown.agreement
     if agreement.n:
         alike = agreement.both_advance + agreement.both_exclude
-        yield kit.label(
-            f"At the {stage.noun} stage, the reviewers agreed on {alike:,} of {agreement.n:,}",
-            "heading",
-        )
+        rounds = ", over all rounds" * read_rounds(shown.blinds.ledger).is_update
+        said = f"the reviewers agreed on {alike:,} of {agreement.n:,}{rounds}"
+        yield kit.label(f"At the {stage.noun} stage, {said}", "heading")
+        if shown.changes:
+            yield kit.label(shown.changes, "muted")
         words = ("include", "other") if stage.reads_reports else ()
         yield kit.row(
             agreement_table(agreement, "A", "B", *words),
