@@ -28,9 +28,9 @@ def untested_models(review: Review, ledger: Ledger, since: int = 0) -> Untested 
     """Among the votes that count and came after the entry `since`. It reads every record."""
     piloted: dict[tuple[int, bool], dict[str, str]] = {}
     for record in pilot_records(review, ledger) if ledger.protocol(TA) else ():
-        for vote in ledger.votes(record, TA) if ledger.outcome(record, TA).pilot else ():
-            if vote.by_model and vote.role in SEATS:
-                piloted.setdefault(_duty(vote), {})[vote.voter.casefold()] = vote.voter
+        for cast in ledger.votes(record, TA) if ledger.outcome(record, TA).pilot else ():
+            if cast.by_model and cast.role in SEATS:
+                piloted.setdefault(_duty(cast), {})[cast.voter.casefold()] = cast.voter
     tested, models, records = set[str](), set[str](), set[int]()
     for record, outcome in ledger.outcomes[TA].items() if piloted else ():
         for vote in (outcome.a, outcome.b, outcome.adjudicator):

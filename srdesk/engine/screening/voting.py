@@ -7,6 +7,7 @@ from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.fulltext import read_report
 from srdesk.engine.model import (
     NO_REASON,
+    PREVIOUS_VERSION,
     ONLY_SCREENING,
     TA,
     Ledger,
@@ -217,7 +218,9 @@ def _vote(
     # A vote without a reason may come back from a packet after the team has begun to give reasons.
     if verdict.code == NO_REASON:
         under = next((p for p in ledger.protocol_history(stage) if not p.needs_reason), under)
-    verdict = verdict._replace(code=under.persons_code(verdict.label, verdict.code))
+    # A previous version's list gives no reasons, whatever the protocol asks of this one.
+    if (person, intent, verdict.code) != (PREVIOUS_VERSION, "override", NO_REASON):
+        verdict = verdict._replace(code=under.persons_code(verdict.label, verdict.code))
     voter = seated_name(protocol, person)
     return Vote(stage, under.revision, role, record, source, seen.abstract, voter, False, *verdict)
 
