@@ -73,8 +73,10 @@ def count_table(results: Results) -> Iterator[Count]:
 
 
 def _update(update: Update) -> Iterator[Count]:
-    yield Count("Studies included in previous version of review", update.published_studies)
-    yield Count("Reports of studies included in previous version", update.published_reports)
+    if update.published:
+        studies, reports = update.published
+        yield Count("Studies included in previous version of review", studies)
+        yield Count("Reports of studies included in previous version", reports)
     if update.previous_changed:
         yield Count("Previous studies that are still included", len(update.previous))
         yield Count("Previous reports that are still included", len(update.kept_reports))

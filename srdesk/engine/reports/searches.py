@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from srdesk.engine.lookup import PubmedSearched, pubmed_runs
 from srdesk.engine.model import Import, ImportKind, Rounds
+from srdesk.engine.records import batches, search_of
 from srdesk.engine.reports.wording import grouped
 
 
@@ -20,25 +21,31 @@ class SearchRun(NamedTuple):
 
 
 def read_searches(rounds: Rounds) -> list[SearchRun]:
-    """Files with one source, date and search string are the batches of one search."""
+    """Files with one source, date and search string are one search, and so are its batches."""
     ledger = rounds.ledger
     lists = {each.import_id for each in rounds.previous_lists}
     run_of = {run.import_id: run for _, run in pubmed_runs(ledger)}
 
+    imports = [each for key, each in ledger.imports.items() if key not in lists]
+    described = {each.entry.id: search_of(each.search) for each in imports}
+    from_files = (each for each in imports if each.entry.id not in run_of)
+    for files in grouped(from_files, lambda each: rounds.of_import(each.entry.id)).values():
+        for whole, places in batches([(search_of(each.search), each.file.rows) for each in files]):
+            described.update((files[place].entry.id, whole) for place in places)
+
     def search(each: Import) -> tuple[int, str, ImportKind, str, str]:
-        own = each.search
+        own = described[each.entry.id]
         number = rounds.of_import(each.entry.id)
         return number, own.database, own.kind, own.search_date, own.search_string
 
     found = []
-    imports = (each for key, each in ledger.imports.items() if key not in lists)
-    for key, batches in grouped(imports, search).items():
-        rows = sum(each.file.rows for each in batches)
-        if run := run_of.get(batches[-1].entry.id):
-            known = run_of.get(batches[0].entry.id, run).known
+    for key, files in grouped(imports, search).items():
+        rows = sum(each.file.rows for each in files)
+        if run := run_of.get(files[-1].entry.id):
+            known = run_of.get(files[0].entry.id, run).known
             found.append(SearchRun(*key, rows, run.announced, known, True))
         else:
-            hits = [each.search.reported_hits for each in batches if each.search.reported_hits]
+            hits = [each.search.reported_hits for each in files if each.search.reported_hits]
             # Each batch may carry the whole search's count, or its own.
             reported = rows if sum(hits) == rows else max(hits, default=None)
             found.append(SearchRun(*key, rows, reported))

@@ -11,8 +11,8 @@ Studies = tuple[tuple[int, ...], ...]
 
 @dataclass(frozen=True)
 class Update:
-    published_studies: int  # as the previous version counted them
-    published_reports: int
+    # As the previous version counted them. None if it never reached full text here.
+    published: tuple[int, int] | None  # studies and reports
     previous: Studies  # included now, with a report that the previous version included
     new: Studies
     kept_reports: tuple[int, ...]  # included then and now
@@ -30,8 +30,7 @@ class Update:
 
     @property
     def previous_changed(self) -> bool:
-        published = (self.published_studies, self.published_reports)
-        return published != (len(self.previous), len(self.kept_reports))
+        return self.published not in (None, (len(self.previous), len(self.kept_reports)))
 
 
 def previously_included(rounds: Rounds) -> Studies | None:
@@ -47,13 +46,12 @@ def previously_included(rounds: Rounds) -> Studies | None:
 
 
 def read_update(ledger: Ledger, rounds: Rounds, full_text: Status) -> Update:
-    published = previously_included(rounds) or ()
-    before = ledger.catalogue.records_of(source for study in published for source in study)
+    published = previously_included(rounds)
+    before = ledger.catalogue.records_of(source for study in published or () for source in study)
     previous = tuple(study for study in full_text.studies if not before.isdisjoint(study))
     now = {record for study in full_text.studies for record in study}
     return Update(
-        published_studies=len(published),
-        published_reports=sum(map(len, published)),
+        published=None if published is None else (len(published), sum(map(len, published))),
         previous=previous,
         new=tuple(study for study in full_text.studies if before.isdisjoint(study)),
         kept_reports=tuple(sorted(before & now)),

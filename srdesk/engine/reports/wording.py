@@ -22,6 +22,7 @@ from srdesk.engine.model import (
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
+CHANGED_VOTE = "a reviewer changing their vote"
 _LONGEST_KEY_NAME = 30
 _AUTHORS_NAMED = 3
 
@@ -83,6 +84,8 @@ def confirming(outcome: Outcome) -> list[Vote]:
 
 def settlement(outcome: Outcome) -> str:
     """How a conflict was settled, or nothing if it is none or is still open."""
+    if outcome.settled_by_change:
+        return CHANGED_VOTE
     decision = outcome.screened or outcome.decision
     if not (outcome.conflict and decision):
         return ""

@@ -7,8 +7,8 @@ from srdesk.engine.errors import ReasonNeeded, UserError
 from srdesk.engine.fulltext import read_report
 from srdesk.engine.model import (
     NO_REASON,
-    PREVIOUS_VERSION,
     ONLY_SCREENING,
+    PREVIOUS_VERSION,
     TA,
     Ledger,
     Outcome,

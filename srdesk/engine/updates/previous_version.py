@@ -10,6 +10,7 @@ from pathlib import Path
 from srdesk.engine.errors import UserError
 from srdesk.engine.files import printable_line
 from srdesk.engine.model import (
+    NO_REASON,
     PREVIOUS_VERSION,
     STAGES,
     TA,
@@ -111,9 +112,8 @@ def _decide(review: Review, sources: Iterable[int], included: bool) -> None:
         for stage in STAGES:
             override(stage, source_of, Verdict("include", "", "Included in the previous version"))
     else:
-        code = ledger.confirmed_protocol(TA).codes[-1].code
         unjudged = (each for each in source_of if not ledger.outcome(each, TA).counted_votes)
-        override(TA, unjudged, Verdict("exclude", code, "Excluded in the previous version"))
+        override(TA, unjudged, Verdict("exclude", NO_REASON, "Excluded in the previous version"))
 
 
 def remove_previous_version(review: Review) -> None:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from srdesk.engine.model import TA, Rescreen
+from srdesk.engine.fulltext import attach_pdf
+from srdesk.engine.model import FT, TA, Rescreen
 from srdesk.engine.quality import Agreement, draw_pilot
 from srdesk.engine.screening import (
     agreement_by_pair,
@@ -12,6 +13,7 @@ from srdesk.engine.screening import (
     read_status,
     withdraw,
 )
+from tests.support.reports import RECORDS, advanced, article, saved_pdfs
 from tests.support.reviews import (
     PROTOCOL_TEXT,
     add_records,
@@ -88,3 +90,17 @@ def test_a_calibration_keeps_a_disagreement_that_was_undone_after_the_discussion
     (calibration,) = calibrations(review.ledger())
     assert calibration.disagreements == [1]
     assert calibration.pairs == agreement_by_pair(status(review))
+
+
+def test_votes_on_a_replaced_pdf_are_no_first_votes(review, tmp_path):
+    def attach(front):
+        (path,) = saved_pdfs(tmp_path / front, R00001=article(RECORDS[0].title, front)).iterdir()
+        attach_pdf(review, 1, path)
+
+    advanced(review, RECORDS[:1])
+    choose_setup(review, "two people", "Kim", "Lee", stage=FT)
+    attach("Preprint")
+    vote(review, "Kim", {1: "INC"}, FT), vote(review, "Lee", {1: "E2"}, FT)
+    attach("Published")
+    vote(review, "Kim", {1: "INC"}, FT), vote(review, "Lee", {1: "INC"}, FT)
+    assert read_status(review, review.ledger(), FT).agreement == AGREED

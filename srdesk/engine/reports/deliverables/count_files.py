@@ -48,13 +48,13 @@ def _update(results: Results) -> dict[str, Any]:
     as_published = None if published is None else len(published)
     return {
         "name": results.rounds.current.name,
-        "previous_studies": len(update.previous) if update else as_published,
+        "previous_studies": len(update.previous) if update and update.published else as_published,
         "previous_studies_as_published": as_published,
         **_column(results, flow.whole),
         "found_before": flow.whole.found_before,
         "new_studies": len(update.new) if update else None,
         "total_studies": results.studies,
-        "previous_reports": len(update.kept_reports) if update else None,
+        "previous_reports": len(update.kept_reports) if update and update.published else None,
         "new_reports": len(update.new_reports) if update else None,
         "new_reports_from_earlier_searches": len(update.reconsidered) if update else None,
     }

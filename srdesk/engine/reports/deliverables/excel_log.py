@@ -100,7 +100,7 @@ def _sheets(results: Results) -> dict[str, Callable[[int], bool]]:
         **by_decision,
         **({"New_in_update": results.rounds.is_new} if results.rounds.is_update else {}),
         "All_Records": lambda record: True,
-        "Conflicts": lambda record: outcome(record).conflict,
+        "Conflicts": lambda record: outcome(record).conflict or outcome(record).settled_by_change,
         "QC_and_Overrides": checked,
         "Pending": lambda record: fates[record] in ("pending", "sought"),
     }
@@ -164,7 +164,7 @@ def _fields(job: Exporting) -> Iterator[Field]:
     if results.missing:
         yield Field("Waits for", 22, lambda record: _wrapped(results.waiting_for(record.id)))
     yield Field("Replaced", 34, replaced)
-    yield Field("Conflict settled by", 26, lambda r: _wrapped(settlement(outcome(r.id))))
+    yield Field("Conflict settled by", 26, lambda r: _wrapped(_settled_by(outcome(r.id))))
     if full_text := results.full_text:
         yield Field(
             "PDF",
@@ -251,3 +251,11 @@ def _citation_fields(results: Results) -> Iterator[Field]:
 
 def _flag(language: str, allowed: Sequence[str]) -> Value:
     return Styled("Other language", "unclear") if outside_languages(language, allowed) else None
+
+
+def _settled_by(outcome: Outcome) -> str:
+    """The other columns have only the votes that stand."""
+    if not outcome.settled_by_change:
+        return settlement(outcome)
+    first = (f"{vote.voter}, {vote_label(vote)}" for vote in outcome.first_votes)
+    return f"{settlement(outcome)} (at first: {'; '.join(first)})"

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from srdesk.engine.ai import write_audit_csv
 from srdesk.engine.files import Edits, files_under, replacing
 from srdesk.engine.fulltext import write_not_retrieved_csv
-from srdesk.engine.model import FT, TA, Stage, counted, format_id
+from srdesk.engine.model import FT, LABELS, TA, Stage, counted, format_id
 from srdesk.engine.progress import Progress
+from srdesk.engine.quality import untested_models
 from srdesk.engine.records import doubtful_pairs, write_duplicates_csv
 from srdesk.engine.reports.deliverables.corpus import write_corpus
 from srdesk.engine.reports.deliverables.count_files import write_counts_json, write_counts_markdown
@@ -98,6 +99,8 @@ def export(
         with replacing(folder, stale, edits) as scratch:
             for results in sets:
                 job, own = Exporting(review, results, progress or Progress()), [*_notes(results)]
+                if found := untested_models(review, results.ledger, results.rounds.current.started):
+                    own.append(Note(found.sentence, found.records))
                 write_decision_files(job, scratch, with_pdfs=choices.with_pdfs)
                 if results.rounds.is_update:
                     write_new_only(job, scratch / f"{results.prefix}_{_NEW_ONLY}")
@@ -221,12 +224,13 @@ def _notes(results: Results) -> Iterator[Note]:
             "The log lists them on its Pending sheet.",
             undecided,
         )
-    if held_back:
-        yield Note(
-            f"The exclude file holds {counted(len(held_back), 'exclusion')} that a check may "
-            f"still reverse, with the keyword {results.prefix}-Pending-Check.",
-            held_back,
-        )
+    for label in LABELS:
+        if own := [r for r in held_back if (made := results.decision(r)) and made.label == label]:
+            yield Note(
+                f"The {label} file holds {counted(len(own), 'record')} that a check or a second "
+                f"vote may still move, with the keyword {results.prefix}-Pending-Check.",
+                own,
+            )
     if unjudged := tally.having("unread", "not retrieved"):
         why = "not retrieved" if results.stage is FT else "left unread by the early stop"
         yield Note(

@@ -6,7 +6,7 @@ from openpyxl import Workbook
 
 from srdesk import __version__
 from srdesk.engine.model import FT, TA, percent
-from srdesk.engine.quality import between_reviewers
+from srdesk.engine.quality import between_reviewers, later_changes
 from srdesk.engine.reports.count_table import count_table
 from srdesk.engine.reports.deliverables.worksheets import Sheet, Styled
 from srdesk.engine.reports.results import Results
@@ -60,6 +60,8 @@ def write_summary(book: Workbook, results: Results) -> None:
             ("PABAK", agreement.pabak),
         ):
             sheet.add([label, "undefined" if figure is None else round(figure, 3)])
+        if changes := later_changes(map(results.outcome, results.fates)):
+            sheet.add_tall(Styled(changes, "wrapped"))
 
     if results.rounds.is_update and agreement.n:
         new = filter(results.rounds.is_new, results.fates)
@@ -82,8 +84,7 @@ def write_summary(book: Workbook, results: Results) -> None:
         for (one, other), found in pairs.items():
             agreed = f"{one} and {other}: {percent(found.observed or 0)} of {found.n:,}"
             sheet.add([agreed, "undefined" if found.kappa is None else round(found.kappa, 3)])
-    conflicts = (results.outcome(record) for record in results.status.conflicts)
-    if ways := Counter(filter(None, map(settlement, conflicts))):
+    if ways := Counter(filter(None, map(settlement, map(results.outcome, results.fates)))):
         section(f"How conflicts were settled{of_all}", "n")
         for way, number in ways.most_common():
             sheet.add([f"By {way}", number])

@@ -1,12 +1,12 @@
 """The statement on AI use: which models did what, when, by which route, and with what limits."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 
-from srdesk import __version__
 from srdesk.engine.ai import JOBS, ConnectionJob
 from srdesk.engine.model import FT, LABELS, ROLE_NAMES, TA, Vote, counted
 from srdesk.engine.reports.methods import slots
-from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, period, was
+from srdesk.engine.reports.methods.method_facts import TOOL, Evidence, Sentences, period, was
 from srdesk.engine.reports.wording import grouped, listed
 from srdesk.engine.store import Exchange
 
@@ -62,6 +62,7 @@ def statement(evidence: Evidence) -> Sentences:
         yield f"No large language model was used through srdesk to select studies{where}."
         yield slots.OTHER_AI
         return
+    tools = chain([TOOL], repeat("srdesk"))
     for model, votes in cast.items():
         by_stage = grouped(votes, lambda vote: vote.stage)
         parts = (
@@ -69,14 +70,12 @@ def statement(evidence: Evidence) -> Sentences:
             for stage, own in sorted(by_stage.items(), key=lambda pair: pair[0] is FT)
         )
         yield (
-            f"We used the large language model {model} in srdesk {__version__} "
+            f"We used the large language model {model} in {next(tools)} "
             f"{evidence.when(votes)}, for {', and for '.join(parts)}."
         )
     for model, answers in tasks.items():
         purposes = [*dict.fromkeys(JOBS[each.call.job].PURPOSE for each in answers)]
-        named = (
-            model if model in cast else f"the large language model {model} in srdesk {__version__}"
-        )
+        named = model if model in cast else f"the large language model {model} in {next(tools)}"
         yield f"We used {named} {period(each.at for each in answers)} for {listed(purposes)}."
     if routes := [*dict.fromkeys(_ROUTES[each.call.provider] for each in _answered(evidence))]:
         yield f"We obtained the answers {listed(routes)}."
@@ -87,10 +86,10 @@ def statement(evidence: Evidence) -> Sentences:
 
 def opening(used: bool) -> Sentences:
     if used:
-        yield f"Large language models were used through srdesk {__version__}, as listed below."
+        yield f"Large language models were used through {TOOL}, as listed below."
         yield slots.RATIONALE
     else:
-        yield f"No large language model was used through srdesk {__version__} at these stages."
+        yield f"No large language model was used through {TOOL} at these stages."
         yield slots.OTHER_AI
 
 

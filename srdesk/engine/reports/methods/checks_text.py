@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from srdesk.engine.model import FT, LABELS, TA, Label, Stage, counted
-from srdesk.engine.quality import Group, Verification, answered_close_calls, read_verification
+from srdesk.engine.quality import (
+    Group,
+    Verification,
+    answered_close_calls,
+    earlier_samples,
+    read_verification,
+)
 from srdesk.engine.reports.methods.method_facts import (
     Evidence,
     Sentences,
@@ -47,14 +53,29 @@ def recheck(evidence: Evidence) -> Sentences:
     outcomes = [ledger.outcome(record, TA) for record in advanced]
     if kept := sum(bool(each.decision and not each.decision.advances) for each in outcomes):
         yield f"A person looked at these, and {kept:,} stayed excluded."
+    if alarm := drawn.earlier_alarm:
+        yield (
+            f"Before an amendment, the recheck had voted to advance {len(alarm.advanced):,} of a "
+            f"random {alarm.rechecked:,}."
+        )
     if evidence.results.screening.alarmed:
         yield "So many advances suggest that other exclusions may be wrong too."
 
 
 def verification_begun(evidence: Evidence, checks: Verification) -> bool:
     """An override here and there is no verification."""
-    voted = any(each.verification for each in evidence.outcomes(TA))
+    voted = bool(evidence.own_votes(TA, "VERIFY"))
     return voted or (checks.planned and bool(checks.people))
+
+
+def earlier_verification(evidence: Evidence) -> Iterator[str]:
+    """For the manuscript and the supplement alike."""
+    for each in earlier_samples(evidence.ledger):
+        share = "all" if each.sample == each.exclusions else f"a random {each.sample:,} of"
+        yield (
+            f"Before an amendment, people read {share} {counted(each.exclusions, 'exclusion')} and "
+            f"found {or_none(each.found)} to advance."
+        )
 
 
 def verification(evidence: Evidence) -> Sentences:
@@ -112,7 +133,7 @@ def full_text_verification(evidence: Evidence) -> Iterator[str]:
     """For the manuscript and the supplement alike."""
     made = [
         (each, each.screened)
-        for each in evidence.outcomes(FT)
+        for each in evidence.screened(FT)
         if each.screened and each.screened.by_automation
     ]
     checks = [(vote, ai) for each, ai in made if (vote := each.override or each.verification)]

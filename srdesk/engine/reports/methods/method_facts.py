@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from srdesk import __version__
 from srdesk.engine.model import (
     LABELS,
     PAIR,
@@ -14,6 +15,7 @@ from srdesk.engine.model import (
     Ledger,
     Logged,
     Outcome,
+    Role,
     Stage,
     Vote,
     format_id,
@@ -27,6 +29,8 @@ from srdesk.engine.store import Exchange, Review, all_exchanges, entry_times
 F = TypeVar("F", bound=Fact)
 Sentences = Iterator[str | Slot]
 
+# The ledger does not say which version did the work.
+TOOL = f"srdesk (version {__version__} at export)"
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -77,6 +81,37 @@ class Evidence:
             for stage, status in self.results.statuses.items()
         }
 
+    def revisited(self, stage: Stage) -> list[Outcome]:
+        """Those of earlier rounds' records that have a vote from this one."""
+        return self._revisited[stage]
+
+    @cached_property
+    def _revisited(self) -> dict[Stage, list[Outcome]]:
+        rounds, outcome = self.results.rounds, self.ledger.outcome
+        return {
+            stage: [
+                outcome(record, stage)
+                for record in (status.having(*LABELS) if rounds.is_update else ())
+                if not rounds.is_new(record)
+                if any(self.is_own(vote) for _, vote in outcome(record, stage).counted_votes)
+            ]
+            for stage, status in self.results.statuses.items()
+        }
+
+    def is_own(self, vote: Vote) -> bool:
+        """Whether it was cast in this round."""
+        return vote.entry > self.since and vote.voter != PREVIOUS_VERSION
+
+    def screened(self, stage: Stage) -> list[Outcome]:
+        """All that the round's reviewers read, whichever round found it."""
+        again = (each for group in self.rescreened(stage) for each in group.outcomes)
+        return [*self.outcomes(stage), *again]
+
+    def own_votes(self, stage: Stage, role: Role) -> list[Vote]:
+        """The round's votes that count in this role, on the records of any round."""
+        votes = (each.vote(role) for each in (*self.outcomes(stage), *self.revisited(stage)))
+        return [vote for vote in votes if vote and self.is_own(vote)]
+
     @cached_property
     def imported_from(self) -> dict[int, str]:
         """By each of the round's entries that holds votes from another tool, that tool."""
@@ -89,9 +124,22 @@ class Evidence:
 
     @cached_property
     def _reviewed(self) -> dict[Stage, list[Reviewed]]:
-        return {stage: [*self._by_reviewers(stage)] for stage in self.results.stages}
+        stages = self.results.stages
+        return {stage: [*self._by_reviewers(stage, self.outcomes(stage))] for stage in stages}
 
-    def _by_reviewers(self, stage: Stage) -> Iterator[Reviewed]:
+    def rescreened(self, stage: Stage) -> list[Reviewed]:
+        """As `reviewed`, for the records of earlier rounds that were screened again."""
+        return self._rescreened[stage]
+
+    @cached_property
+    def _rescreened(self) -> dict[Stage, list[Reviewed]]:
+        again = {
+            stage: [each for each in outcomes if any(map(self.is_own, _seat_votes(each)))]
+            for stage, outcomes in self._revisited.items()
+        }
+        return {stage: [*self._by_reviewers(stage, own)] for stage, own in again.items()}
+
+    def _by_reviewers(self, stage: Stage, outcomes: list[Outcome]) -> Iterator[Reviewed]:
         asked = (e for e in self.exchanges if e.call.stage is stage and e.call.role in PAIR)
         faulty = {record for each in asked for record in each.faults}
 
@@ -106,13 +154,13 @@ class Evidence:
             direct = () if seated else _deciding(outcome)
             return len(seated) - models, models, any(map(unanswered, direct))
 
-        groups = grouped(self.outcomes(stage), kind).items()
+        groups = grouped(outcomes, kind).items()
         for (people, models, failed), group in sorted(groups, key=lambda pair: -len(pair[1])):
             votes = [vote for each in group for vote in _seat_votes(each) or _deciding(each)]
             yield Reviewed(Seats(people, models), group, votes, failed)
 
     def models_screened(self, stage: Stage) -> bool:
-        return any(each.seats.models for each in self.reviewed(stage))
+        return any(each.seats.models for each in (*self.reviewed(stage), *self.rescreened(stage)))
 
     def on_earlier_criteria(self, stage: Stage, revision: int) -> list[Outcome]:
         """Those whose decision rests on a vote from before that revision."""
@@ -123,9 +171,9 @@ class Evidence:
         """The overrides that changed a decision."""
         return [
             each.override
-            for each in self.outcomes(stage)
+            for each in (*self.outcomes(stage), *self.revisited(stage))
             if each.override and each.override.role == "OVERRIDE" and each.replaced
-            if each.replaced.label != each.override.label
+            if each.replaced.label != each.override.label and self.is_own(each.override)
         ]
 
     def models_voted(self, stage: Stage) -> bool:
@@ -135,23 +183,20 @@ class Evidence:
     def votes(self) -> list[Vote]:
         """All that were cast in the round at the stages covered, oldest first."""
         every = (vote for votes in self.ledger.votes_by_source.values() for vote in votes)
-        since, stages = self.since, self.results.stages
-        own = (vote for vote in every if vote.entry > since and vote.voter != PREVIOUS_VERSION)
-        covered = (vote for vote in own if vote.stage in stages)
+        stages = self.results.stages
+        covered = (vote for vote in every if vote.stage in stages and self.is_own(vote))
         return sorted(covered, key=lambda vote: vote.id)
 
     @property
-    def reassessed(self) -> set[int]:
-        """The records of earlier rounds whose decision was made in this one."""
+    def reassessed(self) -> dict[int, Outcome]:
+        """The records of earlier rounds whose decision was made in this one, at its last stage."""
         rounds = self.results.rounds
         return {
-            record
+            record: each
             for stage in (self.results.stages if rounds.is_update else ())
             for record, each in self.ledger.outcomes[stage].items()
             if each.decision and not rounds.is_new(record)
-            if any(
-                v.entry > self.since and v.voter != PREVIOUS_VERSION for v in each.decision.votes
-            )
+            if any(map(self.is_own, each.decision.votes))
         }
 
     @cached_property

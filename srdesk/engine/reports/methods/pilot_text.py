@@ -10,7 +10,14 @@ from srdesk.engine.model import (
     PilotRelabelled,
     counted,
 )
-from srdesk.engine.quality import Origin, Pilot, find_seeds, pilot_results, read_pilot
+from srdesk.engine.quality import (
+    Origin,
+    Pilot,
+    find_seeds,
+    pilot_results,
+    read_pilot,
+    untested_models,
+)
 from srdesk.engine.reports.methods.method_facts import (
     Evidence,
     Sentences,
@@ -39,6 +46,8 @@ def pilot(evidence: Evidence) -> Sentences:
         yield "No pilot result is on record for the final protocol and reviewers."
     else:
         yield "No comparison of the AI reviewers with people’s pilot labels is on record."
+    if untested := untested_models(evidence.review, evidence.ledger, evidence.since):
+        yield untested.sentence
     found, advanced = piloted.sensitivity()
     now = (piloted.protocol.revision, len(piloted.compared), advanced, advanced - found)
     for first in pilot_results(evidence.ledger):

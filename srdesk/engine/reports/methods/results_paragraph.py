@@ -1,7 +1,7 @@
 """The numbers of the selection, as the results section of a paper gives them."""
 
 from srdesk.engine.model import FT, TA, counted, percent
-from srdesk.engine.quality import between_reviewers
+from srdesk.engine.quality import between_reviewers, later_changes
 from srdesk.engine.reports.flow import SEARCHED_KINDS, Column
 from srdesk.engine.reports.methods import lookups_text, selection_text, slots
 from srdesk.engine.reports.methods.method_facts import Evidence, Sentences, was
@@ -65,17 +65,19 @@ def flow(evidence: Evidence) -> Sentences:
         f"Of {counted(screening.count(*JUDGED), 'record')} screened, {excluded:,} {was(excluded)} "
         f"excluded{_by_automation(screening)} and {sought:,} went on to full-text assessment."
     )
-    if again := len(evidence.reassessed):
-        yield f"We also reassessed {counted(again, 'record')} from earlier searches."
+    if again := evidence.reassessed:
+        alone = _by_ai_alone(sum(each.by_automation for each in again.values()), len(again))
+        yield f"We also reassessed {counted(len(again), 'record')} from earlier searches{alone}."
     if whole.full_text:
         yield from _full_text(evidence, whole.full_text)
 
 
 def _by_automation(tally: Tally) -> str:
-    alone = len(tally.by_automation)
-    return f" ({'all' if alone == tally.count('exclude') else f'{alone:,}'} by AI alone)" * bool(
-        alone
-    )
+    return _by_ai_alone(len(tally.by_automation), tally.count("exclude"))
+
+
+def _by_ai_alone(alone: int, of: int) -> str:
+    return f" ({'all' if alone == of else f'{alone:,}'} by AI alone)" * bool(alone)
 
 
 def _full_text(evidence: Evidence, tally: Tally) -> Sentences:
@@ -167,6 +169,7 @@ def agreement(evidence: Evidence) -> Sentences:
             f"({percent(found.observed)}; Cohen’s kappa {kappa}, prevalence- and bias-adjusted "
             f"kappa {found.pabak:.2f}); both {what}{also}."
         )
+        yield from filter(None, [later_changes(evidence.outcomes(stage))])
 
 
 def legend(evidence: Evidence) -> Sentences:

@@ -16,7 +16,7 @@ from srdesk.engine.model import (
     counted,
     percent,
 )
-from srdesk.engine.quality import Agreement, between_pairs, between_reviewers
+from srdesk.engine.quality import Agreement, between_pairs, between_reviewers, later_changes
 from srdesk.engine.reports.methods import slots
 from srdesk.engine.reports.methods.method_facts import (
     Evidence,
@@ -24,6 +24,7 @@ from srdesk.engine.reports.methods.method_facts import (
     Seats,
     Sentences,
     in_words,
+    names,
     voters,
     was,
 )
@@ -38,8 +39,9 @@ _TEAMS = {
 
 
 def reviewers(evidence: Evidence, stage: Stage) -> Sentences:
-    outcomes = evidence.outcomes(stage)
+    outcomes = evidence.screened(stage)
     yield from (_team(evidence, stage, each) for each in evidence.reviewed(stage))
+    yield from (_team(evidence, stage, each, again=True) for each in evidence.rescreened(stage))
     yield from _sharing(stage, outcomes)
     yield from calibration(evidence) if stage is TA else _packets(evidence, stage)
     pairs = [(each.a, each.b) for each in outcomes if each.a and each.b]
@@ -114,17 +116,18 @@ def _pairs(outcomes: Sequence[Outcome]) -> Sentences:
         kappa = "undefined" if found.kappa is None else f"{found.kappa:.2f}"
         return f"{percent(found.observed or 0)} of {found.n:,}, kappa {kappa}"
 
-    pairs = between_pairs(each.screening_votes for each in outcomes)
+    pairs = between_pairs(each.first_votes for each in outcomes)
     if len(pairs) > 1:
         parts = (f"{one} and {other}, {figures(each)}" for (one, other), each in pairs.items())
         yield f"Agreement by pair was as follows: {'; '.join(parts)}."
 
 
-def _team(evidence: Evidence, stage: Stage, reviewed: Reviewed) -> str:
+def _team(evidence: Evidence, stage: Stage, reviewed: Reviewed, *, again: bool = False) -> str:
     seats, group, votes, unanswered = reviewed
-    subject = f"{counted(len(group), stage.unit)} {was(len(group))}"
+    earlier = " from earlier searches" * again
+    subject = f"{counted(len(group), stage.unit)}{earlier} {was(len(group))}"
     opening = "At title/abstract" if stage is TA else "At full text"
-    done = "screened" if stage is TA else "assessed"
+    done = ("screened" if stage is TA else "assessed") + " again" * again
     when = evidence.when(votes)
     if not any(seats):
         why = "with no separate reviewers’ votes on record"
@@ -164,20 +167,41 @@ def agreement(evidence: Evidence, stage: Stage) -> Sentences:
         f"{found.both_advance:,}, {split}, and {no} {found.both_exclude:,} (observed agreement "
         f"{percent(found.observed)}, Cohen’s kappa {kappa}, PABAK {found.pabak:.2f})."
     )
+    yield from filter(None, [later_changes(outcomes)])
     yield from _pairs(outcomes)
-    conflicts = [each for each in outcomes if each.conflict]
+    conflicts = [each for each in outcomes if each.conflict or each.settled_by_change]
     ways = grouped(conflicts, settlement).items()
     if parts := [f"{len(group):,} by {way} ({settlers(group)})" for way, group in ways]:
         yield f"Conflicts (n = {len(conflicts):,}) were settled as follows: {'; '.join(parts)}."
 
 
+def late_votes(evidence: Evidence, stage: Stage) -> Iterator[str]:
+    """For the manuscript and the supplement alike. Whoever settled could not weigh these."""
+    by_record = (
+        [vote for vote in each.screening_votes if vote.advances and vote.entry > word.asked_at]
+        for each in evidence.screened(stage)
+        if each.conflict and (word := each.adjudicator) and not (each.advances or each.override)
+    )
+    if late := [votes for votes in by_record if votes]:
+        yield (
+            f"For {counted(len(late), stage.unit)}, a vote against exclusion "
+            f"({names(vote for votes in late for vote in votes)}) came only after the "
+            "disagreement had been settled, and the exclusion stood."
+        )
+
+
 def settlers(conflicts: Sequence[Outcome]) -> str:
-    """Who settled them. A consensus is the word of all of a record's reviewers."""
+    """Who settled them. A consensus is the word of the reviewers who had voted by then."""
     votes: list[Vote] = []
     for each in conflicts:
-        if decision := each.screened or each.decision:
-            by_all = decision.votes[0].role == "CONSENSUS"
-            votes += each.screening_votes if by_all else decision.votes
+        decision = each.screened or each.decision
+        if each.settled_by_change:
+            pairs = zip(each.first_votes, each.screening_votes, strict=True)
+            votes += (now for first, now in pairs if first.label != now.label)
+        elif decision and (word := decision.votes[0]).role == "CONSENSUS":
+            votes += (v for v in each.screening_votes if v not in each.further or v.id < word.id)
+        elif decision:
+            votes += decision.votes
     return voters(votes)
 
 

@@ -90,6 +90,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
         reviewers_text.reviewers(evidence, TA),
         reviewers_text.elsewhere(evidence),
         reviewers_text.agreement(evidence, TA),
+        reviewers_text.late_votes(evidence, TA),
     )
     yield paragraph(selection_text.early_stop(evidence))
     yield paragraph(close_calls_text.close_calls(evidence))
@@ -97,6 +98,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
         checks_text.recheck(evidence),
         checks_text.to_check(evidence, TA),
         checks_text.verification(evidence),
+        checks_text.earlier_verification(evidence),
     )
     yield paragraph(
         selection_text.screening_result(evidence),
@@ -112,6 +114,7 @@ def _blocks(evidence: Evidence) -> Iterator[Block]:
         yield paragraph(
             reviewers_text.reviewers(evidence, FT),
             reviewers_text.agreement(evidence, FT),
+            reviewers_text.late_votes(evidence, FT),
             checks_text.full_text_verification(evidence),
             checks_text.to_check(evidence, FT),
             reviewers_text.credit(evidence, FT),

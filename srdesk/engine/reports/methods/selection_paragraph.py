@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from srdesk import __version__
 from srdesk.engine.model import (
     FT,
+    SCREENING,
     TA,
     Logged,
     Outcome,
@@ -19,6 +19,7 @@ from srdesk.engine.model import (
 from srdesk.engine.records import current_answers
 from srdesk.engine.reports.methods import checks_text, trust_text
 from srdesk.engine.reports.methods.method_facts import (
+    TOOL,
     Evidence,
     Seats,
     in_words,
@@ -27,8 +28,9 @@ from srdesk.engine.reports.methods.method_facts import (
     quoted,
     was,
 )
+from srdesk.engine.reports.methods.reviewers_text import late_votes
 from srdesk.engine.reports.methods.selection_text import changed_criteria
-from srdesk.engine.reports.wording import grouped, listed, settlement
+from srdesk.engine.reports.wording import CHANGED_VOTE, grouped, listed, settlement
 from srdesk.engine.screening import calibrations
 
 _SCREENED = "screened titles and abstracts against the eligibility criteria"
@@ -68,6 +70,7 @@ def _statements(evidence: Evidence) -> Iterator[Statement]:
     yield from weighed(Weight.DETAIL, _duplicates(evidence), _calibration(evidence))
     yield from weighed(Weight.REVIEWERS, on_abstracts)
     between = [
+        *weighed(Weight.TRUST, late_votes(evidence, TA), _rescreening(evidence, TA)),
         *weighed(Weight.TRUST, _early_stop(evidence), trust_text.pilot(evidence)),
         *weighed(Weight.DETAIL, trust_text.recheck(evidence)),
         *weighed(Weight.TRUST, trust_text.abstract_checks(evidence)),
@@ -76,6 +79,7 @@ def _statements(evidence: Evidence) -> Iterator[Statement]:
     if evidence.results.full_text:
         # "In the same way" must not seem to take in an early stop, a pilot or a check.
         yield from weighed(Weight.REVIEWERS, _full_text(evidence, () if between else on_abstracts))
+        yield from weighed(Weight.TRUST, late_votes(evidence, FT), _rescreening(evidence, FT))
         yield from weighed(Weight.TRUST, checks_text.full_text_verification(evidence))
         yield from weighed(Weight.DETAIL, _grouping(evidence))
     yield from weighed(Weight.DETAIL, _overrides(evidence))
@@ -83,7 +87,7 @@ def _statements(evidence: Evidence) -> Iterator[Statement]:
 
 
 def _opening(evidence: Evidence) -> Iterator[str]:
-    tool = f"We imported the search results into srdesk {__version__}, which removed duplicates"
+    tool = f"We imported the search results into {TOOL}, which removed duplicates"
     if not evidence.results.rounds.is_update:
         yield f"{tool}."
     elif evidence.results.rounds.previous_lists:
@@ -134,6 +138,13 @@ def _reviewers(evidence: Evidence, stage: Stage) -> Iterator[str]:
             )
 
 
+def _rescreening(evidence: Evidence, stage: Stage) -> Iterator[str]:
+    for seats, group, _, _ in evidence.rescreened(stage):
+        what = counted(len(group), "record" if stage is TA else "full text")
+        done = f"{'screened' if stage is TA else 'assessed'} {what} from earlier searches again"
+        yield _team(seats, group, done, done)
+
+
 def _team(seats: Seats, group: Sequence[Outcome], done: str, done_apart: str) -> str:
     votes = [vote for each in group for vote in each.screening_votes]
     people = names(vote for vote in votes if not vote.by_model)
@@ -162,11 +173,11 @@ def _team(seats: Seats, group: Sequence[Outcome], done: str, done_apart: str) ->
 
 
 def _conflicts(evidence: Evidence, stage: Stage) -> Iterator[str]:
-    ways = grouped((each for each in evidence.outcomes(stage) if each.conflict), settlement)
+    ways = grouped(filter(settlement, evidence.screened(stage)), settlement)
     parts = []
     for way, group in ways.items():
         last_words = [d.votes[0] for each in group if (d := each.screened or each.decision)]
-        joint = any(vote.role in ("CONSENSUS", "A", "B", "TEAM") for vote in last_words)
+        joint = way == CHANGED_VOTE or any(v.role in ("CONSENSUS", *SCREENING) for v in last_words)
         parts.append(f"by {way}" if joint else f"by {way} ({names(last_words)})")
     if parts:
         yield f"Disagreements were resolved {' or '.join(parts)}."

@@ -3,7 +3,6 @@
 from collections import Counter
 from itertools import pairwise
 
-from srdesk import __version__
 from srdesk.engine.fulltext import not_retrieved
 from srdesk.engine.model import (
     FT,
@@ -72,7 +71,7 @@ def identification(evidence: Evidence) -> Sentences:
     if before := whole.found_before:
         yield f"Of these, {before:,} had been found for a previous version."
     yield (
-        f"In srdesk {__version__}, {counted(whole.duplicates, 'duplicate')} "
+        f"In srdesk, {counted(whole.duplicates, 'duplicate')} "
         f"{was(whole.duplicates)} removed, leaving {counted(len(whole.records), 'record')}."
     )
     if answers := len(current_answers(ledger)):
@@ -270,8 +269,13 @@ def included(evidence: Evidence, tally: Tally) -> Sentences:
     if earlier := len(update.reconsidered):
         yield f"Of these reports, {earlier:,} had been found by earlier searches."
     previous = _studies(len(update.previous), len(update.kept_reports))
-    if update.previous_changed:
-        published = _studies(update.published_studies, update.published_reports)
+    if update.published is None:
+        yield (
+            "No full-text assessment is on record for the previous version, so all count as new; "
+            f"the review includes {total}."
+        )
+    elif update.previous_changed:
+        published = _studies(*update.published)
         yield (
             f"Of the {published} in the previous version, {previous} remained after "
             f"reassessment and regrouping, so the review now includes {total}."

@@ -19,6 +19,7 @@ from srdesk.engine.quality import (
     pilot_results,
     read_pilot,
     read_verification,
+    untested_models,
 )
 from srdesk.engine.records import doubtful_pairs
 from srdesk.engine.reports.methods import checks_text
@@ -37,7 +38,7 @@ def pilot(evidence: Evidence) -> Iterator[str]:
     found, advanced = piloted.sensitivity()
     now = (piloted.protocol.revision, len(piloted.compared), advanced, advanced - found)
     used = {
-        v.revision for each in evidence.outcomes(TA) for _, v in each.counted_votes if v.by_model
+        v.revision for each in evidence.screened(TA) for _, v in each.counted_votes if v.by_model
     }
     results = pilot_results(ledger)
     tested = {each.revision for each in results}
@@ -74,10 +75,12 @@ def pilot(evidence: Evidence) -> Iterator[str]:
         )
     elif any(
         vote.by_model and vote.revision not in tested
-        for each in evidence.outcomes(TA)
+        for each in evidence.screened(TA)
         for vote in each.screening_votes
     ):
         yield "The AI reviewers as finally used were not tested in a pilot against people’s labels."
+    if untested := untested_models(evidence.review, evidence.ledger, evidence.since):
+        yield untested.sentence
     if changed := len({r for each in ledger.log.facts(PilotRelabelled) for r in each.records}):
         yield f"We changed {counted(changed, 'pilot label')} after seeing the AI’s votes."
     overrides = (
@@ -99,7 +102,7 @@ def _verdict(piloted: Pilot) -> str:
 
 
 def recheck(evidence: Evidence) -> Iterator[str]:
-    votes = [each.qc for each in evidence.outcomes(TA) if each.qc]
+    votes = evidence.own_votes(TA, "QC")
     if votes:
         by_models = all(vote.by_model for vote in votes)
         who = f"an AI reviewer ({names(votes)})" if by_models else names(votes)
@@ -116,6 +119,7 @@ def abstract_checks(evidence: Evidence) -> Iterator[str]:
     yield from _close_calls(evidence)
     if evidence.models_screened(TA):
         yield from _verification(evidence)
+        yield from checks_text.earlier_verification(evidence)
     seeds = evidence.ledger.confirmed_protocol(TA).config.seeds
     advanced = set(screening.having(*ADVANCED)) if seeds else set()
     matches = find_seeds(evidence.review, evidence.ledger, seeds)
@@ -127,8 +131,8 @@ def abstract_checks(evidence: Evidence) -> Iterator[str]:
 
 
 def _close_calls(evidence: Evidence) -> Iterator[str]:
-    ledger, is_new = evidence.ledger, evidence.results.rounds.is_new
-    read = [each for each in answered_close_calls(ledger) if is_new(each.record)]
+    ledger, is_new, again = evidence.ledger, evidence.results.rounds.is_new, evidence.reassessed
+    read = [e for e in answered_close_calls(ledger) if is_new(e.record) or e.record in again]
     left = len(evidence.results.screening.close_calls)
     if not (read or left):
         return
