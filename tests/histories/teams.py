@@ -176,6 +176,14 @@ class TeamHistory(History):
             self.speak(stage, person, "consensus", one_of(conflicts, place), code)
 
     @invariant()
+    def first_votes_are_those_of_the_same_reviewers(self):
+        for stage in STAGES:
+            for record, outcome in self.ledger.outcomes[stage].items():
+                for first, now in zip(outcome.first_votes, outcome.screening_votes, strict=True):
+                    assert first in self.ledger.votes(record, stage)
+                    assert (first.voter, first.withdraws) == (now.voter, None)
+
+    @invariant()
     def nobody_counts_twice_or_sees_too_soon(self):
         ledger, actor = self.ledger, self.review.actor
         for stage in STAGES:

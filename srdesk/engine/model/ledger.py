@@ -113,7 +113,8 @@ class Ledger:
             )
             outcome = settle(votes, policy, lineage, corrected)
         if len(votes) > 2 and outcome.a and outcome.b:
-            outcome = with_first_votes(outcome, votes, policy, lineage)
+            on_this_text = self._on_present_files(votes, sources) if stage is FT else votes
+            outcome = with_first_votes(outcome, on_this_text, policy, lineage)
         since, cause = events.guard(stage, sources) if events.guards else (0, "")
         has_report = stage is FT or record in self.outcomes[FT]
         if has_report and (kept := self._kept_report(record, stage, outcome)):
@@ -140,13 +141,15 @@ class Ledger:
         outcome = settle(votes, policy, self.catalogue.lineage(record))
         return outcome.decision if outcome.kept else None
 
+    def _on_present_files(self, votes: Sequence[Vote], sources: Sequence[int]) -> list[Vote]:
+        return [v for v in votes if v.withdraws or self.attachments.still_stands(v, sources)]
+
     def _on_its_files(
         self, votes: Sequence[Vote], policy: Policy, sources: Sequence[int], lineage: Lineage | None
     ) -> Outcome:
         """Models alone cannot exclude on a file that has no text, or that may be another's."""
         files = self.attachments
-        counting = [vote for vote in votes if vote.withdraws or files.still_stands(vote, sources)]
-        outcome = settle(counting, policy, lineage)
+        outcome = settle(self._on_present_files(votes, sources), policy, lineage)
         if outcome.decision and not outcome.advances and outcome.by_automation:
             if not all(files.checkable(vote, sources) for vote in outcome.decision.votes):
                 return outcome.held("scan")

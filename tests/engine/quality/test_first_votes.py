@@ -2,7 +2,7 @@
 
 import pytest
 
-from srdesk.engine.fulltext import attach_pdf
+from srdesk.engine.fulltext import collect_pdfs
 from srdesk.engine.model import FT, TA, Rescreen
 from srdesk.engine.quality import Agreement, draw_pilot
 from srdesk.engine.screening import (
@@ -94,8 +94,8 @@ def test_a_calibration_keeps_a_disagreement_that_was_undone_after_the_discussion
 
 def test_votes_on_a_replaced_pdf_are_no_first_votes(review, tmp_path):
     def attach(front):
-        (path,) = saved_pdfs(tmp_path / front, R00001=article(RECORDS[0].title, front)).iterdir()
-        attach_pdf(review, 1, path)
+        files = saved_pdfs(tmp_path / front, R00001=article(RECORDS[0].title, front)).iterdir()
+        collect_pdfs(review, [*files], replace=True)
 
     advanced(review, RECORDS[:1])
     choose_setup(review, "two people", "Kim", "Lee", stage=FT)
