@@ -52,6 +52,7 @@ from srdesk.engine.quality.pilot_gate import (
     require_open_gate,
 )
 from srdesk.engine.quality.pilot_json import pilot_report
+from srdesk.engine.quality.pilot_models import Untested, untested_models
 from srdesk.engine.quality.pilot_patterns import find_patterns
 from srdesk.engine.quality.recheck import (
     Group,
@@ -63,7 +64,6 @@ from srdesk.engine.quality.recheck import (
 )
 from srdesk.engine.quality.sampling import spread_sample
 from srdesk.engine.quality.seeds import FoundSeed, find_seeds
-from srdesk.engine.quality.untested_models import Untested, untested_models
 from srdesk.engine.quality.verification import (
     SMALLEST_SAMPLE,
     Bound,

@@ -83,6 +83,8 @@ def test_a_vote_that_came_after_a_consensus_is_no_part_of_it(review, written):
     assert "3 by consensus of the reviewers (Kim and Lee)" in audit
     for each in (text, audit):
         assert f"For {len(sent)} records, a vote against exclusion (Max) came only after" in each
+        assert f"checked {len(sent)} records that stayed excluded against a later vote" in each
+        assert "AI adjudicator" not in each
 
 
 def screened(review, **config):
@@ -153,8 +155,10 @@ def test_a_pilot_does_not_speak_for_another_model(review, written, model, differ
     add_votes(review, [model_vote(r, verdict("E2"), TA, 1, s, model) for r in later for s in "AB"])
     confirm_exclusions(review)
     said = "The pilot tested test-model, and says nothing of small-model, which voted on 2 records"
-    for each in written():
+    text, audit = written()
+    for each in (text, audit):
         assert (said in each, "The pilot tested" in each) == (differs, differs)
+    assert "for 5 records they were the same model" in text
 
 
 def test_an_update_says_that_ai_alone_screened_earlier_records_again(review, written):

@@ -24,4 +24,4 @@ POSTER = Citation(f"{TITLE}. Part I", "", ("Lind, Eva",), 2020, "10.5555/supplem
 def test_under_one_doi_a_vote_goes_only_to_the_same_publication(review, title, records):
     add_records(review, [POSTER])
     row = VotedRow("", "votes.csv", 1, POSTER._replace(title=title), ())
-    assert Matcher(review, review.ledger()).records_for(row) == records
+    assert Matcher(review, review.ledger()).sources_for(row) == records

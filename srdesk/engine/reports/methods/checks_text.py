@@ -20,7 +20,7 @@ from srdesk.engine.reports.methods.method_facts import (
     voters,
     was,
 )
-from srdesk.engine.reports.wording import grouped, listed
+from srdesk.engine.reports.wording import listed
 from srdesk.engine.screening import CheckKind
 
 _UNVERIFIED = "No person has verified the result"
@@ -174,8 +174,12 @@ def to_check(evidence: Evidence, stage: Stage) -> Sentences:
 
 def open_items(evidence: Evidence, stage: Stage) -> Iterator[str]:
     status = evidence.results.statuses[stage]
-    by_kind = grouped(
-        [each for each in status.checks if not each.close_call], lambda each: each.kind
-    )
-    if parts := [f"{counted(len(own), stage.unit)} {_OPEN[kind]}" for kind, own in by_kind.items()]:
+
+    records: dict[str, set[int]] = {}
+    for check in (each for each in status.checks if not each.close_call):
+        by_people = not evidence.ledger.outcome(check.record, stage).by_automation
+        late = check.kind == "overruled" and by_people
+        said = "that stayed excluded against a later vote" if late else _OPEN[check.kind]
+        records.setdefault(said, set()).add(check.record)
+    if parts := [f"{counted(len(own), stage.unit)} {said}" for said, own in records.items()]:
         yield f"No person has yet checked {listed(parts)}."

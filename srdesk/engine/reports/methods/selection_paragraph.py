@@ -160,8 +160,10 @@ def _team(seats: Seats, group: Sequence[Outcome], done: str, done_apart: str) ->
             return f"Two reviewers ({people}) {done_apart}."
         case (1, 1):
             return f"{one} and an AI reviewer ({models}) {done_apart}."
-        case (0, 2) if any(e.a and e.b and e.a.voter == e.b.voter for e in group):
-            alike = "they were the same model, and so not independent"
+        case (0, 2) if same := sum(bool(e.a and e.b and e.a.voter == e.b.voter) for e in group):
+            mixed = len({vote.voter for vote in votes}) > 1
+            where = f"for {counted(same, votes[0].stage.unit)} " * mixed
+            alike = f"{where}they were the same model, and so not independent"
             return f"Two AI reviewers ({models}) {done}; {alike}."
         case (0, 2):
             return f"Two AI reviewers ({models}) {done_apart}."
