@@ -223,7 +223,7 @@ def test_an_import_stays_once_work_on_a_remaining_record_hangs_on_it(review, wor
 
 def test_a_tag_outlives_the_undoing_of_an_import_and_does_not_prevent_it(review):
     import_files(review, [saved(review.path.with_name("a.ris"), ris([study(1)]))], "Scopus")
-    again = import_again(review, study(1))
+    again = import_again(review, study(1), study(2))
     tag_records(review, [1], "ask Lee")
     undo_import(review, again)
     assert read_details(review, review.ledger(), 1, TA).tags == ["ask Lee"]
