@@ -82,11 +82,19 @@ class Reading(NamedTuple):
         if not any(self.labels):
             return "The stopping test needs at least one advanced record."
         if not self.unread:
-            return "Every record has been read, so no test is needed."
+            if left := self.total - len(self.labels):
+                return (
+                    f"You have not screened {counted(left, 'record')}. But every record has a vote "
+                    "or a decision from somebody, so the stopping test does not apply."
+                )
+            return "You have screened every record, so no test is needed."
         dry = self.labels[::-1].index(True)
+        lately = {0: "including the last one", 1: "but not the last one"}.get(
+            dry, f"and none of the last {dry:,}"
+        )
         said = (
-            f"You advanced {sum(self.labels):,} of {counted(len(self.labels), 'record')}, and "
-            f"none of the last {dry:,}. "
+            f"You advanced {sum(self.labels):,} of {counted(len(self.labels), 'record')}, "
+            f"{lately}. "
         )
         if at_once := self.screened - len(self.labels):
             said += f"The test leaves out {counted(at_once, 'exclusion')} not made one by one. "

@@ -10,7 +10,7 @@ from srdesk.engine.errors import UserError
 from srdesk.engine.model import TA
 from srdesk.engine.reports.deliverables import export
 from srdesk.engine.screening import choose_setup, read_status, resume_screening, stop_early
-from srdesk.engine.screening.stopping import stopping_p
+from srdesk.engine.screening.stopping import Reading, stopping_p
 from tests.support.reviews import add_records, confirm_protocol, person_votes, study
 
 
@@ -50,3 +50,17 @@ def test_unread_records_are_reported_as_not_screened(review, tmp_path):
     assert read_status(review, review.ledger(), TA).pending == 1
     resume_screening(review)
     assert read_status(review, review.ledger(), TA).pending == 9
+
+
+@pytest.mark.parametrize(
+    ("labels", "unread", "said"),
+    [
+        ([False, True], {3}, "1 of 2 records, including the last one."),
+        ([True, False], {3}, "1 of 2 records, but not the last one."),
+        ([True, False, False], {4}, "1 of 3 records, and none of the last 2."),
+        ([True, False], set(), "You have not screened 2 records."),
+        ([True, False, False, False], set(), "You have screened every record"),
+    ],
+)
+def test_the_verdict_says_what_this_person_has_read(labels, unread, said):
+    assert said in Reading(labels, 4, 1.0, frozenset(unread), len(labels)).verdict
