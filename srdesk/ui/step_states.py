@@ -81,7 +81,9 @@ def _calibration(ledger: Ledger, team: bool) -> State:
     if rounds := calibrations(ledger):
         left = ", ".join(f"{name} ({len(own):,})" for name, own in rounds[-1].left.items())
         advice = f"Finish the calibration. Still to label: {left}."
-        return State("to do", "Calibrating", advice) if left else State("done", "Calibrated")
+        if left:
+            return State("to do", "Calibrating", advice)
+        return State("done", "Calibrated") if rounds[-1].pairs else State("none", "Ended early")
     if team and not ledger.votes_by_source:
         advice = "Calibrate first: everybody labels the same few records. Or go on to Screening."
         return State("to do", "Calibration", advice)

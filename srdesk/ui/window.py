@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtCore import QRect, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -16,11 +16,12 @@ from srdesk.ui import settings
 from srdesk.ui.faults import FaultDialog, fault_report, log
 from srdesk.ui.help import TOPICS, HelpWindow
 from srdesk.ui.menus import MenuActions, add_menus
+from srdesk.ui.message import Message
 from srdesk.ui.screens.start import StartScreen
 from srdesk.ui.tasks import Tasks
 from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import dialogs, kit
-from srdesk.ui.widgets.blocks import EmptyState, Notice, progress_bar
+from srdesk.ui.widgets.blocks import EmptyState, progress_bar
 
 if TYPE_CHECKING:
     from srdesk.engine.store import Backup
@@ -51,15 +52,11 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self._busy)
         self._restore = kit.button("Restore a backup…", self.ask_restore)
         dismiss = kit.button("Hide", lambda: self.tell(""), "link")
-        self.message = Notice("", "info", self._restore, dismiss)
+        self.message = Message(self, self._restore, dismiss)
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._message_timer.timeout.connect(lambda: self.tell(""))
         self.setCentralWidget(self._pages)
-        # It floats over the screen's title, so that it moves no button.
         self._refused = False
-        self.message.setParent(self)
-        self.message.setProperty("floats", True)
-        self.message.hide()
         self.setWindowTitle("srdesk")
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
 
@@ -103,24 +100,26 @@ class MainWindow(QMainWindow):
             self._message_timer.start()
 
     def _drop_news(self) -> None:
-        """A warning stays, but news or a refusal would only hide the next screen's title."""
+        """A warning stays, but news or a refusal does not belong to the next screen."""
         if self._message_timer.isActive() or (self._refused and self._restore.isHidden()):
             self.tell("")
 
     def _place_message(self) -> None:
-        """Beside the screen's own buttons, unless it would then be too high."""
-        room, height = self._pages.geometry().adjusted(12, 6, -12, 0), self.message.heightForWidth
-        self.message.ensurePolished()
-        if (space := self.workspace) and self._pages.currentWidget() is space:
-            if space.sidebar.isVisible():
-                room.adjust(space.sidebar.width(), space.tabs_height, 0, 0)
-            # A desk that fills the window has its tools on the right.
-            taken = space.tools_width if space.sidebar.isVisible() else room.width() // 2
-            if height(room.width() - taken) < self.fontMetrics().lineSpacing() * 3 + 12:
-                room.setWidth(room.width() - taken)
-        room.setHeight(height(room.width()))
-        self.message.setGeometry(room)
-        self.message.raise_()
+        """Between the screen's title and its buttons, or above them, beside the menus."""
+        space, bar, top = self.workspace, self.menuBar(), self._pages.y()
+        if not space or self._pages.currentWidget() is not space:
+            self.message.place(QRect(12, top + 6, self.width() - 24, self.height() // 12))
+            return
+        between = space.spare_room().translated(0, top)
+        if bar.isNativeMenuBar():
+            self.message.place(between)
+            return
+        menus = bar.actionGeometry(bar.actions()[-1]).right() + 8
+        left = max(menus, space.sidebar.width() + 4)
+        above = QRect(left, 0, self.width() - left - 4, top + space.spare_height())
+        between.setTop(2)
+        between.setLeft(max(between.left(), menus))
+        self.message.place(between, above)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

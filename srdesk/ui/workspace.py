@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QRect, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QTabBar, QWidget
 
@@ -64,18 +64,31 @@ class Workspace(QWidget):
     def page(self) -> QWidget:
         return self._pages.currentWidget() or self._locked
 
-    @property
-    def tools_width(self) -> int:
-        """Of the buttons beside the screen's title, or of a desk's where that is hidden."""
-        if self.tabs_height:
-            return self.width() * 5 // 8
-        return self.page.tools.sizeHint().width() + 16 if isinstance(self.page, Screen) else 0
+    def spare_room(self) -> QRect:
+        """At the top, where a message covers no title, tab or button."""
+        page = self.page if isinstance(self.page, Screen) else None
+        line, start = self.fontMetrics().height(), self.sidebar.width() * (not self._filled)
+        left, right, foot = start + 12, self.width() - 12, line * 3
+        if self._filled:
+            right, foot = self.width() // 2, line * 2  # a desk has its tools on the right
+        elif page:
+            bar = page.findChild(QTabBar) if page.heading.isHidden() else None
+            margins = page.margins()
+            left = start + margins.left() + (bar or page.title).sizeHint().width() + 10
+            right = self.width() - margins.right() - page.tools.sizeHint().width() - 10
+            height = max((bar or page.title).sizeHint().height(), page.tools.sizeHint().height())
+            foot = margins.top() + (min(height, bar.height()) if bar else height + 4)
+        return QRect(left, 2, max(right - left, line * 14), foot - 2)
 
-    @property
-    def tabs_height(self) -> int:
-        """Where they stand in place of the title, a message must not cover them."""
-        bar = self._tight and self._tight.findChild(QTabBar)
-        return bar.height() if bar and bar.isVisible() else 0
+    def spare_height(self) -> int:
+        """Above the screen's first row."""
+        return self.page.margins().top() if isinstance(self.page, Screen) else 0
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A button that comes or goes beside a title changes the spare room."""
+        if event.type() == QEvent.Type.Resize:
+            self.page_changed.emit()
+        return False
 
     def go(self, key: str) -> None:
         """To a step or a tool."""
@@ -151,6 +164,7 @@ class Workspace(QWidget):
             if shown.key not in self._screens:
                 screen = self._screens[shown.key] = shown.screen(self.session)
                 self._pages.addWidget(screen)
+                screen.purpose.installEventFilter(self)
                 (self._offer_tools if shown is step else self._lead_back)(shown.key, screen)
             if back := self._backs.get(shown.key):
                 back.setText(f"Back to {step.title}")

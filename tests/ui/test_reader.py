@@ -88,3 +88,14 @@ def test_a_packet_of_reports_keeps_its_reply_button_beside_the_pdf(user, dispute
     user.open(send(disputed, "Max", FT)[0])
     assert share_of_window(user) > 0.5
     assert whole(user.find("Save the reply")) and user.find("Save the reply").height() > 25
+
+
+def test_the_reasons_beside_the_pdf_are_not_cut_short(user, review, tmp_path):
+    advanced(review)
+    collect_pdfs(review, pdfs_among([saved_pdfs(tmp_path / "in", a=article(RECORDS[0].title))]))
+    user.open(review.path, "fulltext")
+    user.tab("Read and decide")
+    reasons = [b for b in user.visible(QPushButton) if b.accessibleName().startswith("Exclude E")]
+    assert reasons
+    for button in reasons:
+        assert button.text().split()[1:] == button.accessibleName().split()[1:]

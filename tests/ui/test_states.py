@@ -2,13 +2,22 @@
 
 import threading
 
-from srdesk.engine.errors import Cancelled
-from srdesk.ui import theme
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QAbstractButton, QTabBar
+
+from srdesk.engine import screening
+from srdesk.engine.errors import Cancelled, UserError
+from srdesk.engine.model import TA
+from srdesk.engine.quality import draw_pilot
+from srdesk.engine.screening import choose_setup
+from srdesk.ui import step_states, theme
+from srdesk.ui.screens.export.figure_view import FigureView
 from srdesk.ui.widgets.comparison import Comparison
 from srdesk.ui.widgets.dialogs import confirm
 from tests.support.model_server import KEY, Error
-from tests.support.reviews import ready_to_screen, study
+from tests.support.reviews import both_models_vote, ready_to_screen, study
 from tests.support.rounds import finished
+from tests.support.teams import with_team
 
 
 def test_a_run_that_fails_in_a_dialog_says_why_in_that_dialog(user, review, server):
@@ -87,3 +96,99 @@ def test_lit_differences_follow_a_change_of_theme(themed_app, qtbot):
         qtbot.waitUntil(lambda: theme.DARK.highlight in view.toHtml())
     finally:
         theme.apply(themed_app, theme.LIGHT)
+
+
+def in_window(widget):
+    return QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
+
+
+def test_a_long_warning_covers_no_title_tab_or_button_until_more_is_asked_for(user, review):
+    finished(review)
+    user.open(review.path)
+    message = user.window.message
+    for step in ("overview", "import", "protocol", "screening", "quality", "fulltext", "records"):
+        user.go(step)
+        user.window.tell("A long warning. " * 40, "warning")
+        user.wait()
+        kept = [*user.visible(QAbstractButton), *user.visible(QTabBar), user.screen.title]
+        covered = [
+            each
+            for each in kept
+            if each.isVisible()
+            and not message.isAncestorOf(each)
+            and in_window(each).intersects(message.geometry())
+        ]
+        assert covered == [], step
+    user.click("More of the message")
+    assert message.height() >= message.heightForWidth(message.width())
+
+
+def test_a_slow_ranker_says_that_it_is_at_work(user, review, monkeypatch):
+    ready_to_screen(review, 3)
+    choose_setup(review, "one person", "Kim", stage=TA)
+    released = threading.Event()
+    monkeypatch.setattr(screening, "likeliest_next", lambda *_: released.wait(60) and [])
+    user.open(review.path, "screening")
+    user.click("I am Kim", wait=False)
+    user.wait(lambda: any("sorting" in each.text() for each in user.visible(QAbstractButton)))
+    released.set()
+    user.wait()
+    assert "by words" in user.find("Likeliest first").text()
+
+
+def test_copying_the_first_prompt_after_a_pilot_moves_nothing(user, review):
+    ready_to_screen(review, 4)
+    both_models_vote(review, {1: "INC"})
+    user.open(review.path, "screening")
+    user.pick("Send by", "Copy and paste")
+    before = in_window(user.find("Copy the next prompt"))
+    user.click("Copy the next prompt")
+    assert in_window(user.find("Copy the next prompt")) == before
+
+
+def test_the_figure_opens_large_and_its_counts_still_lead_to_records(user, review):
+    finished(review)
+    user.open(review.path, "overview")
+    (small,) = user.visible(FigureView)
+    user.click("Enlarge the figure")
+    (large,) = user.visible(FigureView)
+    assert large.width() > small.width() * 1.3
+    user.click("Records screened")
+    assert (user.dialog, user.window.workspace.step) == (None, "records")
+
+
+def test_a_failed_draft_is_not_taken_for_a_pending_record(user, review, monkeypatch):
+    ready_to_screen(review, 2)
+    failed = {1: "Drafter gave no usable answer."}
+    monkeypatch.setattr("srdesk.ui.runs.cost_preview.why_pending", lambda *_: failed)
+    user.open(review.path, "records")
+    user.menu("Ask AI", "Rank")
+    user.click("Draft them with AI")
+    assert "no usable answer" in user.text() and "record stayed" not in user.text()
+    assert "Decide them" not in [each.text() for each in user.visible(QAbstractButton)]
+
+
+def test_a_vote_that_waits_says_so_and_then_that_it_was_not_saved(user, review, monkeypatch):
+    def locked(*_, **__):
+        released.wait(60)
+        raise UserError("The file is in use.")
+
+    released = threading.Event()
+    ready_to_screen(review, 2)
+    draw_pilot(review)
+    monkeypatch.setattr("srdesk.ui.desk.desk.cast", locked)
+    user.open(review.path, "pilot")
+    user.click("Include", wait=False)
+    user.wait(lambda: "Saving…" in user.text())
+    released.set()
+    user.wait()
+    assert "not saved" in user.text() and "in use" in user.message
+
+
+def test_a_calibration_that_compared_nothing_is_not_called_done(user, review):
+    with_team(review, 30)
+    user.open(review.path, "pilot")
+    user.click("Start the calibration")
+    user.click("End it now")
+    user.click("End it")
+    assert step_states.pilot(user.session.snapshot).mark == "none"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -43,6 +43,7 @@ from srdesk.ui.desk.vote_buttons import VoteButtons
 from srdesk.ui.screens.base import Panel
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
+from srdesk.ui.theme import Tone
 from srdesk.ui.widgets import kit
 from srdesk.ui.widgets.blocks import Badge, EmptyState
 from srdesk.ui.widgets.votes_view import LABEL_TONES, label_text
@@ -101,6 +102,8 @@ class Desk(Panel):
         self._history = History(self.session, self)
         self._last = kit.label(wrap=False)
         self._last.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._slow = QTimer(self, singleShot=True, interval=kit.SLOW_MILLISECONDS)
+        self._slow.timeout.connect(partial(self._say_last, "Saving…", "neutral"))
         self._own, self._who = Badge(), kit.combo("Who is voting")
         self._merge = tool("Merge…", "Merge with a duplicate (M)", self._ask_merge)
         self._pages = QStackedWidget()
@@ -280,20 +283,21 @@ class Desk(Panel):
         change = casting(lambda review, why: cast(review, stage, intent, [ballot], reason=why))
         self._annotations.save()
         self._saving = True
+        self._slow.start()
 
         def work(review: Review, reason: str) -> tuple[int, Change, _Read]:
             return review.ledger().version, change(review, reason), self._read(review, following)
 
         def saved(result: tuple[int, Change, _Read]) -> None:
             self._saving = False
+            self._slow.stop()
             if self._asked_for_evidence:
                 self._asked_for_evidence = False
                 self.session.tell("")
             version_before, reversal, read = result
             said = f"{format_id(record)}: {label_text(verdict, read.ledger.protocol(stage))}"
             self._history.add(Action(said, record, reversal))
-            self._last.setText(said)
-            kit.restyle(self._last, ink=LABEL_TONES[verdict.label])
+            self._say_last(said, LABEL_TONES[verdict.label])
             self.pane.voted()
             self._catch_up_with(read.ledger)
             decided = was_open - self._is_open(record)
@@ -303,6 +307,8 @@ class Desk(Panel):
 
         def failed(error: Exception) -> None:
             self._saving = False
+            self._slow.stop()
+            self._say_last(f"{format_id(record)}: not saved", "bad")
             if isinstance(error, EvidenceNeeded):
                 self._asked_for_evidence = True
                 self.session.tell(str(error), "info")
@@ -310,6 +316,10 @@ class Desk(Panel):
                 self.session.report(error)
 
         self.session.write_with_reason(self, work, saved, failed)
+
+    def _say_last(self, text: str, tone: Tone) -> None:
+        self._last.setText(text)
+        kit.restyle(self._last, ink=tone)
 
     def _advance(self, read: _Read, was_open: bool) -> None:
         """`read` has the record that was next when the key was pressed, and usually still is."""
@@ -321,8 +331,7 @@ class Desk(Panel):
 
     def _revisit(self, what: str, action: Action, ledger: Ledger) -> None:
         self._catch_up_with(ledger)
-        self._last.setText(f"{what}: {action.description}")
-        kit.restyle(self._last, ink="neutral")
+        self._say_last(f"{what}: {action.description}", "neutral")
         if action.record not in self._queue.records:
             self._queue.records.insert(self._queue.place, action.record)
         self._progress.count(self._ledger, self._queue.records)

@@ -11,6 +11,8 @@ from srdesk.engine.model import NO_REASON, STAGES, Code, Ledger, Stage, code_key
 from srdesk.ui.widgets import kit
 
 _DIGITS = "1234567890"
+_PADDING = 20
+_MOST_LETTERS = 22  # so that one long name does not squeeze the other column
 _CODES_HINT = "Exclude, with the first reason that applies"
 _OPTIONAL_HINT = "Or exclude with a reason, if you like"
 
@@ -18,17 +20,27 @@ _OPTIONAL_HINT = "Or exclude with a reason, if you like"
 class _CodeButton(QPushButton):
     def __init__(self, digit: str, code: Code) -> None:
         super().__init__()
-        self._caption = f"{digit or ' '}   {code.code} {code.name}"
+        self._caption = f"{digit or ' '}  {code.code} {code.name}"
         self.setProperty("kind", "row")
         self.setAccessibleName(f"Exclude {code.code} {code.name}")
         self.setToolTip(kit.tip(code.label))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+
+    @property
+    def wanted_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(self._caption) + _PADDING
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.width() - 20
-        fitted = self.fontMetrics().elidedText(self._caption, Qt.TextElideMode.ElideRight, room)
-        self.setText(kit.caption(fitted))
+        """A name that is too long for one line gets a second."""
+        room, letters = self.width() - _PADDING, self.fontMetrics()
+        first, rest = self._caption, ""
+        while letters.horizontalAdvance(first) > room and " " in first[3:]:
+            first, word = first.rsplit(" ", 1)
+            rest = f"{word} {rest}".strip()
+        lines = [first, f"    {rest}"] if rest else [first]
+        fitted = (letters.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines)
+        self.setText(kit.caption("\n".join(fitted)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -92,6 +104,10 @@ class VoteButtons(QObject):
         for place, button in enumerate(self._buttons):
             button.clicked.connect(partial(self._exclude, place))
             self._grid.addWidget(button, place % rows, place // rows)
+        most = self._hint.fontMetrics().horizontalAdvance("0") * _MOST_LETTERS
+        for column, buttons in enumerate((self._buttons[:rows], self._buttons[rows:])):
+            widest = max((each.wanted_width for each in buttons), default=0)
+            self._grid.setColumnStretch(column, min(widest, most))
 
     def reset(self) -> None:
         """Stop asking for a code."""

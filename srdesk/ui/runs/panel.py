@@ -9,10 +9,14 @@ from PySide6.QtGui import QShowEvent
 from srdesk.engine.ai import (
     AdviceJob,
     Approval,
+    BoundaryJob,
+    ClarifyJob,
+    DraftJob,
     Ended,
     Job,
     ModelRetired,
     PriceNeeded,
+    QuestionsJob,
     RankJob,
     Routing,
     Unpiloted,
@@ -78,7 +82,10 @@ class RunPanel(Panel):
         self._to_pilot = kit.button("Go to Pilot", partial(session.go, "pilot"), "primary")
         self._notice = Notice("", "info", self._remedy, self._to_pilot)
         verb = "List" if isinstance(job, AdviceJob | RankJob) else "Decide"
-        self._failed = Notice("", "warning", kit.button(f"{verb} them", self._show_failed))
+        # What these ask about is numbered like records, but is none.
+        self._on_records = not isinstance(job, BoundaryJob | ClarifyJob | DraftJob | QuestionsJob)
+        listing = [kit.button(f"{verb} them", self._show_failed)] if self._on_records else []
+        self._failed = Notice("", "warning", *listing)
         self._form, self._paste = ApprovalForm(session), PasteForm(session, job)
         self._batch = BatchNotice(session)
         self._bar, self._limit = TaskBar("Pause"), kit.label(kind="muted")
@@ -100,6 +107,10 @@ class RunPanel(Panel):
         self._runner.started.connect(self._show)
         self._runner.ended.connect(self._run_ended)
         self._show()
+
+    @property
+    def pasting(self) -> bool:
+        return self._paste.isVisible()
 
     def set_job(self, job: Job) -> None:
         if job != self.job:
@@ -158,11 +169,11 @@ class RunPanel(Panel):
         estimate, refusal = (quote.estimate, quote.refusal) if quote else (None, None)
         has_work = bool(estimate and estimate.lines) or isinstance(refusal, PriceNeeded)
         pasting = self._way.currentData() == "paste"
-        if quote:
-            self.offering.emit(has_work or bool(quote.batch))
         self._choices.setVisible(has_work)
         self._paste.setVisible(has_work and pasting)
         self._form.setVisible(has_work and not pasting and not refusal)
+        if quote:
+            self.offering.emit(has_work or bool(quote.batch))
         self._batch.show_batch(quote.batch if quote else None)
         self._show_profile()
         self._show_obstacle(quote, has_work, pasting)
@@ -170,7 +181,9 @@ class RunPanel(Panel):
             self._form.show_quote(quote, estimate)
             self._paste.left.setText(f"{counted(len(estimate.records), 'record')} to go.")
         failed = quote.failed if quote else {}
-        said = f"{counted(len(failed), 'record')} stayed pending. {next(iter(failed.values()), '')}"
+        said = next(iter(failed.values()), "")
+        if self._on_records:
+            said = f"{counted(len(failed), 'record')} stayed pending. {said}"
         self._failed.say(said if failed else "", "warning")
 
     def _show_obstacle(self, quote: Quote | None, has_work: bool, pasting: bool) -> None:

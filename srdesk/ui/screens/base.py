@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMargins, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
@@ -43,12 +43,15 @@ class Screen(Panel):
         self.purpose = label(purpose, "muted")
         self.tools = row()
         self.body = column(gap=12)
-        name = label(title, "title", wrap=False)
+        self.title = label(title, "title", wrap=False)
         self._tools = holder(self.tools)
-        self._title_row = row(name, 6, (self.purpose, 1), self._tools)
+        self._title_row = row(self.title, 6, (self.purpose, 1), self._tools)
         self.heading = holder(self._title_row)
         self._frame = column(self.heading, (self.body, 1), on=self)
         self._frame.setContentsMargins(*_MARGINS)
+
+    def margins(self) -> QMargins:
+        return self._frame.contentsMargins()
 
     def set_tight(self, tight: bool, *, tools_by_tabs: bool) -> None:
         """Narrow margins. Beside the tabs, its buttons stay in view if the heading is hidden."""

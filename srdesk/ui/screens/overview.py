@@ -19,7 +19,7 @@ from srdesk.ui.screens.screening.progress import ProgressBars, Timeline
 from srdesk.ui.session import Session
 from srdesk.ui.snapshot import Snapshot
 from srdesk.ui.steps import next_step
-from srdesk.ui.widgets import kit
+from srdesk.ui.widgets import dialogs, kit
 from srdesk.ui.widgets.blocks import Card, EmptyState, Figure, Notice, TaskBar
 from srdesk.ui.widgets.results import Bar, Bars
 
@@ -60,14 +60,21 @@ class OverviewScreen(Screen):
         self._next.body.setContentsMargins(14, 8, 8, 8)
         self._view = FigureView()
         self._view.chosen.connect(self._list)
-        paper = Card("", (kit.scrolling(kit.column(self._view), "PRISMA figure"), 1))
+        self._view.clicked.connect(self._enlarge)
+        hint = kit.label("Click a count to list its records.", "muted")
+        enlarge = kit.button("Enlarge the figure", self._enlarge, "link")
+        paper = Card(
+            "",
+            (kit.scrolling(kit.column(self._view), "PRISMA figure"), 1),
+            kit.row(8, (hint, 1), enlarge),
+        )
+        paper.body.setSpacing(2)
         paper.body.setContentsMargins(4, 4, 4, 4)
         self._spent = Figure("Spent on AI")
         self._reasons, self._timeline = Bars("Reasons for exclusion"), Timeline()
         self._votes = Card("", ProgressBars(session), self._timeline)
         self._why = Card("", kit.label("Reasons for exclusion", "strong"), self._reasons)
-        hint = kit.label("Click a count in the figure to list its records.", "muted")
-        beside = kit.column(self._spent, self._votes, self._why, hint, kit.STRETCH, gap=8)
+        beside = kit.column(self._spent, self._votes, self._why, kit.STRETCH, gap=8)
         side = kit.scrolling(beside, "Progress")
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 35)
         self._why.hide()
@@ -133,6 +140,18 @@ class OverviewScreen(Screen):
     def _failed(self, error: Exception) -> None:
         self._drawing = False
         self.session.report(error)
+
+    def _enlarge(self) -> None:
+        if not self._view.drawing:
+            return
+        view = FigureView(fits_width=True)
+        view.show_drawing(self._view.drawing)
+        paper = kit.scrolling(kit.column(view), "Large PRISMA figure")
+        dialog = dialogs.Dialog(self, "PRISMA figure", "Close", (paper, 1), cancel="")
+        view.chosen.connect(dialog.accept)
+        view.chosen.connect(self._list)
+        dialog.resize(self.window().size() * 0.94)
+        dialog.open()
 
     def _list(self, name: str, records: Sequence[int]) -> None:
         # A box's list would tell what the AI made of a record that is still to be labelled blind.

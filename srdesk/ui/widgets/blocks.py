@@ -31,7 +31,8 @@ class Notice(QFrame):
         self.setProperty("kind", "notice")
         self._mark, self._text = label(kind="strong", wrap=False), label()
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        row(self._mark, (self._text, 1), *actions, gap=10, on=self).setContentsMargins(12, 8, 8, 8)
+        self.body = row(self._mark, (self._text, 1), *actions, gap=10, on=self)
+        self.body.setContentsMargins(12, 8, 8, 8)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.say(text, tone)
 
@@ -123,7 +124,7 @@ class TaskBar(QWidget):
     def _progressed(self, step: str, done: int, total: int) -> None:
         if not (self.task and self.task.progress.stop_requested.is_set()):
             self._step.setText(f"{step}: {done:,} of {total:,}" if total else step)
-        self._bar.setRange(0, total)
+        self._bar.setRange(0, total if done else 0)  # an empty bar would look idle
         self._bar.setValue(done)
 
     def _stop(self) -> None:

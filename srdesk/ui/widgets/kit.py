@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 Box = TypeVar("Box", bound=QBoxLayout)
 
 STRETCH = None
+SLOW_MILLISECONDS = 600  # quicker work shows no sign, which would only flicker
 # A widget or layout, alone or with its share of spare room; a gap in pixels; or STRETCH.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
 LabelKind = Literal["body", "title", "heading", "strong", "muted", "figure", "badge", "key"]

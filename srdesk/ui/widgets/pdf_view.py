@@ -155,14 +155,16 @@ class PdfView(QAbstractScrollArea):
                 elif failure := self._failures.get(self.report.part_at(index).file.sha256):
                     painter.setPen(Qt.GlobalColor.black)
                     seen = area.intersected(QRectF(self.viewport().rect()))
-                    painter.drawText(
-                        seen, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, failure
-                    )
+                    if seen.height() > self.fontMetrics().height() * 3:
+                        painter.drawText(
+                            seen, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, failure
+                        )
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
             chosen = rectangles(self.report.pages, (s for s in self.selection if s.page in shown))
             for boxes, colour in ((self.lit, _LIT), (chosen, _SELECTED)):
                 for number, box in boxes:
-                    painter.fillRect(self.on_screen(number, box), colour)
+                    if self.report.part_at(number).file.sha256 not in self._failures:
+                        painter.fillRect(self.on_screen(number, box), colour)
         self._draw_next()
 
     def _draw_next(self) -> None:

@@ -1,7 +1,7 @@
 """The PRISMA figure in the window, where each count opens its records."""
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from srdesk.engine.reports import Drawing, Spot
@@ -9,7 +9,7 @@ from srdesk.ui.screens.export.painting import paint
 from srdesk.ui.theme import LIGHT
 
 # Below the one, the text is too small to read, and the figure scrolls instead.
-_SMALLEST, _LARGEST = 0.7, 1.3
+_SMALLEST, _LARGEST = 0.6, 1.3
 _HOVER_OPACITY = 30
 
 
@@ -38,25 +38,26 @@ class _Count(QAbstractButton):
 
 class FigureView(QWidget):
     chosen = Signal(str, object)  # a name, and its records
+    clicked = Signal()  # beside the counts
 
     def __init__(self, *, clickable: bool = True, fits_width: bool = False) -> None:
         """With `fits_width` it is large and scrolls. Without, it shrinks to be seen whole."""
         super().__init__()
         self._clickable = clickable
         self.setAccessibleName("PRISMA flow diagram")
-        self._drawing: Drawing | None = None
+        self.drawing: Drawing | None = None
         self._counts: list[_Count] = []
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         policy.setHeightForWidth(fits_width)
         self.setSizePolicy(policy)
 
     def heightForWidth(self, width: int) -> int:
-        drawing = self._drawing
+        drawing = self.drawing
         return round(drawing.height * min(_LARGEST, width / drawing.width)) if drawing else 0
 
     def show_drawing(self, drawing: Drawing) -> None:
         """The buttons are kept, so that the focus stays put during a run."""
-        self._drawing = drawing
+        self.drawing = drawing
         spots = [spot for spot in drawing.spots if spot.line.records and self._clickable]
         while len(self._counts) < len(spots):
             count = _Count(self, spots[len(self._counts)])
@@ -81,11 +82,15 @@ class FigureView(QWidget):
         return (self.width() - drawing.width * scale) / 2, scale
 
     def _place_counts(self) -> None:
-        if self._drawing:
-            left, scale = self._frame(self._drawing)
+        if self.drawing:
+            left, scale = self._frame(self.drawing)
             for count in self._counts:
                 area = QRectF(*(side * scale for side in count.spot.area))
                 count.setGeometry(area.translated(left, 0).toRect())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_counts()
@@ -93,8 +98,8 @@ class FigureView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(LIGHT.surface))
-            if self._drawing:
-                left, scale = self._frame(self._drawing)
+            if self.drawing:
+                left, scale = self._frame(self.drawing)
                 painter.translate(left, 0)
                 painter.scale(scale, scale)
-                paint(painter, self._drawing)
+                paint(painter, self.drawing)

@@ -24,7 +24,7 @@ def open_suggestions(session: Session, parent: QWidget) -> None:
         (_Suggestions(session), 1), cancel="Close",
     )  # fmt: skip
     dialog.accepted.connect(lambda: session.go("protocol"))
-    dialog.resize(860, 620)
+    dialog.resize(960, 620)
     dialog.open()
 
 

@@ -64,7 +64,7 @@ class CasesPage(Panel):
     def _open_trial(self) -> None:
         trial = _Trial(self.session)
         dialog = dialogs.Dialog(self, "Boundary cases", "Close", (trial, 1), cancel="")
-        dialog.resize(900, 660)
+        dialog.resize(960, 660)
         dialog.open()
 
 

@@ -56,7 +56,7 @@ class DraftDialog(dialogs.Dialog):
             (self._asking, 1), (self._pricing, 1), self._said,
         )  # fmt: skip
         self.body.setStretchFactor(self._pricing, 0)
-        self.resize(860, 600)
+        self.resize(960, 600)
         self.rejected.connect(self._bar.stop_button.click)
         session.changed.connect(self._take_result)
 

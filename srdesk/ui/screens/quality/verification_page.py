@@ -83,7 +83,9 @@ class VerificationPage(Panel):
         self._disputed = kit.button("", self._show_disputed, "link")
         self._state = Notice("", "info", self._disputed, self._extend, self._widen)
         self._desk = Desk(session, TA, "verify")
-        self._desk.ending.say("Every record is verified", "The methods text will say so.")
+        self._desk.ending.say(
+            "Every record in the sample is verified", "The methods text will say so."
+        )
         kit.column(self._early, self._plan, self._state, (self._desk, 1), gap=6, on=self)
         for part in (self._early, self._plan, self._desk):
             part.hide()

@@ -114,7 +114,7 @@ class QuestionsPage(Panel):
             return
         run = RunPanel(self.session, QuestionsJob())
         self._drafting = Dialog(self, "Draft the questions", "Close", (run, 1), cancel="")
-        self._drafting.resize(860, 600)
+        self._drafting.resize(960, 600)
         self._drafting.finished.connect(lambda _: setattr(self, "_drafting", None))
         self._drafting.open()
 

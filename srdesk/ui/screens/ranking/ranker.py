@@ -23,6 +23,7 @@ class Ranker(QObject):
         self._session = session
         self._read_for: object = None  # the records whose meaning has been read
         self.reading: Task | None = None
+        self.at_work = False
         self._learning = self._again = self._broken = self._closed = False
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._rested)
@@ -52,6 +53,8 @@ class Ranker(QObject):
             return likeliest_next(review, person, with_meaning, progress)
 
         def rest() -> None:
+            self.at_work = False
+            self.state_changed.emit()
             self._rest.start(round(min((time.monotonic() - started) * _REST_FACTOR, 5) * 1000))
 
         def learnt(order: list[int]) -> None:
@@ -59,8 +62,9 @@ class Ranker(QObject):
             if not self._closed:
                 self.read_meaning()
 
-        self._learning = True
+        self._learning = self.at_work = True
         self._session.work(self, learn, learnt).ended.connect(rest)
+        self.state_changed.emit()
 
     def _close(self) -> None:
         """A rest can end after the review's file was closed."""

@@ -83,7 +83,7 @@ class Filters(QWidget):
 
     def __init__(self, within: QWidget) -> None:
         super().__init__()
-        self.words = kit.line_edit("Search", 'Search: words, "a phrase", walk*, a DOI or an ID')
+        self.words = kit.line_edit("Search", 'Search: words, "a phrase", walk*, DOI or ID')
         self._years = kit.line_edit("Years", "Years")
         self._years.setToolTip("One year, or a range such as 2015-2020 or 2015-")
         shape = QRegularExpression(r"\d{0,4} ?[-–]? ?\d{0,4}")

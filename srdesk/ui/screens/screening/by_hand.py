@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget
 
@@ -58,6 +58,9 @@ class HandPage(Panel):
         self._likeliest = kit.check_box("", settings.recall("likeliest first", "on") == "on")
         self._likeliest.setAccessibleName("Likeliest first")
         self._likeliest.toggled.connect(self._choose_order)
+        self._slow = QTimer(self, singleShot=True, interval=kit.SLOW_MILLISECONDS)
+        self._slow.timeout.connect(lambda: self._likeliest.setText("Likeliest first: sorting…"))
+        self._likeliest.setText(f"Likeliest first, {self._ranker.method}")
         self._ranker.ordered.connect(self._follow_order)
         self._ranker.state_changed.connect(self._name_order)
         self.desk.voted.connect(self._learn)
@@ -116,7 +119,11 @@ class HandPage(Panel):
             self.desk.bring_forward(records)
 
     def _name_order(self) -> None:
-        self._likeliest.setText(f"Likeliest first, {self._ranker.method}")
+        if not self._ranker.at_work:
+            self._slow.stop()
+            self._likeliest.setText(f"Likeliest first, {self._ranker.method}")
+        elif not self._slow.isActive():
+            self._slow.start()
 
     def _choose_order(self, likeliest: bool) -> None:
         settings.remember("likeliest first", "on" if likeliest else "off")

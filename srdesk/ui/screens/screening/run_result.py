@@ -58,12 +58,18 @@ class RunResult(Panel):
         self._content = kit.holder(kit.column(figures, cards))
         kit.column(self._content, on=self)
         self._content.hide()
-        self._runner = Runner.of(session)
+        self._run, self._runner, self._has_result = run, Runner.of(session), False
+        run.offering.connect(self._reveal)
         self._runner.started.connect(self._content.hide)
         self._runner.ended.connect(self._run_ended)
 
     def _run_ended(self) -> None:
         self.refresh(self.session.snapshot)
+
+    def _reveal(self) -> None:
+        """Never above somebody who is pasting: their buttons would move."""
+        if not self._run.pasting:
+            self._content.setVisible(self._has_result and not self._runner.task)
 
     def refresh(self, snapshot: Snapshot) -> None:
         if not self._runner.task:
@@ -73,7 +79,8 @@ class RunResult(Panel):
 
     def _show(self, snapshot: Snapshot, usd: float | None) -> None:
         status, protocol = snapshot.status(self._stage), snapshot.ledger.protocol(self._stage)
-        self._content.setVisible(usd is not None and not self._runner.task)
+        self._has_result = usd is not None
+        self._reveal()
         if usd is None or protocol is None:
             return
         # An exclusion that waits for its recheck is pending, but it is what the run decided.
