@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QStackedWidget
 
 from srdesk.engine.ai import dollars
-from srdesk.engine.model import DemoNotice, counted
+from srdesk.engine.model import DemoNotice, counted, read_rounds
 from srdesk.engine.reports import Drawing, diagram, lay_out, results_of
 from srdesk.engine.screening import latest_begun, votes_by_day
 from srdesk.engine.store import Review
@@ -74,7 +74,8 @@ class OverviewScreen(Screen):
         self._reasons, self._timeline = Bars("Reasons for exclusion"), Timeline()
         self._votes = Card("", ProgressBars(session), self._timeline)
         self._why = Card("", kit.label("Reasons for exclusion", "strong"), self._reasons)
-        beside = kit.column(self._spent, self._votes, self._why, kit.STRETCH, gap=8)
+        self._rounds = kit.label("These count all rounds. The figure shows the update.", "muted")
+        beside = kit.column(self._spent, self._votes, self._why, self._rounds, kit.STRETCH, gap=8)
         side = kit.scrolling(beside, "Progress")
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 35)
         self._why.hide()
@@ -104,6 +105,7 @@ class OverviewScreen(Screen):
         demo = snapshot.ledger.log.latest(DemoNotice)
         self._demo.say(demo.to_try if demo else "")
         self._pages.setCurrentIndex(int(bool(snapshot.records)))
+        self._rounds.setVisible(read_rounds(snapshot.ledger).is_update)
         self._votes.setVisible(bool(snapshot.protocol))
         self._spent.setVisible(bool(snapshot.uses_ai or spending.usd or spending.unconfirmed_usd))
         self._spent.set(dollars(spending.usd))
