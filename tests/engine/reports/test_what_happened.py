@@ -17,11 +17,15 @@ from srdesk.engine.records import Search, hit_warnings, search_of
 from srdesk.engine.records.importing import edit_search
 from srdesk.engine.reports import read_results
 from srdesk.engine.reports.deliverables import export
+from srdesk.engine.reports.deliverables.methods_files import methods_markdown
+from srdesk.engine.reports.methods.manuscript import manuscript
+from srdesk.engine.reports.methods.method_facts import Evidence
+from srdesk.engine.reports.methods.sections import audit as full_account
 from srdesk.engine.screening import choose_setup, read_status, take_back
 from srdesk.engine.screening.teams import merge_packet
 from srdesk.engine.store import add_votes, read_records
 from srdesk.engine.updates import import_previous_version, start_update
-from tests.support.deliverables import confirm_exclusions, read_audit, read_counts, read_sheets
+from tests.support.deliverables import confirm_exclusions, read_counts, read_sheets
 from tests.support.reviews import (
     PROTOCOL_TEXT,
     add_records,
@@ -41,13 +45,12 @@ SMALL_RECHECK = {"qc": {"random_exclusion_sample": 20}}
 
 
 @pytest.fixture
-def written(review, tmp_path):
+def written(review):
     """The manuscript and the full account."""
 
     def write(stage=TA):
-        export(review, tmp_path, stage)
-        text = (tmp_path / f"{stage.prefix}_methods_selection.md").read_text("utf-8")
-        return text, read_audit(tmp_path, stage.prefix)
+        evidence = Evidence(review, read_results(review, review.ledger(), stage))
+        return methods_markdown(manuscript(evidence)), methods_markdown(full_account(evidence))
 
     return write
 
@@ -63,6 +66,7 @@ def test_disagreements_that_a_reviewer_gave_up_are_reported(review, written, tmp
     assert "later changed theirs on 2 records, which settled 2 disagreements" in text
     assert "observed agreement 50" in audit
     assert "2 by a reviewer changing their vote (Lee)" in audit
+    export(review, tmp_path, TA)
     assert read_counts(tmp_path)["agreement"]["observed"] == 0.5
     sheets = read_sheets(tmp_path / "TA_screening_log.xlsx")
     summary, (conflict, _) = sheets["Summary"], sheets["Conflicts"]
@@ -243,6 +247,7 @@ def test_a_previous_version_without_full_texts_did_not_include_0_studies(review,
     for each in written(FT):
         assert "0 studies" not in each
         assert "No full-text assessment is on record for the previous version" in each
+    export(review, tmp_path, FT)
     summary = read_sheets(tmp_path / "FT_screening_log.xlsx")["Summary"]
     assert "Studies included in previous version of review" not in summary
     assert read_counts(tmp_path, "FT")["update"]["previous_studies"] is None

@@ -164,7 +164,7 @@ def _fields(job: Exporting) -> Iterator[Field]:
     if results.missing:
         yield Field("Waits for", 22, lambda record: _wrapped(results.waiting_for(record.id)))
     yield Field("Replaced", 34, replaced)
-    yield Field("Conflict settled by", 26, lambda r: _wrapped(_settled_by(outcome(r.id))))
+    yield Field("Conflict settled by", 40, lambda r: _wrapped(_settled_by(outcome(r.id))))
     if full_text := results.full_text:
         yield Field(
             "PDF",
