@@ -6,10 +6,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from srdesk.engine.errors import Damaged, UserError
 from srdesk.engine.files import claimed
-from srdesk.engine.model import counted
+from srdesk.engine.model import STAGES, counted, same_person
 from srdesk.engine.protocols import Form, keep_form
-from srdesk.engine.screening import restore_desk
+from srdesk.engine.screening import people_of, restore_desk
 from srdesk.engine.store import Review, file_warnings, restore
 from srdesk.ui.snapshot import Snapshot, take_snapshot
 
@@ -37,9 +38,8 @@ def open_for_window(origin: Origin, path: Path, actor: str) -> Opened:
         with _collector_resting():
             restore_desk(review)
             snapshot, size = take_snapshot(review), path.stat().st_size
-        return Opened(
-            review, snapshot, size, [*file_warnings(review), *_reversals(snapshot)], held.pop_all()
-        )
+        cautions = [*file_warnings(review), *_reversals(snapshot), *_at_desk(review, actor)]
+        return Opened(review, snapshot, size, cautions, held.pop_all())
 
 
 @contextmanager
@@ -65,7 +65,29 @@ def _review(origin: Origin, path: Path, actor: str) -> Review:
     if isinstance(origin, Form):
         with Review.create(path, actor) as review:
             keep_form(review, origin, None)
-    return Review.open(path, actor)
+    try:
+        return Review.open(path, actor)
+    except Damaged:
+        # It loads every reader.
+        from srdesk.engine.screening.teams import REPLY_SUFFIX
+
+        if path.suffix.lower() != REPLY_SUFFIX:
+            raise
+        raise UserError(
+            f"{path.name} is a colleague's reply. Open your review, and add it under Screening > "
+            "Votes and packets."
+        ) from None
+
+
+def _at_desk(review: Review, actor: str) -> list[str]:
+    """On a shared computer, the person who opens a review may not be the one who last voted."""
+    ledger = review.ledger()
+    seated = [name for stage in STAGES if (p := ledger.protocol(stage)) for name in people_of(p)]
+    if ledger.packet or same_person(review.actor, actor):
+        return []
+    said = f"{review.actor} last worked here, and votes are cast in that name."
+    change = " If you are somebody else, use Change on the screening desk."
+    return [said + change] * any(same_person(name, actor) for name in seated)
 
 
 def _reversals(snapshot: Snapshot) -> list[str]:

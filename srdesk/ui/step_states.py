@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from srdesk.engine.model import Ledger, counted
+from srdesk.engine.model import Ledger, counted, read_rounds
 from srdesk.engine.quality import reading_time
 from srdesk.engine.records import doubtful_pairs
 from srdesk.engine.screening import (
@@ -44,6 +44,11 @@ def importing(snapshot: Snapshot) -> State:
     records = snapshot.records
     if not records:
         return State("to do", "No records yet", "Import the files that the databases exported.")
+    rounds = read_rounds(snapshot.ledger)
+    if rounds.is_update and rounds.current.number not in map(
+        rounds.of_import, rounds.ledger.imports
+    ):
+        return State("to do", "No new search yet", "Import the searches of this update.")
     if pairs := len(doubtful_pairs(snapshot.ledger)):
         advice = f"Settle the {counted(pairs, 'pair')} of records that may be duplicates."
         return State("to do", f"{counted(pairs, 'pair')} to settle", advice)

@@ -5,7 +5,7 @@ import pytest
 from srdesk.engine.ai import ScreenJob
 from srdesk.engine.errors import UserError
 from srdesk.engine.model import FT, TA, Rescreen
-from srdesk.engine.protocols import confirm
+from srdesk.engine.protocols import amendment_log, confirm
 from srdesk.engine.protocols.draft import Draft
 from srdesk.engine.records import correct_record, merge, split_row, tag_records
 from srdesk.engine.records.importing import import_files, undo_import, undoable
@@ -36,7 +36,7 @@ from tests.support.reviews import (
     study,
     verdict,
 )
-from tests.support.teams import send, vote, with_team
+from tests.support.teams import answer, send, vote, with_team
 
 
 def both(review, codes, stage=TA):
@@ -227,3 +227,14 @@ def test_a_tag_outlives_the_undoing_of_an_import_and_does_not_prevent_it(review)
     tag_records(review, [1], "ask Lee")
     undo_import(review, again)
     assert read_details(review, review.ledger(), 1, TA).tags == ["ask Lee"]
+
+
+def test_the_log_counts_what_an_amendment_sends_back_from_a_late_packet(review):
+    two_people(review, 3)
+    vote(review, "Kim", {1: "E2", 2: "INC"})
+    path, _ = send(review, "Lee")
+    amend(review, Rescreen(codes={"E2"}, keep_peoples_votes=False))
+    for _ in range(2):
+        merge_packet(review, answer(path, {1: "E2", 2: "INC", 3: "E2"}))
+    chosen = amendment_log(review.ledger(), TA)[-1].rescreen
+    assert (chosen.again, chosen.carried_undecided, chosen.voided) == (1, 1, {"Kim": 1, "Lee": 1})

@@ -3,9 +3,11 @@ from PySide6.QtWidgets import QPushButton
 
 from srdesk.engine.model import NO_REASON, TA, Citation, Code
 from srdesk.engine.records import read_marks
-from srdesk.engine.screening import choose_setup
+from srdesk.engine.screening import choose_setup, take_desk
+from srdesk.ui import settings
 from srdesk.ui.widgets.record_view import abstract_sections, word_pattern
 from tests.support.reviews import add_records, confirm_protocol, person_votes, study
+from tests.support.teams import answer, send
 
 
 @pytest.fixture
@@ -96,7 +98,7 @@ def test_undo_returns_to_the_record_and_redo_casts_the_vote_again(user, five, de
     assert (desk.current, codes(five)[:2]) == (2, ["INC", None])
     assert "1 of 5 decided" in user.text()
     user.click("Redo")
-    assert codes(five)[:2] == ["INC", "E3"]
+    assert (desk.current, codes(five)[:2]) == (3, ["INC", "E3"])
 
 
 def test_a_skipped_record_comes_round_again_and_a_vote_can_be_changed(user, five, desk):
@@ -227,3 +229,16 @@ def test_a_file_of_labels_may_still_give_other_reason_alone(five, command, tmp_p
 )
 def test_the_catch_all_is_known_by_its_name(code, name, catch_all):
     assert Code(code=code, label=name).is_catch_all == catch_all
+
+
+def test_opening_says_so_if_a_colleague_is_still_at_the_desk(user, five):
+    choose_setup(five, "two people", settings.user_name(), "Lee", "Lee", stage=TA)
+    take_desk(five, "Lee")
+    user.open(five.path)
+    assert "Lee last worked here" in user.message
+
+
+def test_a_reply_that_is_opened_as_a_review_is_told_where_it_goes(user, five):
+    choose_setup(five, "two people", "Kim", "Lee", "Kim", stage=TA)
+    user.window.open_review(answer(send(five, "Lee")[0], {1: "INC"}))
+    user.wait(lambda: "is a colleague's reply" in user.message)

@@ -39,6 +39,9 @@ class SentBackLate(Fact):
     stage: Stage
     revision: int
     sources: frozenset[int]
+    again: int = 0  # records that lose a vote by it
+    half_screened: int = 0  # of those, the ones that were counted as keeping theirs
+    voided: dict[str, int] = {}  # noqa: RUF012  # by person
 
 
 class Protocol(Fact):

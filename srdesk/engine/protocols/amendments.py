@@ -1,11 +1,21 @@
 """What differs between two versions of a protocol, and the log of all of them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from srdesk.engine.files import markdown_text
-from srdesk.engine.model import ROLE_NAMES, Change, Fact, Ledger, Protocol, Stage, counted
+from srdesk.engine.model import (
+    ROLE_NAMES,
+    Change,
+    Fact,
+    Ledger,
+    Protocol,
+    SentBackLate,
+    Stage,
+    counted,
+)
 from srdesk.engine.protocols.form import lines_of
 from srdesk.engine.protocols.near_miss import words_behind
 
@@ -31,6 +41,15 @@ class RescreenChosen(Fact):
     carried: int
     carried_undecided: int = 0  # half-screened records that keep their votes
     voided: dict[str, int] = {}  # noqa: RUF012  # by person, the votes that no longer count
+
+    def with_late(self, late: SentBackLate) -> "RescreenChosen":
+        """With what it sent back only when a packet returned."""
+        counts = {
+            "again": self.again + late.again,
+            "carried_undecided": max(0, self.carried_undecided - late.half_screened),
+            "voided": Counter(self.voided) + Counter(late.voided),
+        }
+        return self.model_copy(update=counts)
 
 
 class Difference(NamedTuple):
@@ -114,6 +133,9 @@ def _settings(protocol: Protocol) -> Iterable[str]:
 def amendment_log(ledger: Ledger, stage: Stage) -> list[LogEntry]:
     """Oldest first."""
     chosen = {c.revision: c for c in ledger.log.facts(RescreenChosen) if c.stage == stage}
+    for late in ledger.log.facts(SentBackLate):
+        if late.stage is stage:
+            chosen[late.revision] = chosen[late.revision].with_late(late)
     log: list[LogEntry] = []
     for logged in ledger.log.logged(Protocol):
         protocol = logged.fact

@@ -143,7 +143,7 @@ class Desk(Panel):
         self._buttons.chosen.connect(self.decide)
         self._annotations.finished.connect(self.setFocus)
         self._history.undone.connect(partial(self._revisit, "Undone"))
-        self._history.redone.connect(partial(self._revisit, "Redone"))
+        self._history.redone.connect(self._redone)
         self._who.activated.connect(self._change_person)
         self.session.closing.connect(self._remember_place)
         app = QApplication.instance()
@@ -336,6 +336,11 @@ class Desk(Panel):
             self._queue.records.insert(self._queue.place, action.record)
         self._progress.count(self._ledger, self._queue.records)
         self.go_to(action.record)
+
+    def _redone(self, action: Action, ledger: Ledger) -> None:
+        """As after a vote, so that the next key does not replace it."""
+        self._revisit("Redone", action, ledger)
+        self._skip()
 
     def _catch_up_with(self, ledger: Ledger) -> None:
         if ledger.version > self._ledger.version:

@@ -122,7 +122,7 @@ class VoteButtons(QObject):
         elif len(self._codes) == 1:
             self._exclude(0)
         elif self._buttons:
-            self._hint.setText("Which reason? Press its digit, or Enter.")
+            self._hint.setText("Which reason? Press its digit, or Esc.")
             kit.restyle(self._hint, ink="bad")
             self._buttons[self._last_code].setFocus()
 

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QTableView
 from srdesk.engine.lookup import search_pubmed
 from srdesk.engine.model import read_rounds
 from srdesk.engine.progress import Progress
+from srdesk.engine.updates import start_update
 from tests.support.deliverables import read_counts
 from tests.support.reviews import add_records, study
 from tests.support.rounds import alone, export_of, finished, screen
@@ -36,6 +37,10 @@ def test_an_update_runs_the_saved_search_and_the_earlier_round_stays(
     for prefix in ("TA", "FT"):
         counts = read_counts(tmp_path / "out" / "Round 1", prefix)
         assert (counts["identified"], counts["provisional"], counts["update"]) == (1, False, None)
+
+    user.pick("Round", "Round 2")
+    user.click("Export to EndNote")
+    assert (tmp_path / "out" / "Round 2" / "FT_1_include.ris").exists()
 
     user.go("import")
     user.click("Start an update")
@@ -91,3 +96,12 @@ def test_a_note_names_a_few_records_and_links_to_all(user, review, tmp_path):
     assert "R00005 and 3 more" in user.text()
     user.click("List 8 records")
     assert "R00008" in user.text()
+
+
+def test_an_update_without_a_search_leads_to_import(user, review):
+    add_records(review, [study(1)])
+    alone(review)
+    screen(review, {1: "INC"}, {1: "INC"})
+    start_update(review, "Spring")
+    user.open(review.path, "overview")
+    assert "Import the searches of this update." in user.text()

@@ -221,7 +221,7 @@ def _notes(results: Results) -> Iterator[Note]:
     if undecided := sorted({*pending, *sought}.difference(held_back)):
         yield Note(
             f"The RIS files leave out {counted(len(undecided), 'record')} without a decision. "
-            "The log lists them on its Pending sheet.",
+            "The Excel log of a full export lists them on its Pending sheet.",
             undecided,
         )
     for label in LABELS:
@@ -235,7 +235,7 @@ def _notes(results: Results) -> Iterator[Note]:
         why = "not retrieved" if results.stage is FT else "left unread by the early stop"
         yield Note(
             f"The RIS files leave out {counted(len(unjudged), 'record')} {why}. "
-            "The log lists them on its All_Records sheet.",
+            "The Excel log of a full export lists them on its All_Records sheet.",
             unjudged,
         )
     if ongoing := results.totals.whole.ongoing:

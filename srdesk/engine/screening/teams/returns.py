@@ -13,6 +13,7 @@ from srdesk.engine.model import (
     NoteWritten,
     PacketMerged,
     PacketOrigin,
+    Protocol,
     RecordCorrected,
     Role,
     SentBackLate,
@@ -54,7 +55,10 @@ class Merged(NamedTuple):
         if self.other_pdf:
             said += f" Left out: {counted(self.other_pdf, 'vote')} on a PDF that has changed since."
         if self.voided:
-            said += f" An amendment sends {counted(self.voided, 'record')} of these back."
+            said += (
+                f" The protocol was amended since, so {counted(self.voided, 'record')} must be "
+                f"screened again. Send {self.person} a new packet for that."
+            )
         return said
 
 
@@ -207,18 +211,37 @@ def _role_on(ledger: Ledger, origin: PacketOrigin, record: int, seat: Role) -> R
 def _send_back_late(review: Review, stage: Stage, revision: int, votes: Sequence[Vote]) -> None:
     """Votes from an earlier revision fare as if they had been there when it was amended."""
     records = sorted({vote.record for vote in votes})
+    history = reversed(review.ledger().log.logged(Protocol))
+    amended_at = {each.fact.revision: each.entry.id for each in history if each.fact.stage is stage}
     for later, amendment in sorted(review.ledger().policies[stage].amendments.items()):
         if later <= revision or (rescreen := amendment.rescreen) is None or rescreen.everything:
             continue
         ledger = review.ledger()
         policy, sources = ledger.policies[stage].before(later), set[int]()
+        again, half_screened, voided = 0, 0, Counter[str]()
         for record in records:
             earlier = [vote for vote in ledger.votes(record, stage) if vote.revision < later]
             outcome = settle(earlier, policy, ledger.catalogue.lineage(record))
-            if rescreen.sends_back(outcome.decision):
-                sources.update(ledger.catalogue.sources_of[record])
-        if not sources <= amendment.sent_back:
-            review.append(SentBackLate(stage=stage, revision=later, sources=frozenset(sources)))
+            own = frozenset(ledger.catalogue.sources_of[record])
+            if own <= amendment.sent_back or not rescreen.sends_back(outcome.decision):
+                continue
+            sources |= own
+            voids = amendment._replace(sent_back=own).voids
+            if lost := [vote for _, vote in outcome.counted_votes if voids(vote)]:
+                again += 1
+                half_screened += any(vote.entry < amended_at[later] for vote in earlier)
+                voided.update(vote.voter for vote in lost if not vote.by_model)
+        if sources:
+            review.append(
+                SentBackLate(
+                    stage=stage,
+                    revision=later,
+                    sources=frozenset(sources),
+                    again=again,
+                    half_screened=half_screened,
+                    voided=voided,
+                )
+            )
 
 
 def _copy_marks(review: Review, ledger: Ledger, reply: PacketReply, own: Mapping[int, int]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from srdesk.engine.model import Stage, counted
+from srdesk.engine.model import Stage, counted, read_rounds
 from srdesk.engine.reports import FigureOptions
 from srdesk.engine.reports.deliverables import Choices, Exported, Extra, export
 from srdesk.ui import settings
@@ -137,8 +137,10 @@ class FilesPage(QWidget):
         if not (folder := Path(known) if known else self._choose_folder()):
             return
         stage, number = self.wanted
-        # An earlier round's files have the same names as the current one's.
-        folder = folder / f"Round {number}" if number else folder
+        # Every round's files have the same names.
+        rounds = read_rounds(self.session.snapshot.ledger)
+        if rounds.updates:
+            folder /= f"Round {number or rounds.current.number}"
         extras = frozenset(extra for extra, box in self._extras.items() if box.isChecked())
         choices = Choices(
             only_references=bool(program),

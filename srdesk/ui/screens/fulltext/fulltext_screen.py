@@ -68,6 +68,8 @@ class FullTextScreen(Screen):
                 self._tabs.setCurrentWidget(self._models)
             elif not reports.checked:
                 self._tabs.setCurrentWidget(self.reading)
+        elif self._arriving and reports.count("sought") and not reports.count("pending"):
+            self._tabs.setCurrentIndex(0)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._arriving = True

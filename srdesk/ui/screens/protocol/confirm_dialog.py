@@ -123,8 +123,8 @@ class ConfirmDialog(dialogs.Dialog):
         ledger = self._session.snapshot.ledger
         out = [f"{each.file} ({each.person})" for each in shares_out(ledger, upcoming.stage)]
         said = (
-            f"Packets with colleagues: {', '.join(out)}. They can still come back, and their votes "
-            "are then kept or cancelled as you choose here."
+            f"Packets with colleagues: {', '.join(out)}. They can still come back. If their votes "
+            "decide a record that you send back here, everybody's votes on it are cancelled then."
         )
         return [kit.column(*choices, self._keep, gap=3), Notice(said if out else "", "info")]
 
@@ -181,8 +181,8 @@ class ConfirmDialog(dialogs.Dialog):
 
 def _described(result: Consequence) -> str:
     chosen = result.chosen
-    said = f"{counted(chosen.again, 'decided record')} to redo; {chosen.carried:,} keep their votes"
-    said += f", and {chosen.carried_undecided:,} half-screened" * bool(chosen.carried_undecided)
+    kept = counted(chosen.carried + chosen.carried_undecided, "record")
+    said = f"{counted(chosen.again, 'decided record')} to redo; the votes on {kept} are kept"
     voided = ", ".join(f"{counted(n, 'vote')} of {name}" for name, n in chosen.voided.items())
     said += f". Cancels {voided}." if voided else ". Cancels no person's vote."
     return said + (
