@@ -43,7 +43,7 @@ from srdesk.engine.model.criteria import (
     QuestionsConfirmed,
     QuestionsDrafted,
 )
-from srdesk.engine.model.decision import PENDING, Hold, Outcome, seats_decide, settle, unwithdrawn
+from srdesk.engine.model.decision import seats_decide, settle, unwithdrawn
 from srdesk.engine.model.demo_notice import DemoNotice
 from srdesk.engine.model.digits import code_keys
 from srdesk.engine.model.duplicate_entries import (
@@ -98,6 +98,7 @@ from srdesk.engine.model.notes import (
     RecordCorrected,
     Tagged,
 )
+from srdesk.engine.model.outcome import PENDING, Hold, Outcome
 from srdesk.engine.model.outside_votes import (
     PacketMerged,
     PacketOrigin,

@@ -1,138 +1,17 @@
 """From a record's votes to its decision: a pure function of the votes and the policy."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
 
 from srdesk.engine.model.catalogue import Lineage
+from srdesk.engine.model.outcome import PLACES, ROLES, Outcome, disagree, in_conflict
 from srdesk.engine.model.policy import Policy
 from srdesk.engine.model.text import same_person
-from srdesk.engine.model.vote import PAIR, ROLE_NAMES, SCREENING, SEATS, Decision, Role, Vote, is_by
-
-# Why a record has no decision although its votes would give one. Each waits for a person.
-Hold = Literal["merge", "reversal", "scan", "wrong pdf"]
-
-
-class Outcome(NamedTuple):
-    """The vote that counts in each role, and what follows from them."""
-
-    a: Vote | None = None
-    b: Vote | None = None
-    adjudicator: Vote | None = None
-    qc: Vote | None = None
-    pilot: Vote | None = None
-    verification: Vote | None = None
-    override: Vote | None = None  # a person's last word: an override, or the answer to a check
-    conflict: bool = False  # its reviewers disagree
-    screened: Decision | None = None  # what the seats decided, before QC and people
-    replaced: Decision | None = None  # what the final decision took the place of
-    decision: Decision | None = None
-    read_by_person: bool = False  # one of the votes above is a person's
-    qc_flagged: bool = False  # QC would advance it, and no person has looked yet
-    hold: Hold | None = None
-    lost_by: str = ""  # what took its advance away, while only a person may exclude it
-    further: tuple[Vote, ...] = ()  # of team members beyond the first two
-    # The screening votes as they were first compared, if a reviewer has changed theirs since.
-    before_changes: tuple[Vote, ...] = ()
-    merged_in: tuple[Vote, ...] = ()  # the models' votes on its parts, whether they count or not
-
-    @property
-    def advances(self) -> bool:
-        return self.decision is not None and self.decision.advances
-
-    @property
-    def kept(self) -> bool:
-        """Whether it goes on from its stage: advanced on its abstract, or included in full."""
-        decision = self.decision
-        return decision is not None and decision.label in decision.votes[0].stage.kept
-
-    @property
-    def joint_exclusion(self) -> bool:
-        return self.screened is not None and not self.screened.advances and not self.conflict
-
-    @property
-    def by_automation(self) -> bool:
-        """Decided by models, and no person cast, confirmed or checked the same."""
-        if (decision := self.decision) is None:
-            return False
-        return not self.read_by_person or not any(
-            not vote.by_model and not disagree(vote, decision.votes[0])
-            for _, vote in self.counted_votes
-        )
-
-    @property
-    def counted_votes(self) -> list[tuple[Role, Vote]]:
-        counted = [
-            (vote.role if role in ("ADJ", "OVERRIDE") else role, vote)
-            for role, vote in zip(_ROLES, self, strict=False)
-            if isinstance(vote, Vote)
-        ]
-        counted[2:2] = ((vote.role, vote) for vote in self.further)
-        return counted
-
-    @property
-    def screening_votes(self) -> list[Vote]:
-        """One for each reviewer."""
-        return [vote for vote in (self.a, self.b, *self.further) if vote]
-
-    @property
-    def overruled(self) -> list[Vote]:
-        """People's advances that an adjudicator's exclusion went against."""
-        if not self.conflict or self.decision is None or self.advances or self.override:
-            return []
-        return [vote for vote in self.screening_votes if vote.advances and not vote.by_model]
-
-    @property
-    def first_votes(self) -> Sequence[Vote]:
-        """One for each reviewer, from before they could see another's."""
-        return self.before_changes or self.screening_votes
-
-    @property
-    def settled_by_change(self) -> bool:
-        """Its reviewers disagreed, until one of them voted again."""
-        first = self.before_changes
-        return bool(first) and not self.conflict and _in_conflict(first[0], first[1], first[2:])
-
-    def vote_by(self, person: str) -> Vote | None:
-        """Their vote as one of its reviewers."""
-        return next((vote for vote in self.screening_votes if is_by(vote, person)), None)
-
-    def vote(self, role: Role) -> Vote | None:
-        if role == "TEAM":
-            return next(iter(self.further), None)
-        vote = self[_PLACES[role]]
-        return vote if isinstance(vote, Vote) else None
-
-    def role_name(self, role: Role) -> str:
-        """Where the reviewers decided nothing, a person's last word overrides nothing."""
-        return "Direct decision" if role == "OVERRIDE" and not self.screened else ROLE_NAMES[role]
-
-    def decided_by_others(self, person: str) -> bool:
-        """Whether this person's last word would take the place of somebody else's decision."""
-        return bool(self.screened or (self.override and not is_by(self.override, person)))
-
-    def held(self, hold: Hold) -> "Outcome":
-        return self._replace(decision=None, replaced=None, qc_flagged=False, hold=hold)
-
-
-_ROLES: tuple[Role, ...] = ("A", "B", "ADJ", "QC", "PILOT", "VERIFY", "OVERRIDE")
-_PLACES: dict[Role, int] = {role: place for place, role in enumerate(_ROLES)}
-_PLACES["CHECK"] = _PLACES["OVERRIDE"]
-_PLACES["CONSENSUS"] = _PLACES["ADJ"]
-PENDING = Outcome()
+from srdesk.engine.model.vote import PAIR, SCREENING, SEATS, Decision, Vote, is_by
 
 
 def unwithdrawn(votes: Sequence[Vote]) -> list[Vote]:
     withdrawn = {vote.withdraws for vote in votes}
     return [vote for vote in votes if vote.withdraws is None and vote.id not in withdrawn]
-
-
-def disagree(a: Vote, b: Vote) -> bool:
-    return a.label != b.label and a.stage.in_conflict(a.label, b.label)
-
-
-def _in_conflict(a: Vote, b: Vote, further: Sequence[Vote]) -> bool:
-    """No majority settles it: one reviewer's advance always gets a hearing."""
-    return disagree(a, b) or (bool(further) and any(disagree(a, vote) for vote in further))
 
 
 def _decides_alone(vote: Vote, policy: Policy) -> bool:
@@ -150,7 +29,7 @@ def seats_decide(
         return Decision("AI" if a.by_model else a.voter, (a,))
     if not a or not b:
         return None
-    if (further or a.label != b.label) and _in_conflict(a, b, further):
+    if (further or a.label != b.label) and in_conflict(a, b, further):
         if policy.liberal:
             return Decision("LIBERAL", (next(v for v in (a, b, *further) if v.advances),))
         return Decision(adjudicator.role, (adjudicator,)) if adjudicator else None
@@ -232,10 +111,10 @@ def _last_words(votes: Iterable[Vote]) -> list[Vote]:
 
 
 def _settle(votes: Sequence[Vote], policy: Policy, corrections: Sequence[int]) -> Outcome:
-    by_role: list[list[Vote]] = [[] for _ in _ROLES]
+    by_role: list[list[Vote]] = [[] for _ in ROLES]
     by_team: list[Vote] = []
     for vote in votes:
-        (by_team if vote.role == "TEAM" else by_role[_PLACES[vote.role]]).append(vote)
+        (by_team if vote.role == "TEAM" else by_role[PLACES[vote.role]]).append(vote)
     if policy.tenures:
         _seat_pilot_labels(by_role, by_team, policy)
     counted = [_counted(own, corrections) for own in by_role]
@@ -254,7 +133,7 @@ def _settle(votes: Sequence[Vote], policy: Policy, corrections: Sequence[int]) -
         flagged = flagged and not (replaced or verification or override)
     if override:
         replaced, decision = decision, Decision(override.voter, (override,))
-    conflict = bool(a and b and _in_conflict(a, b, further))
+    conflict = bool(a and b and in_conflict(a, b, further))
     read_by_person = bool(further) or any(vote and not vote.by_model for vote in counted)
     return Outcome(
         a, b, adjudicator, qc, pilot, verification, override,
@@ -287,14 +166,14 @@ def _seat_pilot_labels(by_role: list[list[Vote]], by_team: Sequence[Vote], polic
 
     The label fills only a seat that was empty, and stays there when the seat is handed on.
     """
-    for label in _last_words(by_role[_PLACES["PILOT"]]):
+    for label in _last_words(by_role[PLACES["PILOT"]]):
         own = (each for each in policy.tenures if same_person(each.person, label.voter))
         tenure = next((each for each in own if each.until > label.entry), None)
         # It outlives an amendment as a label, but not as a seat's vote.
         if tenure is None or not policy.is_current(label._replace(role=tenure.seat)):
             continue
         seat, other = by_role[:2] if tenure.seat == "A" else reversed(by_role[:2])
-        labelled_at = min(v.entry for v in by_role[_PLACES["PILOT"]] if v.voter == label.voter)
+        labelled_at = min(v.entry for v in by_role[PLACES["PILOT"]] if v.voter == label.voter)
         since = max(labelled_at, tenure.since)
         # Only a label given in the seat replaces their own vote. Taking the seat later does not.
         in_seat = label.entry > tenure.since

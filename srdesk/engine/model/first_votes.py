@@ -6,7 +6,8 @@ From then on each reviewer can see the other's, so a later change says nothing o
 from collections.abc import Sequence
 
 from srdesk.engine.model.catalogue import Lineage
-from srdesk.engine.model.decision import Outcome, unwithdrawn
+from srdesk.engine.model.decision import unwithdrawn
+from srdesk.engine.model.outcome import Outcome
 from srdesk.engine.model.policy import STILL, Policy
 from srdesk.engine.model.vote import SCREENING, Vote, is_by
 

@@ -11,9 +11,10 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from srdesk.engine.model.attachments import PdfsAttached
-from srdesk.engine.model.decision import Outcome, unwithdrawn
+from srdesk.engine.model.decision import unwithdrawn
 from srdesk.engine.model.duplicate_entries import DuplicatesAnswered, DuplicatesAnswerUndone
 from srdesk.engine.model.entries import Fact
+from srdesk.engine.model.outcome import Outcome
 from srdesk.engine.model.outside_votes import PacketMerged, VotesImported
 from srdesk.engine.model.protocol import Protocol
 from srdesk.engine.model.stage import STAGES, Stage

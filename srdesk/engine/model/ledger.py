@@ -8,12 +8,13 @@ from typing import NamedTuple
 from srdesk.engine.errors import UserError
 from srdesk.engine.model.attachments import Attachment, Attachments
 from srdesk.engine.model.catalogue import Catalogue, Lineage, Placement
-from srdesk.engine.model.decision import PENDING, Outcome, settle
+from srdesk.engine.model.decision import settle
 from srdesk.engine.model.entries import ENTRY_KINDS, Entry, Log
 from srdesk.engine.model.first_votes import with_first_votes
 from srdesk.engine.model.guard import guarded
 from srdesk.engine.model.lookups import AbstractsLookedUp
 from srdesk.engine.model.notes import RecordCorrected
+from srdesk.engine.model.outcome import PENDING, Outcome
 from srdesk.engine.model.outside_votes import PacketOrigin
 from srdesk.engine.model.policy import Policy
 from srdesk.engine.model.protocol import Protocol, SentBackLate

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from srdesk.engine.model.decision import Outcome
 from srdesk.engine.model.entries import Fact, Logged
 from srdesk.engine.model.ledger import Ledger
+from srdesk.engine.model.outcome import Outcome
 from srdesk.engine.model.stage import TA
 from srdesk.engine.model.vote import Vote
 
