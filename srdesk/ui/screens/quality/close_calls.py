@@ -159,4 +159,7 @@ class FailedCriterion(Notice):
             block = block.next()
         view.setExtraSelections(lit)
         if lit:
+            # By way of its end, so that all its lines come into view.
             view.setTextCursor(QTextCursor(lit[-1].cursor.block()))
+            view.moveCursor(QTextCursor.MoveOperation.EndOfBlock)
+            view.moveCursor(QTextCursor.MoveOperation.StartOfBlock)
