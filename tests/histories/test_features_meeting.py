@@ -238,3 +238,12 @@ def test_the_log_counts_what_an_amendment_sends_back_from_a_late_packet(review):
         merge_packet(review, answer(path, {1: "E2", 2: "INC", 3: "E2"}))
     chosen = amendment_log(review.ledger(), TA)[-1].rescreen
     assert (chosen.again, chosen.carried_undecided, chosen.voided) == (1, 1, {"Kim": 1, "Lee": 1})
+
+
+def test_screening_alone_does_not_reopen_an_earlier_merge(review):
+    two_people(review, 2)
+    both(review, {1: "INC"})
+    vote(review, "Kim", {2: "E2"})
+    merge(review, 1, 2)
+    choose_setup(review, "one person", "Kim", stage=TA)
+    assert (decisions(review), checks(review)) == ({1: "INC"}, [])

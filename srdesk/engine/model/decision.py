@@ -200,7 +200,9 @@ def _merged(
         )
         for part in lineage.parts
     ]
-    outcomes = [_settle(own, policy, corrections) for own, _ in parts]
+    # A later change of seats does not decide a part that was undecided when it was merged.
+    then = policy.as_of(lineage.merged_at)
+    outcomes = [_settle(own, then, corrections) for own, _ in parts]
     decided = {place: each.decision for place, each in enumerate(outcomes) if each.decision}
     differed = len({decision.label for decision in decided.values()}) > 1
     overruled = [[] if differed else each.overruled for each in outcomes]

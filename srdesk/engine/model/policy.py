@@ -52,6 +52,8 @@ class Policy:
     qc_only_flags: bool = False
     alone_until: int = 0  # a person's vote from before this entry decides without a second one
     model_alone_until: int = 0  # and so does a model's from before this one
+    # Each time of single screening: its first entry, its end, and whether a model screened.
+    alone: tuple[tuple[int, int, bool], ...] = ()
     tenures: tuple[Tenure, ...] = ()
     person_in_b: str = ""
     amendments: Mapping[int, Amendment] = field(default_factory=dict)  # by the revision it starts
@@ -73,15 +75,23 @@ class Policy:
             code_order=tuple(code.code for code in now.codes),
             liberal=now.stage.may_be_liberal and now.config.conflict_policy == "liberal",
             qc_only_flags=now.config.qc.policy == "flag",
-            alone_until=max(
-                (end for each, end in periods if each.fact.single_screening), default=0
-            ),
-            model_alone_until=max(
-                (end for each, end in periods if each.fact.model_alone), default=0
+            alone=tuple(
+                (each.entry.id, end, each.fact.model_alone)
+                for each, end in periods
+                if each.fact.single_screening
             ),
             tenures=_tenures(periods),
             person_in_b=now.person_in("B"),
             amendments=amendments,
+        ).as_of(STILL)
+
+    def as_of(self, entry: int) -> "Policy":
+        """With lone votes deciding only as far as they did at this entry."""
+        begun = [(end, by_model) for since, end, by_model in self.alone if since < entry]
+        return replace(
+            self,
+            alone_until=max((end for end, _ in begun), default=0),
+            model_alone_until=max((end for end, by_model in begun if by_model), default=0),
         )
 
     def before(self, revision: int) -> "Policy":
