@@ -100,12 +100,12 @@ def may_drop(act, stage, record, word, now):
         own = [each for each in now.words if each.person == word.person and each.role in REVIEWERS]
         harmless |= word.role in REVIEWERS and any(each.label != "exclude" for each in own)
         return harmless or any(each.role in ("OVERRIDE", "CHECK") for each in now.words)
-    # Where a last word decides a merged record, a reviewer's later vote may replace their own.
-    if len(record.rows) > 1 and any(
-        e.role in ("OVERRIDE", "CHECK") for e in record.words & now.words
-    ):
+    # A reviewer counts once on a merged record. Their other vote on it may take the place of this
+    # one if it says the same, or if it is the later and a last word decides the record anyway.
+    if len(record.rows) > 1 and word.role in REVIEWERS:
+        closed = any(each.role in ("OVERRIDE", "CHECK") for each in record.words & now.words)
         own = (each for each in now.words if each.person == word.person and each.role in REVIEWERS)
-        if word.role in REVIEWERS and any(each.id > word.id for each in own):
+        if any(each.label == word.label or (closed and each.id > word.id) for each in own):
             return True
     if stage == "ft" and record.rows & act.refiled:
         return True
