@@ -22,6 +22,7 @@ T = TypeVar("T")
 # After a snapshot, the next waits this many times as long as it took, so that counting a large
 # review never crowds out a key press.
 _REST_FACTOR = 10
+_PATIENCE = 3  # after its rest, it waits this many rests for a write to follow
 _SOON_MS = 30
 
 
@@ -106,7 +107,7 @@ class Session(QObject):
     ) -> None:
         """A quick change. Writes are made in order, and `done` means that it is on disk."""
         task = self.tasks.run(owner, "write", lambda _: work(self._review), done, failed)
-        task.ended.connect(self.refresh)
+        task.ended.connect(self._written)
 
     def write_with_reason(
         self,
@@ -172,14 +173,16 @@ class Session(QObject):
         if self._closed:
             return
         self._stale = True
-        if self._counting:
-            return
-        # The best moment to count is just after a change, while the next record is being read.
-        # So during a rest, wait as long again for a change that comes after it.
-        left = self._rested_at - time.monotonic()
-        wait = max(_SOON_MS, round((left + self._rest) * 1000) if left > 0 else 0)
-        if not self._timer.isActive() or wait < self._timer.remainingTime():
-            self._timer.start(wait)
+        if not self._counting and not self._timer.isActive():
+            left = self._rested_at - time.monotonic()
+            wait = left + self._rest * _PATIENCE if left > 0 else 0
+            self._timer.start(max(_SOON_MS, round(wait * 1000)))
+
+    def _written(self) -> None:
+        """The best moment to count is now, while the next record is being read."""
+        if time.monotonic() > self._rested_at and self._timer.remainingTime() > _SOON_MS:
+            self._timer.start(_SOON_MS)
+        self.refresh()
 
     def _count(self) -> None:
         self._stale, self._counting = False, True

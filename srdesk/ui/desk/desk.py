@@ -214,7 +214,8 @@ class Desk(Panel):
             self.pane.criteria.show_protocol(protocol)
         self._buttons.offer(snapshot.ledger, self.stage)
         self._show_people()
-        self._progress.count(self._ledger, self._queue.records)
+        if not self._saving:  # or else the vote under way would set off a count of every record
+            self._progress.count(self._ledger, self._queue.records)
         self._load()
 
     def showEvent(self, event: QShowEvent) -> None:
