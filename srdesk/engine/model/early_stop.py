@@ -81,8 +81,9 @@ def is_unread(ledger: Ledger, record: int) -> bool:
         return False
     if (outcome := ledger.outcomes[TA].get(record)) is None:
         return True
-    advanced = any(vote.advances for vote in unwithdrawn(ledger.votes(record, TA)))
-    return not (outcome.counted_votes or outcome.lost_by or advanced)
+    if outcome.counted_votes or outcome.lost_by:
+        return False
+    return not any(vote.advances for vote in unwithdrawn(ledger.votes(record, TA)))
 
 
 def unread_records(ledger: Ledger) -> frozenset[int]:
